@@ -51,6 +51,15 @@ hand_over() {
 	((EUID != 0)) || chown -R nobody: "$1"
 }
 
+# conda writes its prefix over a long placeholder in each program, which defeats PostgreSQL's
+# own relocation. The padding that is left has room for the paths of the copy.
+relocate_padded() {
+	perl -0777 -i -pe '
+		BEGIN { ($root, $lib, $share) = splice @ARGV, 0, 3; $room = length $root }
+		s/(\Q$lib\E|\Q$share\E)\0{$room}(?=\0)/$root$1/g or die "cannot relocate $ARGV\n"
+	' "$work/root" "$1" "$2" "$bindir/postgres"
+}
+
 # PostgreSQL finds its files relative to its programs, so a copy that keeps the layout works.
 copy_installation() {
 	local dir dirs stamp
@@ -63,6 +72,7 @@ copy_installation() {
 		cp -RP "$dir/." "$work/root$dir"
 	done
 	chmod -R u+w,a+rX "$work/root"
+	[[ $("$bindir/pg_config" --sharedir) != "${dirs[2]}" ]] || relocate_padded "${dirs[@]:1}"
 	echo "$stamp" >"$work/root/stamp"
 }
 
