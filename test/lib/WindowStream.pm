@@ -1,0 +1,89 @@
+# What the TAP tests share: servers with the extension and the SQL helpers, and writers.
+package WindowStream;
+
+use strict;
+use warnings;
+
+use Exporter qw(import);
+use File::Basename qw(dirname);
+use IPC::Run;
+use PostgreSQL::Test::Cluster;
+use PostgreSQL::Test::Utils;
+use Test::More;
+
+our @EXPORT_OK = qw(start_node install_helpers sql is_exact start_pgbench stop_cleanly);
+
+my $lib = dirname(__FILE__);
+
+# A running server with the given extra settings.
+sub start_node
+{
+	my ($name, @settings) = @_;
+	my $node = PostgreSQL::Test::Cluster->new($name);
+
+	$node->init(extra => [ '--encoding=UTF8', '--locale=C' ]);
+	$node->append_conf(
+		'postgresql.conf',
+		join("\n",
+			"shared_preload_libraries = 'windowstream'",
+			"search_path = 'public, test'",
+			"timezone = 'UTC'",
+			'log_statement = none',
+			'shared_buffers = 32MB',
+			'max_connections = 20',
+			@settings));
+	$node->start;
+	install_helpers($node, 'postgres');
+	return $node;
+}
+
+sub install_helpers
+{
+	my ($node, $database) = @_;
+
+	$node->safe_psql($database, slurp_file("$lib/$_.sql")) for qw(helpers property);
+	return;
+}
+
+sub sql
+{
+	my ($node, $script, $database) = @_;
+
+	return $node->safe_psql($database // 'postgres', $script);
+}
+
+# Passes if every view from test.create_view equals plain GROUP BY.
+sub is_exact
+{
+	my ($node, $title, %options) = @_;
+	my $finish = $options{finish} ? 'true' : 'false';
+
+	local $Test::Builder::Level = $Test::Builder::Level + 1;
+	return is(sql($node, "SELECT * FROM differences($finish)", $options{database}), '', $title);
+}
+
+# Runs a pgbench script in the background; call finish() on the result.
+sub start_pgbench
+{
+	my ($node, $script, @options) = @_;
+	my $file = PostgreSQL::Test::Utils::tempdir() . '/script';
+
+	append_to_file($file, $script);
+	return IPC::Run::start(
+		[ 'pgbench', '--no-vacuum', "--file=$file", @options, $node->connstr('postgres') ],
+		'<', \undef);
+}
+
+# A crash that the server recovered from would otherwise go unnoticed.
+sub stop_cleanly
+{
+	my ($node) = @_;
+
+	$node->stop;
+	local $Test::Builder::Level = $Test::Builder::Level + 1;
+	return is(join("\n", grep { /terminated by signal|TRAP:|PANIC:/ } split /\n/,
+			slurp_file($node->logfile)),
+		'', 'no process crashed');
+}
+
+1;
