@@ -1,0 +1,236 @@
+/*
+ * aggregate.c
+ *		Chooses a kernel for each aggregate, lays out their common state, and calls them.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "utils/lsyscache.h"
+
+#include "aggregate/kernels.h"
+#include "compat.h"
+
+static const NativeAggregate *const native_aggregates[] = {scalar_aggregates, float_aggregates,
+														   decimal_aggregates};
+
+static bool
+choose_native_kernel(Aggregate *aggregate)
+{
+	for (int i = 0; i < (int) lengthof(native_aggregates); i++)
+	{
+		for (const NativeAggregate *native = native_aggregates[i]; native->kernel; native++)
+		{
+			if (native->function == aggregate->aggref->aggfnoid)
+			{
+				aggregate->kernel = native->kernel;
+				aggregate->variant = native->variant;
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+static void
+init_aggregate(Aggregate *aggregate, Aggref *aggref, bool native, InputResolver resolve, void *arg)
+{
+	AclResult allowed =
+		object_aclcheck(ProcedureRelationId, aggref->aggfnoid, GetUserId(), ACL_EXECUTE);
+	bool is_plain = aggref->aggorder == NIL && aggref->aggdistinct == NIL;
+	ListCell *cell;
+
+	if (allowed != ACLCHECK_OK)
+		aclcheck_error(allowed, OBJECT_AGGREGATE, get_func_name(aggref->aggfnoid));
+	aggregate->aggref = aggref;
+	aggregate->args = palloc(sizeof(Column *) * list_length(aggref->args));
+	foreach (cell, aggref->args)
+		aggregate->args[aggregate->nargs++] = resolve(lfirst_node(TargetEntry, cell)->expr, arg);
+	if (aggref->aggfilter != NULL)
+		aggregate->filter = resolve(aggref->aggfilter, arg);
+
+	if (!is_plain ||
+		!((native && choose_native_kernel(aggregate)) || choose_running_kernel(aggregate)))
+		choose_kept_kernel(aggregate);
+}
+
+/* Bytes first, then the states that need four-byte alignment, then the rest: little padding. */
+void
+aggregate_set_lay_out(AggregateSet *set)
+{
+	Size offset = 1;
+	int nblobs = 0;
+	int ncaches = 0;
+
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		const Kernel *kernel = set->aggregates[i].kernel;
+
+		if (kernel->needs_seen)
+			set->aggregates[i].seen_offset = (int) offset++;
+		set->nblobs += kernel->nblobs;
+		set->ncaches += kernel->ncaches;
+		set->may_raise |= kernel->may_raise;
+		set->needs_settling |= kernel->settle != NULL;
+		set->combines |= !kernel->keeps_rows;
+	}
+	set->blob_offsets = palloc(sizeof(int) * (set->nblobs + set->ncaches));
+	for (int alignment = 4; alignment <= 8; alignment += 4)
+	{
+		offset = TYPEALIGN(alignment, offset);
+		for (int i = 0; i < set->naggregates; i++)
+		{
+			const Kernel *kernel = set->aggregates[i].kernel;
+
+			if ((kernel->size % 8 == 0) != (alignment == 8))
+				continue;
+			set->aggregates[i].offset = (int) offset;
+			for (int j = 0; j < kernel->nblobs + kernel->ncaches; j++)
+				set->blob_offsets[j < kernel->nblobs ? nblobs++ : set->nblobs + ncaches++] =
+					(int) (offset + j * sizeof(ArenaRef));
+			offset += kernel->size;
+		}
+	}
+	set->state_size = (int) offset;
+}
+
+AggregateSet *
+aggregate_set_create(List *aggrefs, bool native, InputResolver resolve, void *arg)
+{
+	AggregateSet *set = palloc0(sizeof(AggregateSet));
+	ListCell *cell;
+
+	set->aggregates = palloc0(sizeof(Aggregate) * list_length(aggrefs));
+	foreach (cell, aggrefs)
+		init_aggregate(&set->aggregates[set->naggregates++], lfirst_node(Aggref, cell), native,
+					   resolve, arg);
+	aggregate_set_lay_out(set);
+	return set;
+}
+
+void
+aggregate_set_describe(const AggregateSet *set, StringInfo description)
+{
+	for (int i = 0; i < set->naggregates; i++)
+		appendStringInfo(description, " %s/%d", set->aggregates[i].kernel->name,
+						 set->aggregates[i].nargs);
+}
+
+void
+aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows, int count)
+{
+	Assert(count <= FOLD_VECTOR_SIZE);
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		Aggregate *aggregate = &set->aggregates[i];
+		const Column *filter = aggregate->filter;
+		const bool *nulls = NULL;
+		char *passing_states[FOLD_VECTOR_SIZE];
+		uint32 passing_rows[FOLD_VECTOR_SIZE];
+		int npassing = 0;
+
+		if (aggregate->nargs > 0 && !aggregate->kernel->takes_nulls && aggregate->args[0]->has_nulls)
+			nulls = aggregate->args[0]->nulls;
+		if (filter == NULL && nulls == NULL)
+		{
+			aggregate->kernel->add(aggregate, arena, states, rows, count);
+			continue;
+		}
+		for (int j = 0; j < count; j++)
+		{
+			uint32 row = rows[j];
+
+			passing_states[npassing] = states[j];
+			passing_rows[npassing] = row;
+			npassing += (nulls == NULL || !nulls[row]) &
+						(filter == NULL || (!filter->nulls[row] & DatumGetBool(filter->values[row])));
+		}
+		aggregate->kernel->add(aggregate, arena, passing_states, passing_rows, npassing);
+	}
+}
+
+/* Combines what WindowStates.combined must hold. */
+void
+aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from)
+{
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		Aggregate *aggregate = &set->aggregates[i];
+
+		if (!aggregate->kernel->keeps_rows)
+			aggregate->kernel->combine(aggregate, arena, into, from);
+	}
+}
+
+/* Moves everything in one state to another. */
+void
+aggregates_absorb(AggregateSet *set, Arena *arena, char *into, char *from)
+{
+	for (int i = 0; i < set->naggregates; i++)
+		set->aggregates[i].kernel->combine(&set->aggregates[i], arena, into, from);
+	aggregates_clear(set, arena, from);
+}
+
+void
+aggregates_settle(AggregateSet *set, Arena *arena, char *state)
+{
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		Aggregate *aggregate = &set->aggregates[i];
+
+		if (aggregate->kernel->settle != NULL)
+			aggregate->kernel->settle(aggregate, arena, state);
+	}
+}
+
+/* The values may point into the states. */
+void
+aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states, Datum *values,
+				  bool *nulls)
+{
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		nulls[i] = false;
+		set->aggregates[i].kernel->finish(&set->aggregates[i], arena, states, &values[i], &nulls[i]);
+	}
+}
+
+/* Frees a state's blobs, and leaves it as new. */
+void
+aggregates_clear(const AggregateSet *set, Arena *arena, char *state)
+{
+	for (int i = 0; i < set->nblobs + set->ncaches; i++)
+		blob_free(arena, (ArenaRef *) (state + set->blob_offsets[i]));
+	memset(state + 1, 0, set->state_size - 1);
+}
+
+Codec *
+argument_codecs(const Aggregate *aggregate)
+{
+	Codec *codecs = palloc(sizeof(Codec) * aggregate->nargs);
+
+	for (int i = 0; i < aggregate->nargs; i++)
+		codec_init_for_expression(
+			&codecs[i], (Node *) list_nth_node(TargetEntry, aggregate->aggref->args, i)->expr);
+	return codecs;
+}
+
+/* A row without arguments takes one byte, so that it can be counted. */
+void
+write_arguments(const Aggregate *aggregate, Codec *codecs, uint32 row, StringInfo buffer)
+{
+	if (aggregate->nargs == 0)
+		appendStringInfoChar(buffer, 0);
+	for (int i = 0; i < aggregate->nargs; i++)
+		codec_write(&codecs[i], buffer, aggregate->args[i]->values[row],
+					aggregate->args[i]->nulls[row]);
+}
+
+void
+read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader, Datum *values,
+			   bool *nulls)
+{
+	if (aggregate->nargs == 0)
+		(void) read_bytes(reader, 1);
+	for (int i = 0; i < aggregate->nargs; i++)
+		values[i] = codec_read(&codecs[i], reader, &nulls[i]);
+}

@@ -1,0 +1,109 @@
+/*
+ * aggregate.h
+ *		The aggregates of a view, over states that are plain bytes in an arena.
+ *
+ * A state starts as zeros. Its first byte belongs to the caller. Parts of varying size are blobs,
+ * whose references lie at known offsets, so saving and freeing need no help from the kernels.
+ */
+#ifndef WINDOWSTREAM_AGGREGATE_H
+#define WINDOWSTREAM_AGGREGATE_H
+
+#include "nodes/execnodes.h"
+
+#include "shmem/arena.h"
+#include "util/column.h"
+
+/* The most rows that one call folds. */
+#define FOLD_VECTOR_SIZE 512
+
+typedef struct Aggregate Aggregate;
+
+/* The states that make up one window. */
+typedef struct WindowStates
+{
+	char *combined; /* all of them as one, for the kernels that combine cheaply */
+	char *first;
+	int count;
+	int stride;
+} WindowStates;
+
+typedef struct Kernel
+{
+	const char *name; /* stored with the state, which only the same kernel may read */
+	int size;		  /* a multiple of four */
+	int nblobs;		  /* references at the start of the state */
+	int ncaches;	  /* references after those, to blobs that are not saved */
+	bool needs_seen;  /* wants a byte that says whether a row has come */
+	bool keeps_rows;  /* combining costs as much as the rows, so finish() reads each state */
+	bool takes_nulls; /* else rows with a null first argument are skipped */
+	bool may_raise;	  /* add() or combine() can fail for some values */
+
+	/* Adds rows[i] of the input columns to states[i]. */
+	void (*add)(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows,
+				int count);
+	void (*combine)(Aggregate *aggregate, Arena *arena, char *into, char *from);
+	void (*finish)(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
+				   bool *isnull);
+
+	/* Completes work that add() put off. Optional. */
+	void (*settle)(Aggregate *aggregate, Arena *arena, char *state);
+} Kernel;
+
+struct Aggregate
+{
+	const Kernel *kernel;
+	int variant; /* which of the kernel's results */
+	Aggref *aggref;
+	int offset;
+	int seen_offset;
+	int nargs;
+	Column **args;
+	Column *filter;
+	void *private;
+};
+
+typedef struct AggregateSet
+{
+	int naggregates;
+	Aggregate *aggregates;
+	int state_size;
+	int nblobs;
+	int ncaches;
+	int *blob_offsets; /* the saved ones, then the caches */
+	bool may_raise;
+	bool needs_settling;
+	bool combines; /* some kernel reads WindowStates.combined */
+} AggregateSet;
+
+/* Returns the column that will hold an expression's value for each row. */
+typedef Column *(*InputResolver)(Expr *expression, void *arg);
+
+/* Which of a window's rows count. */
+typedef struct Eviction
+{
+	int64 keep_last;   /* or zero */
+	int64 keep_within; /* or zero */
+	float8 keep_distance;
+	Column *near; /* float8, or NULL */
+	Column *times;
+	Column *arrivals;
+} Eviction;
+
+extern AggregateSet *aggregate_set_create(List *aggrefs, bool native, InputResolver resolve,
+										  void *arg);
+extern AggregateSet *aggregate_set_create_evicting(List *aggrefs, bool native,
+												   const Eviction *eviction, InputResolver resolve,
+												   void *arg);
+extern void aggregate_set_describe(const AggregateSet *set, StringInfo description);
+
+/* All of these may leave garbage in the current memory context. */
+extern void aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows,
+						   int count);
+extern void aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from);
+extern void aggregates_absorb(AggregateSet *set, Arena *arena, char *into, char *from);
+extern void aggregates_settle(AggregateSet *set, Arena *arena, char *state);
+extern void aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states,
+							  Datum *values, bool *nulls);
+extern void aggregates_clear(const AggregateSet *set, Arena *arena, char *state);
+
+#endif

@@ -1,0 +1,261 @@
+/*
+ * evict.c
+ *		Aggregates over only some of a window's rows: keep_last, keep_within and keep_near.
+ *
+ * One kernel stands for all of the view's aggregates. It keeps each row's inputs, and when the
+ * window fires it folds the rows that count with the ordinary kernels.
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "miscadmin.h"
+
+#include "aggregate/kernels.h"
+
+typedef struct RowHeader
+{
+	int64 arrival;
+	int64 time;
+	float8 near; /* NaN if null */
+	int64 size;	 /* of the inputs that follow */
+} RowHeader;
+
+typedef struct KeptRow
+{
+	RowHeader header;
+	const char *inputs;
+} KeptRow;
+
+typedef struct EvictingState
+{
+	ArenaRef rows;
+	uint32 count;
+} EvictingState;
+
+typedef struct Input
+{
+	Column *outer; /* the batch's values */
+	Column inner;  /* the values that the real kernels read */
+	Codec codec;
+} Input;
+
+typedef struct Evictor
+{
+	Eviction eviction;
+	AggregateSet *inner;
+	List *inputs;
+	InputResolver resolve;
+	void *resolve_arg;
+	StringInfoData buffer;
+} Evictor;
+
+static int
+compare_arrivals(const void *a, const void *b)
+{
+	int64 left = ((const KeptRow *) a)->header.arrival;
+	int64 right = ((const KeptRow *) b)->header.arrival;
+
+	return (left > right) - (left < right);
+}
+
+/* Lists the rows of some states in arrival order, from the first that keep_last allows. */
+static KeptRow *
+last_rows(Aggregate *aggregate, const Arena *arena, const WindowStates *states, Size *count)
+{
+	int64 keep_last = ((Evictor *) aggregate->private)->eviction.keep_last;
+	Size total = 0;
+	KeptRow *rows;
+
+	for (int i = 0; i < states->count; i++)
+		total += STATE_OF(EvictingState, aggregate, states->first + (Size) i * states->stride)->count;
+	rows = palloc_extended(sizeof(KeptRow) * total, MCXT_ALLOC_HUGE);
+	*count = 0;
+	for (int i = 0; i < states->count; i++)
+	{
+		EvictingState *state =
+			STATE_OF(EvictingState, aggregate, states->first + (Size) i * states->stride);
+		ByteReader reader = blob_reader(arena, state->rows);
+
+		for (uint32 j = 0; j < state->count; j++, ++*count)
+		{
+			read_field(&reader, rows[*count].header);
+			rows[*count].inputs = read_bytes(&reader, rows[*count].header.size);
+		}
+	}
+	qsort(rows, total, sizeof(KeptRow), compare_arrivals);
+	if (keep_last > 0 && total > (Size) keep_last)
+		*count = keep_last;
+	return rows + (total - *count);
+}
+
+static void
+evicting_settle(Aggregate *aggregate, Arena *arena, char *bytes)
+{
+	Evictor *evictor = aggregate->private;
+	EvictingState *state = STATE_OF(EvictingState, aggregate, bytes);
+	KeptRow *rows;
+	Size count;
+
+	if (evictor->eviction.keep_last == 0 || state->count <= evictor->eviction.keep_last)
+		return;
+	rows = last_rows(aggregate, arena, &(WindowStates){.first = bytes, .count = 1}, &count);
+	resetStringInfo(&evictor->buffer);
+	for (Size i = 0; i < count; i++)
+	{
+		write_field(&evictor->buffer, rows[i].header);
+		write_bytes(&evictor->buffer, rows[i].inputs, rows[i].header.size);
+	}
+	blob_assign(arena, &state->rows, evictor->buffer.data, evictor->buffer.len);
+	state->count = (uint32) count;
+}
+
+static void
+evicting_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
+{
+	Evictor *evictor = aggregate->private;
+	const Eviction *eviction = &evictor->eviction;
+
+	for (int i = 0; i < count; i++)
+	{
+		EvictingState *state = STATE_OF(EvictingState, aggregate, states[i]);
+		uint32 row = rows[i];
+		RowHeader header = {.arrival = DatumGetInt64(eviction->arrivals->values[row]),
+							.time = DatumGetInt64(eviction->times->values[row]),
+							.near = NAN};
+		ListCell *cell;
+
+		if (eviction->near != NULL && !eviction->near->nulls[row])
+			header.near = DatumGetFloat8(eviction->near->values[row]);
+		resetStringInfo(&evictor->buffer);
+		foreach (cell, evictor->inputs)
+		{
+			Input *input = lfirst(cell);
+
+			codec_write(&input->codec, &evictor->buffer, input->outer->values[row],
+						input->outer->nulls[row]);
+		}
+		header.size = evictor->buffer.len;
+		blob_append(arena, &state->rows, (const char *) &header, sizeof(header));
+		blob_append(arena, &state->rows, evictor->buffer.data, evictor->buffer.len);
+
+		/* Trimming by halves costs a constant for each row. */
+		if (++state->count / 2 >= eviction->keep_last)
+			evicting_settle(aggregate, arena, states[i]);
+	}
+}
+
+static void
+evicting_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
+{
+	EvictingState *state = STATE_OF(EvictingState, aggregate, into);
+	EvictingState *other = STATE_OF(EvictingState, aggregate, from);
+	ByteReader rows = blob_reader(arena, other->rows);
+
+	if (!reader_at_end(&rows))
+		blob_append(arena, &state->rows, rows.next, rows.end - rows.next);
+	state->count += other->count;
+}
+
+static void
+fold_row(Evictor *evictor, Arena *arena, char *state, const KeptRow *row)
+{
+	ByteReader reader = byte_reader(row->inputs, row->header.size);
+	uint32 position = 0;
+	ListCell *cell;
+
+	foreach (cell, evictor->inputs)
+	{
+		Input *input = lfirst(cell);
+
+		input->inner.values[0] = codec_read(&input->codec, &reader, &input->inner.nulls[0]);
+		input->inner.has_nulls = input->inner.nulls[0];
+	}
+	aggregates_add(evictor->inner, arena, &state, &position, 1);
+}
+
+/* Gives the values of all of the view's aggregates. Each evictor sees what the last one left. */
+static void
+evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *values,
+				bool *nulls)
+{
+	Evictor *evictor = aggregate->private;
+	const Eviction *eviction = &evictor->eviction;
+	char *state = palloc0(evictor->inner->state_size);
+	Size count;
+	KeptRow *rows = last_rows(aggregate, arena, states, &count);
+	int64 newest = PG_INT64_MIN;
+	Size nkept = 0;
+	Arena scratch;
+
+	for (Size i = 0; i < count; i++)
+		newest = Max(newest, rows[i].header.time);
+	for (Size i = 0; i < count; i++)
+	{
+		if (eviction->keep_within == 0 || rows[i].header.time > newest - eviction->keep_within)
+			rows[nkept++] = rows[i];
+	}
+	arena_init(&scratch, false);
+	for (Size i = 0; i < nkept; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (eviction->near == NULL ||
+			fabs(rows[i].header.near - rows[nkept - 1].header.near) < eviction->keep_distance)
+			fold_row(evictor, &scratch, state, &rows[i]);
+	}
+	aggregates_finish(evictor->inner, &scratch,
+					  &(WindowStates){.combined = state, .first = state, .count = 1}, values, nulls);
+}
+
+static const Kernel evicting_kernel = {.name = "evicting",
+									   .size = sizeof(EvictingState),
+									   .nblobs = 1,
+									   .keeps_rows = true,
+									   .takes_nulls = true,
+									   .add = evicting_add,
+									   .combine = evicting_combine,
+									   .finish = evicting_finish,
+									   .settle = evicting_settle};
+
+static Column *
+resolve_inner(Expr *expression, void *arg)
+{
+	Evictor *evictor = arg;
+	Column *outer = evictor->resolve(expression, evictor->resolve_arg);
+	Input *input;
+	ListCell *cell;
+
+	foreach (cell, evictor->inputs)
+	{
+		input = lfirst(cell);
+		if (input->outer == outer)
+			return &input->inner;
+	}
+	input = palloc(sizeof(Input));
+	input->outer = outer;
+	column_init(&input->inner, 1);
+	codec_init_for_expression(&input->codec, (Node *) expression);
+	evictor->inputs = lappend(evictor->inputs, input);
+	return &input->inner;
+}
+
+AggregateSet *
+aggregate_set_create_evicting(List *aggrefs, bool native, const Eviction *eviction,
+							  InputResolver resolve, void *arg)
+{
+	AggregateSet *set = palloc0(sizeof(AggregateSet));
+	Evictor *evictor = palloc0(sizeof(Evictor));
+
+	evictor->eviction = *eviction;
+	evictor->resolve = resolve;
+	evictor->resolve_arg = arg;
+	evictor->inner = aggregate_set_create(aggrefs, native, resolve_inner, evictor);
+	initStringInfo(&evictor->buffer);
+
+	set->naggregates = 1;
+	set->aggregates = palloc0(sizeof(Aggregate));
+	set->aggregates->kernel = &evicting_kernel;
+	set->aggregates->private = evictor;
+	aggregate_set_lay_out(set);
+	return set;
+}

@@ -1,0 +1,61 @@
+/*
+ * kernels.h
+ *		The ways to compute an aggregate. Each returns false if it cannot run the one given.
+ */
+#ifndef WINDOWSTREAM_KERNELS_H
+#define WINDOWSTREAM_KERNELS_H
+
+#include "aggregate/aggregate.h"
+#include "util/codec.h"
+
+/* A built-in aggregate function, and the kernel that stands in for it. */
+typedef struct NativeAggregate
+{
+	const Kernel *kernel;
+	Oid function;
+	int variant;
+} NativeAggregate;
+
+typedef enum VarianceVariant
+{
+	VARIANCE_SAMPLE = 0,
+	VARIANCE_POPULATION = 1,
+	VARIANCE_ROOT = 2
+} VarianceVariant;
+
+/* The six spellings of variance and standard deviation for one type. */
+#define NATIVE_VARIANCES(kernel, type)                                                             \
+	{kernel, F_VARIANCE_##type, VARIANCE_SAMPLE}, {kernel, F_VAR_SAMP_##type, VARIANCE_SAMPLE},    \
+		{kernel, F_VAR_POP_##type, VARIANCE_POPULATION}, {kernel, F_STDDEV_##type, VARIANCE_ROOT}, \
+		{kernel, F_STDDEV_SAMP_##type, VARIANCE_ROOT},                                             \
+	{                                                                                              \
+		kernel, F_STDDEV_POP_##type, VARIANCE_POPULATION | VARIANCE_ROOT                           \
+	}
+
+/* Each list ends with a NULL kernel. */
+extern const NativeAggregate scalar_aggregates[];
+extern const NativeAggregate float_aggregates[];
+extern const NativeAggregate decimal_aggregates[];
+
+extern bool choose_running_kernel(Aggregate *aggregate);
+extern void choose_kept_kernel(Aggregate *aggregate);
+extern void aggregate_set_lay_out(AggregateSet *set);
+
+/* An aggregate's arguments as stored rows. */
+extern Codec *argument_codecs(const Aggregate *aggregate);
+extern void write_arguments(const Aggregate *aggregate, Codec *codecs, uint32 row,
+							StringInfo buffer);
+extern void read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader,
+						   Datum *values, bool *nulls);
+
+#define STATE_OF(type, aggregate, state) ((type *) ((state) + (aggregate)->offset))
+#define SEEN(aggregate, state) (((bool *) (state))[(aggregate)->seen_offset])
+
+static inline ByteReader
+blob_reader(const Arena *arena, ArenaRef ref)
+{
+	return ref ? byte_reader(blob_at(arena, ref)->data, blob_at(arena, ref)->length)
+			   : (ByteReader){NULL, NULL};
+}
+
+#endif

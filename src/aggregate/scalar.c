@@ -1,0 +1,178 @@
+/*
+ * scalar.c
+ *		Native kernels for counts, booleans, integers and times.
+ */
+#include "postgres.h"
+
+#include "utils/fmgroids.h"
+#include "utils/fmgrprotos.h"
+#include "utils/numeric.h"
+#include "utils/timestamp.h"
+
+#include "aggregate/fold.h"
+
+#define PLUS(a, b) ((a) + (b))
+
+/* Narrower integers lie sign-extended in their Datums, so one kernel reads several types. */
+DEFINE_FOLD_KERNEL(sum_int, int64, DatumGetInt32, Int64GetDatum, PLUS, false);
+DEFINE_FOLD_KERNEL(min_int32, int32, DatumGetInt32, Int32GetDatum, Min, false);
+DEFINE_FOLD_KERNEL(max_int32, int32, DatumGetInt32, Int32GetDatum, Max, false);
+DEFINE_FOLD_KERNEL(min_int64, int64, DatumGetInt64, Int64GetDatum, Min, false);
+DEFINE_FOLD_KERNEL(max_int64, int64, DatumGetInt64, Int64GetDatum, Max, false);
+
+static void
+count_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
+{
+	int offset = aggregate->offset;
+
+	for (int i = 0; i < count; i++)
+		++*(int64 *) (states[i] + offset);
+}
+
+static void
+count_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
+{
+	*STATE_OF(int64, aggregate, into) += *STATE_OF(int64, aggregate, from);
+}
+
+static void
+count_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
+			 bool *isnull)
+{
+	*value = Int64GetDatum(*STATE_OF(int64, aggregate, states->combined));
+}
+
+static const Kernel count_kernel = {.name = "count",
+									.size = sizeof(int64),
+									.add = count_add,
+									.combine = count_combine,
+									.finish = count_finish};
+
+typedef struct IntegerAverage
+{
+	int64 count;
+	int64 sum;
+} IntegerAverage;
+
+static void
+avg_int_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
+{
+	const Datum *values = aggregate->args[0]->values;
+	int offset = aggregate->offset;
+
+	for (int i = 0; i < count; i++)
+	{
+		IntegerAverage *average = (IntegerAverage *) (states[i] + offset);
+
+		average->count++;
+		average->sum += DatumGetInt32(values[rows[i]]);
+	}
+}
+
+static void
+avg_int_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
+{
+	IntegerAverage *average = STATE_OF(IntegerAverage, aggregate, into);
+
+	average->count += STATE_OF(IntegerAverage, aggregate, from)->count;
+	average->sum += STATE_OF(IntegerAverage, aggregate, from)->sum;
+}
+
+static void
+avg_int_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
+			   bool *isnull)
+{
+	IntegerAverage *average = STATE_OF(IntegerAverage, aggregate, states->combined);
+
+	*isnull = average->count == 0;
+	if (!*isnull)
+		*value = DirectFunctionCall2(numeric_div, NumericGetDatum(int64_to_numeric(average->sum)),
+									 NumericGetDatum(int64_to_numeric(average->count)));
+}
+
+static const Kernel avg_int_kernel = {.name = "avg_int",
+									  .size = sizeof(IntegerAverage),
+									  .add = avg_int_add,
+									  .combine = avg_int_combine,
+									  .finish = avg_int_finish};
+
+/* PostgreSQL's own state for intervals differs between major versions. This one does not. */
+typedef struct IntervalSum
+{
+	int64 count;
+	Interval sum;
+} IntervalSum;
+
+static void
+add_intervals(IntervalSum *state, Datum interval, int64 count)
+{
+	state->sum = *DatumGetIntervalP(
+		DirectFunctionCall2(interval_pl, IntervalPGetDatum(&state->sum), interval));
+	state->count += count;
+}
+
+static void
+sum_interval_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows,
+				 int count)
+{
+	for (int i = 0; i < count; i++)
+		add_intervals(STATE_OF(IntervalSum, aggregate, states[i]),
+					  aggregate->args[0]->values[rows[i]], 1);
+}
+
+static void
+sum_interval_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
+{
+	IntervalSum *other = STATE_OF(IntervalSum, aggregate, from);
+
+	add_intervals(STATE_OF(IntervalSum, aggregate, into), IntervalPGetDatum(&other->sum),
+				  other->count);
+}
+
+static void
+sum_interval_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
+					bool *isnull)
+{
+	IntervalSum *state = STATE_OF(IntervalSum, aggregate, states->combined);
+
+	*isnull = state->count == 0;
+	*value = IntervalPGetDatum(&state->sum);
+	if (!*isnull && aggregate->aggref->aggfnoid == F_AVG_INTERVAL)
+		*value = DirectFunctionCall2(interval_div, *value, Float8GetDatum((float8) state->count));
+}
+
+static const Kernel sum_interval_kernel = {.name = "sum_interval",
+										   .size = sizeof(IntervalSum),
+										   .may_raise = true,
+										   .add = sum_interval_add,
+										   .combine = sum_interval_combine,
+										   .finish = sum_interval_finish};
+
+const NativeAggregate scalar_aggregates[] = {
+	{&count_kernel, F_COUNT_},
+	{&count_kernel, F_COUNT_ANY},
+	{&sum_int_kernel, F_SUM_INT2},
+	{&sum_int_kernel, F_SUM_INT4},
+	{&avg_int_kernel, F_AVG_INT2},
+	{&avg_int_kernel, F_AVG_INT4},
+	{&sum_interval_kernel, F_SUM_INTERVAL},
+	{&sum_interval_kernel, F_AVG_INTERVAL},
+	{&min_int32_kernel, F_BOOL_AND},
+	{&min_int32_kernel, F_EVERY},
+	{&max_int32_kernel, F_BOOL_OR},
+	{&min_int32_kernel, F_MIN_INT2},
+	{&max_int32_kernel, F_MAX_INT2},
+	{&min_int32_kernel, F_MIN_INT4},
+	{&max_int32_kernel, F_MAX_INT4},
+	{&min_int32_kernel, F_MIN_DATE},
+	{&max_int32_kernel, F_MAX_DATE},
+	{&min_int64_kernel, F_MIN_INT8},
+	{&max_int64_kernel, F_MAX_INT8},
+	{&min_int64_kernel, F_MIN_TIME},
+	{&max_int64_kernel, F_MAX_TIME},
+	{&min_int64_kernel, F_MIN_TIMESTAMP},
+	{&max_int64_kernel, F_MAX_TIMESTAMP},
+	{&min_int64_kernel, F_MIN_TIMESTAMPTZ},
+	{&max_int64_kernel, F_MAX_TIMESTAMPTZ},
+	{NULL},
+};

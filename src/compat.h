@@ -1,0 +1,62 @@
+/*
+ * compat.h
+ *		The newest PostgreSQL API, on every major version that we support.
+ */
+#ifndef WINDOWSTREAM_COMPAT_H
+#define WINDOWSTREAM_COMPAT_H
+
+#include "access/genam.h"
+#include "catalog/pg_database.h"
+#include "catalog/pg_proc.h"
+#include "executor/executor.h"
+#include "optimizer/optimizer.h"
+#include "utils/acl.h"
+
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
+#if PG_VERSION_NUM < 150000
+#error "windowstream needs PostgreSQL 15 or later"
+#endif
+
+#if !defined(HAVE_INT128) || SIZEOF_VOID_P != 8
+#error "windowstream needs a 64-bit platform with 128-bit integers"
+#endif
+
+#if PG_VERSION_NUM < 160000
+#define object_aclcheck(class, object, role, mode)                                                 \
+	((class) == ProcedureRelationId ? pg_proc_aclcheck(object, role, mode)                         \
+									: pg_namespace_aclcheck(object, role, mode))
+#define object_ownercheck(class, object, role)                                                     \
+	((class) == DatabaseRelationId ? pg_database_ownercheck(object, role)                          \
+								   : pg_class_ownercheck(object, role))
+#define flatten_join_alias_vars(root, query, node) flatten_join_alias_vars(query, node)
+#define ExecInsertIndexTuples(info, slot, estate, update, no_error, conflict, arbiters, summary)   \
+	ExecInsertIndexTuples(info, slot, estate, update, no_error, conflict, arbiters)
+#define EvalPlanQualInit(state, estate, plan, marks, param, relations)                             \
+	EvalPlanQualInit(state, estate, plan, marks, param)
+#define RelationGetFileNumber(relation) ((relation)->rd_node.relNode)
+#else
+#define RelationGetFileNumber(relation) ((relation)->rd_locator.relNumber)
+#endif
+
+#if PG_VERSION_NUM < 180000
+#define index_beginscan(heap, index, snapshot, instrument, nkeys, norderbys)                       \
+	index_beginscan(heap, index, snapshot, nkeys, norderbys)
+#define ExecutorRun(query, direction, count) ExecutorRun(query, direction, count, false)
+#define ATTRIBUTE_GENERATED_VIRTUAL 'v'
+#endif
+
+/* Replaces references to the GROUP BY items, which 18 introduced, with the items themselves. */
+static inline Node *
+expand_group_references(Query *query, Node *node)
+{
+#if PG_VERSION_NUM >= 180000
+	if (query->hasGroupRTE)
+		return flatten_group_exprs(NULL, query, node);
+#endif
+	return node;
+}
+
+#endif

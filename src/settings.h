@@ -1,0 +1,15 @@
+/*
+ * settings.h
+ *		The extension's configuration parameters.
+ */
+#ifndef WINDOWSTREAM_SETTINGS_H
+#define WINDOWSTREAM_SETTINGS_H
+
+#define EXTENSION_NAME "windowstream"
+
+extern int max_state_memory_kb;
+extern int max_views;
+extern int workers_per_database;
+extern bool fast_paths_enabled;
+
+#endif

@@ -1,0 +1,283 @@
+/*
+ * registry.c
+ *		What backends, workers and the launcher tell each other about views.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "storage/ipc.h"
+#include "storage/shmem.h"
+
+#include "settings.h"
+#include "shmem/area.h"
+#include "shmem/registry.h"
+
+/* Room to look into databases for views while every view has a seat of its own. */
+#define SPARE_SEATS 64
+
+Registry *registry;
+
+static HTAB *slots;
+static HTAB *signals;
+static bool wake_at_commit;
+
+static Size
+registry_size(void)
+{
+	return offsetof(Registry, seats) + sizeof(Seat) * (2 * max_views + SPARE_SEATS);
+}
+
+void
+registry_request_shmem(void)
+{
+	RequestAddinShmemSpace(registry_size());
+	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(ViewSlot)));
+	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(StreamSignal)));
+	RequestAddinShmemSpace(area_shmem_size());
+	RequestNamedLWLockTranche(EXTENSION_NAME, 1);
+}
+
+static HTAB *
+shared_table(const char *name, Size entry_size)
+{
+	HASHCTL info = {.keysize = sizeof(RelationKey), .entrysize = entry_size};
+
+	return ShmemInitHash(name, max_views, max_views, &info,
+						 HASH_ELEM | HASH_BLOBS | HASH_FIXED_SIZE);
+}
+
+void
+registry_shmem_init(void)
+{
+	bool found;
+
+	LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
+	registry = ShmemInitStruct("windowstream registry", registry_size(), &found);
+	if (!found)
+	{
+		memset(registry, 0, registry_size());
+		registry->lock = &GetNamedLWLockTranche(EXTENSION_NAME)->lock;
+		registry->state_tranche = LWLockNewTrancheId();
+		registry->max_seats = 2 * max_views + SPARE_SEATS;
+		ConditionVariableInit(&registry->served);
+		pg_atomic_init_u64(&registry->fixed_clock, (uint64) TIME_MIN);
+	}
+	slots = shared_table("windowstream views", sizeof(ViewSlot));
+	signals = shared_table("windowstream streams", sizeof(StreamSignal));
+	area_shmem_init();
+	LWLockRelease(AddinShmemInitLock);
+	LWLockRegisterTranche(registry->state_tranche, "WindowstreamView");
+}
+
+void
+registry_require(void)
+{
+	if (registry == NULL)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("windowstream must be loaded through shared_preload_libraries"),
+				errhint("Add windowstream to shared_preload_libraries in postgresql.conf, and "
+						"restart the server."));
+}
+
+/* The clock that commit times, idleness and early results follow. Tests can fix it. */
+TimestampTz
+clock_now(void)
+{
+	TimestampTz fixed =
+		registry ? (TimestampTz) pg_atomic_read_u64(&registry->fixed_clock) : TIME_MIN;
+
+	return fixed == TIME_MIN ? GetCurrentTimestamp() : fixed;
+}
+
+/* Returns NULL if there is no such seat, or no room for it. A new seat calls for a worker. */
+Seat *
+seat_find(Oid database, int number, bool create)
+{
+	Seat *unused = NULL;
+	int suspensions = 0;
+
+	for (int i = 0; i < registry->nseats; i++)
+	{
+		Seat *seat = &registry->seats[i];
+
+		if (seat->database == database && seat->number == number)
+			return seat;
+		if (seat->database == database)
+			suspensions = seat->suspensions;
+		if (!OidIsValid(seat->database) && unused == NULL)
+			unused = seat;
+	}
+	if (!create || (unused == NULL && registry->nseats == registry->max_seats))
+		return NULL;
+	if (unused == NULL)
+		unused = &registry->seats[registry->nseats++];
+	*unused = (Seat){.database = database,
+					 .number = number,
+					 .suspensions = suspensions,
+					 .wake_at = TIME_MAX};
+	seat_wake(unused);
+	return unused;
+}
+
+void
+seat_wake(Seat *seat)
+{
+	Latch *latch = seat->latch ? seat->latch : registry->launcher;
+
+	seat->wanted = true;
+	if (latch != NULL)
+		SetLatch(latch);
+}
+
+/* Any one worker finds the views of its database, and calls for the others that they need. */
+void
+registry_wake_locked(Oid database, bool catalog_changed)
+{
+	bool found = false;
+
+	for (int i = 0; i < registry->nseats; i++)
+	{
+		Seat *seat = &registry->seats[i];
+
+		if (seat->database != database)
+			continue;
+		seat->catalog_changed |= catalog_changed;
+		seat_wake(seat);
+		found = true;
+	}
+	if (!found)
+		(void) seat_find(database, 0, true);
+}
+
+void
+registry_wake(Oid database, bool catalog_changed)
+{
+	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
+	registry_wake_locked(database, catalog_changed);
+	LWLockRelease(registry->lock);
+}
+
+static void
+wake_after_commit(XactEvent event, void *arg)
+{
+	if (!wake_at_commit)
+		return;
+	if (event == XACT_EVENT_COMMIT)
+		registry_wake(MyDatabaseId, true);
+	if (event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT || event == XACT_EVENT_PREPARE)
+		wake_at_commit = false;
+}
+
+/* Has the workers of this database read the catalog again, if this transaction commits. */
+void
+registry_wake_at_commit(void)
+{
+	static bool registered;
+
+	if (registry == NULL)
+		return;
+	if (!registered)
+		RegisterXactCallback(wake_after_commit, NULL);
+	registered = wake_at_commit = true;
+}
+
+/* Returns NULL if there is no such slot, or no room for it. */
+ViewSlot *
+slot_find(Oid result, bool create)
+{
+	RelationKey key = {MyDatabaseId, result};
+	bool found;
+	ViewSlot *slot = hash_search(slots, &key, create ? HASH_ENTER_NULL : HASH_FIND, &found);
+
+	if (slot != NULL && !found)
+	{
+		*slot = (ViewSlot){.key = key, .seat_number = -1, .requests.advance_to = TIME_MIN};
+		LWLockInitialize(&slot->state_lock, registry->state_tranche);
+	}
+	return slot;
+}
+
+bool
+slot_copy_status(Oid result, ViewStatus *status)
+{
+	ViewSlot *slot;
+
+	memset(status, 0, sizeof(ViewStatus));
+	if (registry == NULL)
+		return false;
+	LWLockAcquire(registry->lock, LW_SHARED);
+	slot = slot_find(result, false);
+	if (slot != NULL)
+		*status = slot->status;
+	LWLockRelease(registry->lock);
+	return slot != NULL;
+}
+
+/* Removes a database's entries, but for those listed and those that a worker still holds. */
+void
+registry_forget(Oid database, List *kept_views, List *kept_streams)
+{
+	HASH_SEQ_STATUS scan;
+	ViewSlot *slot;
+	StreamSignal *signal;
+
+	hash_seq_init(&scan, slots);
+	while ((slot = hash_seq_search(&scan)) != NULL)
+	{
+		if (slot->key.database == database && slot->status.pid == 0 &&
+			!list_member_oid(kept_views, slot->key.relation))
+			(void) hash_search(slots, &slot->key, HASH_REMOVE, NULL);
+	}
+	hash_seq_init(&scan, signals);
+	while ((signal = hash_seq_search(&scan)) != NULL)
+	{
+		if (signal->key.database == database && !list_member_oid(kept_streams, signal->key.relation))
+			(void) hash_search(signals, &signal->key, HASH_REMOVE, NULL);
+	}
+}
+
+/* Announces new rows, once they are visible. While the workers are busy this wakes nobody. */
+void
+stream_signal_commit(Oid stream)
+{
+	RelationKey key = {MyDatabaseId, stream};
+	StreamSignal *signal;
+	bool wake = true;
+
+	if (registry == NULL)
+		return;
+	LWLockAcquire(registry->lock, LW_SHARED);
+	signal = hash_search(signals, &key, HASH_FIND, NULL);
+	if (signal != NULL)
+	{
+		pg_atomic_fetch_add_u64(&signal->commits, 1);
+		wake = pg_atomic_exchange_u32(&signal->armed, 0) != 0;
+	}
+	LWLockRelease(registry->lock);
+	if (wake)
+		registry_wake(MyDatabaseId, false);
+}
+
+/* Returns a number that every commit to the stream changes, and asks to be woken by the next. */
+uint64
+stream_watch(Oid stream)
+{
+	RelationKey key = {MyDatabaseId, stream};
+	StreamSignal *signal;
+	uint64 commits = (uint64) GetCurrentTimestamp();
+	bool found;
+
+	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
+	signal = hash_search(signals, &key, HASH_ENTER_NULL, &found);
+	if (signal != NULL)
+	{
+		/* Starting from the time keeps a new entry from repeating a removed one's numbers. */
+		if (!found)
+			pg_atomic_init_u64(&signal->commits, commits);
+		pg_atomic_init_u32(&signal->armed, 1);
+		commits = pg_atomic_read_u64(&signal->commits);
+	}
+	LWLockRelease(registry->lock);
+	return commits;
+}

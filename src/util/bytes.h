@@ -1,0 +1,60 @@
+/*
+ * bytes.h
+ *		Writing and checked reading of stored bytes. docs/formats.md describes what they hold.
+ */
+#ifndef WINDOWSTREAM_BYTES_H
+#define WINDOWSTREAM_BYTES_H
+
+#include "lib/stringinfo.h"
+
+typedef struct ByteReader
+{
+	const char *next;
+	const char *end;
+} ByteReader;
+
+/* Every stored value begins with a varlena header, a format version and a checksum. */
+#define SEAL_SIZE (VARHDRSZ + 2 * sizeof(uint32))
+
+extern void sealed_begin(StringInfo buffer);
+extern Datum sealed_finish(StringInfo buffer);
+extern ByteReader sealed_open(Datum value, const char *what);
+extern void report_damage(const char *detail) __attribute__((noreturn));
+
+static inline void
+write_bytes(StringInfo buffer, const void *data, Size size)
+{
+	if (unlikely(buffer->len + size >= (Size) buffer->maxlen))
+		enlargeStringInfo(buffer, (int) Min(size, PG_INT32_MAX));
+	memcpy(buffer->data + buffer->len, data, size);
+	buffer->len += (int) size;
+}
+
+#define write_field(buffer, field) write_bytes(buffer, &(field), sizeof(field))
+
+static inline ByteReader
+byte_reader(const char *data, Size size)
+{
+	return (ByteReader){data, data + size};
+}
+
+static inline bool
+reader_at_end(const ByteReader *reader)
+{
+	return reader->next == reader->end;
+}
+
+static inline const char *
+read_bytes(ByteReader *reader, Size size)
+{
+	const char *start = reader->next;
+
+	if (unlikely(size > (Size) (reader->end - start)))
+		report_damage("A value runs past the end of its record.");
+	reader->next += size;
+	return start;
+}
+
+#define read_field(reader, field) memcpy(&(field), read_bytes(reader, sizeof(field)), sizeof(field))
+
+#endif

@@ -1,0 +1,273 @@
+/*
+ * codec.c
+ *		Values of any type as bytes that keep their meaning through a dump and restore.
+ *
+ * A value begins with a marker byte. A short varlena is its own marker, so that the commonest
+ * strings and numerics are read in place.
+ */
+#include "postgres.h"
+
+#include "access/transam.h"
+#include "access/tupmacs.h"
+#include "catalog/pg_type.h"
+#include "funcapi.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/guc.h"
+#include "utils/lsyscache.h"
+
+#include "compat.h"
+#include "util/codec.h"
+#include "util/guard.h"
+
+/* No short varlena header is one of these, in either byte order. */
+#define MARK_NULL 0
+#define MARK_FIXED 2
+#define MARK_COUNTED 4
+
+static bool
+holds_no_oids(Oid type)
+{
+	Oid element = get_element_type(type);
+
+	if (OidIsValid(element))
+		return element < FirstGenbkiObjectId && holds_no_oids(element);
+	switch (type)
+	{
+		case ACLITEMOID:
+		case REGCLASSOID:
+		case REGCOLLATIONOID:
+		case REGCONFIGOID:
+		case REGDICTIONARYOID:
+		case REGNAMESPACEOID:
+		case REGOPERATOROID:
+		case REGOPEROID:
+		case REGPROCEDUREOID:
+		case REGPROCOID:
+		case REGROLEOID:
+		case REGTYPEOID:
+			return false;
+		default:
+			break;
+	}
+	switch (get_typtype(type))
+	{
+		case TYPTYPE_BASE:
+			return true;
+		case TYPTYPE_RANGE:
+		case TYPTYPE_MULTIRANGE:
+			return type < FirstGenbkiObjectId;
+		default:
+			return false;
+	}
+}
+
+void
+codec_init(Codec *codec, Oid type, int32 typmod)
+{
+	Oid function;
+	bool is_varlena;
+
+	memset(codec, 0, sizeof(Codec));
+	codec->type = getBaseType(type);
+	codec->typmod = type == RECORDOID || type == RECORDARRAYOID ? typmod : -1;
+	get_typlenbyval(codec->type, &codec->length, &codec->by_value);
+	codec->packable = get_typstorage(codec->type) != TYPSTORAGE_PLAIN;
+	if (holds_no_oids(codec->type))
+	{
+		codec->form = codec->by_value	  ? CODEC_BY_VALUE
+					  : codec->length > 0 ? CODEC_FIXED
+										  : CODEC_VARLENA;
+		return;
+	}
+	codec->form = CODEC_TEXT;
+	codec->needs_settings = !type_is_enum(codec->type);
+	getTypeInputInfo(codec->type, &function, &codec->io_param);
+	fmgr_info(function, &codec->input);
+	getTypeOutputInfo(codec->type, &function, &is_varlena);
+	fmgr_info(function, &codec->output);
+}
+
+/* As codec_init(), but also for an anonymous row, whose columns only the expression tells. */
+void
+codec_init_for_expression(Codec *codec, Node *expression)
+{
+	Oid type = exprType(expression);
+	TupleDesc columns = type == RECORDOID ? get_expr_result_tupdesc(expression, true) : NULL;
+
+	for (int i = 0; columns != NULL && i < columns->natts; i++)
+	{
+		if (get_typtype(TupleDescAttr(columns, i)->atttypid) == TYPTYPE_PSEUDO)
+			columns = NULL;
+	}
+	if (columns == NULL && type != UNKNOWNOID && get_typtype(type) == TYPTYPE_PSEUDO)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("a window cannot hold values of an unnamed or pseudo-type"),
+				errhint("Cast the value to a named type, or to jsonb."));
+	codec_init(codec, type, columns ? BlessTupleDesc(CreateTupleDescCopy(columns))->tdtypmod : -1);
+}
+
+/* Makes text forms exact and independent of the session. Returns the GUC level to end. */
+static int
+use_portable_settings(void)
+{
+	int level = NewGUCNestLevel();
+
+	set_local_option("datestyle", "ISO, YMD");
+	set_local_option("intervalstyle", "postgres");
+	set_local_option("extra_float_digits", "3");
+	set_local_option("array_nulls", "on");
+	set_local_option("lc_monetary", "C");
+	set_local_option("search_path", "pg_catalog, pg_temp");
+	return level;
+}
+
+static void
+write_counted(StringInfo buffer, const char *data, Size size)
+{
+	uint8 marker = MARK_COUNTED;
+	uint32 count = (uint32) size;
+
+	write_field(buffer, marker);
+	write_field(buffer, count);
+	write_bytes(buffer, data, size);
+}
+
+static void
+write_varlena(const Codec *codec, StringInfo buffer, Datum value)
+{
+	struct varlena *given = (struct varlena *) DatumGetPointer(value);
+	struct varlena *plain =
+		VARATT_IS_EXTERNAL(given) || VARATT_IS_COMPRESSED(given) ? pg_detoast_datum(given) : given;
+	Size size = VARSIZE_ANY_EXHDR(plain);
+
+	if (codec->packable && size + VARHDRSZ_SHORT <= VARATT_SHORT_MAX)
+	{
+		varattrib_1b header;
+
+		SET_VARSIZE_SHORT(&header, size + VARHDRSZ_SHORT);
+		write_bytes(buffer, &header, VARHDRSZ_SHORT);
+		write_bytes(buffer, VARDATA_ANY(plain), size);
+	}
+	else
+		write_counted(buffer, VARDATA_ANY(plain), size);
+	if (plain != given)
+		pfree(plain);
+}
+
+static void
+write_text(Codec *codec, StringInfo buffer, Datum value)
+{
+	int level = codec->needs_settings ? use_portable_settings() : 0;
+	char *string = OutputFunctionCall(&codec->output, value);
+
+	if (codec->needs_settings)
+		AtEOXact_GUC(true, level);
+	write_counted(buffer, string, strlen(string));
+	pfree(string);
+}
+
+void
+codec_write(Codec *codec, StringInfo buffer, Datum value, bool isnull)
+{
+	uint8 marker = isnull ? MARK_NULL : MARK_FIXED;
+	Datum image;
+
+	if (isnull)
+	{
+		write_field(buffer, marker);
+		return;
+	}
+	switch (codec->form)
+	{
+		case CODEC_BY_VALUE:
+			store_att_byval(&image, value, codec->length);
+			write_field(buffer, marker);
+			write_bytes(buffer, &image, Min((Size) codec->length, sizeof(image)));
+			break;
+		case CODEC_FIXED:
+			write_field(buffer, marker);
+			write_bytes(buffer, DatumGetPointer(value), codec->length);
+			break;
+		case CODEC_VARLENA:
+			write_varlena(codec, buffer, value);
+			break;
+		case CODEC_TEXT:
+			write_text(codec, buffer, value);
+			break;
+	}
+}
+
+/* Passes one value. Returns its marker, and where the bytes after marker and count lie. */
+static inline uint8
+read_value_bytes(const Codec *codec, ByteReader *reader, const char **data, uint32 *size)
+{
+	const char *start = read_bytes(reader, 1);
+	uint8 marker = (uint8) *start;
+
+	if (marker == MARK_NULL)
+		*size = 0;
+	else if (marker == MARK_FIXED && codec->form <= CODEC_FIXED)
+		*size = codec->length;
+	else if (marker == MARK_COUNTED && codec->form >= CODEC_VARLENA)
+		read_field(reader, *size);
+	else if (codec->form == CODEC_VARLENA && VARATT_IS_1B(start) && !VARATT_IS_1B_E(start))
+		*size = VARSIZE_1B(start) - VARHDRSZ_SHORT;
+	else
+		report_damage("A value is not of its column's type.");
+	*data = read_bytes(reader, *size);
+	return marker;
+}
+
+static Datum
+read_text(Codec *codec, const char *data, uint32 size)
+{
+	int level = codec->needs_settings ? use_portable_settings() : 0;
+	Datum value =
+		InputFunctionCall(&codec->input, pnstrdup(data, size), codec->io_param, codec->typmod);
+
+	if (codec->needs_settings)
+		AtEOXact_GUC(true, level);
+	return value;
+}
+
+/* The result may point into the reader's bytes. */
+Datum
+codec_read(Codec *codec, ByteReader *reader, bool *isnull)
+{
+	const char *data;
+	uint32 size;
+	uint8 marker = read_value_bytes(codec, reader, &data, &size);
+	Datum image = 0;
+	char *copy;
+
+	*isnull = marker == MARK_NULL;
+	if (*isnull)
+		return (Datum) 0;
+	switch (codec->form)
+	{
+		case CODEC_BY_VALUE:
+			memcpy(&image, data, Min(size, sizeof(image)));
+			return fetch_att(&image, true, codec->length);
+		case CODEC_FIXED:
+			return PointerGetDatum(memcpy(palloc(size), data, size));
+		case CODEC_VARLENA:
+			if (marker != MARK_COUNTED)
+				return PointerGetDatum(data - VARHDRSZ_SHORT);
+			copy = palloc((Size) size + VARHDRSZ);
+			SET_VARSIZE(copy, size + VARHDRSZ);
+			memcpy(VARDATA(copy), data, size);
+			return PointerGetDatum(copy);
+		case CODEC_TEXT:
+			return read_text(codec, data, size);
+	}
+	pg_unreachable();
+}
+
+void
+codec_skip(const Codec *codec, ByteReader *reader)
+{
+	const char *data;
+	uint32 size;
+
+	(void) read_value_bytes(codec, reader, &data, &size);
+}

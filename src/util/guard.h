@@ -1,0 +1,22 @@
+/*
+ * guard.h
+ *		Running users' code: as whom, and what happens when it raises.
+ */
+#ifndef WINDOWSTREAM_GUARD_H
+#define WINDOWSTREAM_GUARD_H
+
+typedef struct SavedIdentity
+{
+	Oid user;
+	int security_context;
+	int guc_level;
+} SavedIdentity;
+
+extern SavedIdentity become_role(Oid role);
+extern void restore_identity(SavedIdentity saved);
+extern void set_local_option(const char *name, const char *value);
+
+extern bool error_blames_data(int sqlerrcode);
+extern char *run_guarded(void (*action)(void *arg), void *arg);
+
+#endif

@@ -1,0 +1,100 @@
+/*
+ * window.h
+ *		What a window function's arguments mean, and the windows and slices that follow from them.
+ */
+#ifndef WINDOWSTREAM_WINDOW_H
+#define WINDOWSTREAM_WINDOW_H
+
+#include "window/grid.h"
+
+#define MAX_WINDOWS_PER_ROW 100000
+
+typedef enum WindowKind
+{
+	WINDOW_TUMBLE,
+	WINDOW_HOP,
+	WINDOW_CUMULATE,
+	WINDOW_SESSION,
+	WINDOW_COUNT,
+	WINDOW_GLOBAL
+} WindowKind;
+
+typedef struct WindowSpec
+{
+	WindowKind kind;
+	Length size;		/* for a session, split_every or zero */
+	Length offset;
+	Grid starts;		/* where windows start, or sessions split */
+	Grid steps;			/* where cumulate windows end */
+	int64 count_size;
+	int64 count_every;
+	EventTime min_time; /* windows of times outside these would leave the range of timestamps */
+	EventTime max_time;
+} WindowSpec;
+
+/* Windows are ordered by start and then by end. */
+typedef struct Window
+{
+	EventTime start;
+	EventTime end;
+
+	/* No window from this one on ends earlier. Only calendar hops have it below "end". */
+	EventTime lowest_end;
+} Window;
+
+/* A stretch of time that no window starts or ends in. */
+typedef struct Slice
+{
+	EventTime start;
+	EventTime end;
+	EventTime first_end; /* of the windows that hold it */
+	EventTime last_end;
+} Slice;
+
+#define SLICE_CACHE_SIZE 256
+
+/* Finds a row's slice without dividing or consulting the time zone. */
+typedef struct SliceCache
+{
+	WindowSpec *spec;
+	int shift;
+	Slice cells[SLICE_CACHE_SIZE][2];
+} SliceCache;
+
+static inline bool
+window_is_aligned(const WindowSpec *spec)
+{
+	return spec->kind <= WINDOW_CUMULATE;
+}
+
+static inline bool
+window_is_numbered(const WindowSpec *spec)
+{
+	return spec->kind >= WINDOW_COUNT;
+}
+
+extern void window_spec_aligned(WindowSpec *spec, WindowKind kind, const Interval *step,
+								const Interval *size, const Interval *offset, pg_tz *tz);
+extern void window_spec_session(WindowSpec *spec, const Interval *split_every, pg_tz *tz);
+extern void window_spec_numbered(WindowSpec *spec, WindowKind kind, int64 size, int64 every);
+extern int64 session_gap(const Interval *gap);
+
+extern Window window_first_ending_after(WindowSpec *spec, EventTime time);
+extern Window window_following(WindowSpec *spec, const Window *window);
+
+extern void slice_cache_init(SliceCache *cache, WindowSpec *spec);
+extern const Slice *slice_cache_fill(SliceCache *cache, Slice *cell, EventTime time);
+
+/* The result lasts until the next call. */
+static inline const Slice *
+slice_of(SliceCache *cache, EventTime time)
+{
+	Slice *cell = cache->cells[((uint64) time >> cache->shift) % SLICE_CACHE_SIZE];
+	const Slice *slice = &cell[time >= cell[0].end];
+
+	if (likely(time >= slice->start && time < slice->end))
+		return slice;
+	return slice_cache_fill(cache, cell, time);
+}
+
+#endif
