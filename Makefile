@@ -15,8 +15,9 @@ DATA := $(call find,src/sql/windowstream--*--*.sql)
 DATA_built = src/sql/windowstream--1.0.sql
 EXTRA_CLEAN = $(OBJS:.o=.d)
 
-PG_CPPFLAGS = -I$(srcdir)/src
-PG_CFLAGS = $(CFLAGS_VECTORIZE) -MMD -MP
+# Only entry points are exported, as PostgreSQL 16 and later arrange by themselves.
+PG_CPPFLAGS = -I$(srcdir)/src -D'PGDLLEXPORT=__attribute__((visibility("default")))'
+PG_CFLAGS = $(CFLAGS_VECTORIZE) -fvisibility=hidden -MMD -MP
 
 # "setup" loads the helpers that the other SQL tests share.
 REGRESS := setup $(filter-out setup,$(call names,sql/*.sql))

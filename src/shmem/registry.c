@@ -11,6 +11,7 @@
 
 #include "settings.h"
 #include "shmem/area.h"
+#include "shmem/fail_point.h"
 #include "shmem/registry.h"
 
 /* Room to look into databases for views while every view has a seat of its own. */
@@ -35,6 +36,7 @@ registry_request_shmem(void)
 	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(ViewSlot)));
 	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(StreamSignal)));
 	RequestAddinShmemSpace(area_shmem_size());
+	RequestAddinShmemSpace(fail_point_shmem_size());
 	RequestNamedLWLockTranche(EXTENSION_NAME, 1);
 }
 
@@ -66,6 +68,7 @@ registry_shmem_init(void)
 	slots = shared_table("windowstream views", sizeof(ViewSlot));
 	signals = shared_table("windowstream streams", sizeof(StreamSignal));
 	area_shmem_init();
+	fail_point_shmem_init();
 	LWLockRelease(AddinShmemInitLock);
 	LWLockRegisterTranche(registry->state_tranche, "WindowstreamView");
 }

@@ -1,0 +1,123 @@
+-- What is not supported is refused at creation, with a hint, and leaves nothing behind.
+CALL test.enter('refusals');
+
+CREATE TABLE events (ts timestamptz, local timestamp, k int, v int, size interval, zone text, doc json);
+CREATE TABLE parent (ts timestamptz);
+CREATE TABLE child () INHERITS (parent);
+CREATE TEMP TABLE temporary (ts timestamptz);
+CREATE VIEW a_view AS TABLE events;
+CREATE MATERIALIZED VIEW a_snapshot AS SELECT ts FROM events;
+CREATE TABLE taken_live ();
+CREATE TABLE held_quarantine ();
+CREATE VIEW objects AS
+SELECT (SELECT count(*) FROM pg_class WHERE relpersistence <> 't') AS relations,
+       (SELECT count(*) FROM pg_trigger) AS triggers,
+       (SELECT count(*) FROM windowstream.views) AS views,
+       (SELECT count(*) FROM windowstream.stats) AS stats;
+CREATE TEMP TABLE objects_before AS TABLE objects;
+
+-- In these queries, @ stands for a valid window.
+CREATE FUNCTION try(query text, options text DEFAULT '', name text DEFAULT 'v') RETURNS text
+RETURN outcome(format('SELECT windowstream.create_view(%L, %L %s)', name,
+                      replace(query, '@', 'windowstream.tumble(ts, ''1 minute'')'), options));
+SELECT try('SELECT count(*) FROM events GROUP BY @');
+
+-- Each statement below prints the cases that end in any other way.
+SELECT query, try(query) FROM (VALUES
+    ($$SELECT count(*) FROM events$$),
+    ($$SELECT k, count(*) FROM events GROUP BY k$$),
+    ($$SELECT count(*) FROM events GROUP BY date_trunc('minute', ts)$$),
+    ($$SELECT count(*) FROM events GROUP BY lower(@)$$),
+    ($$SELECT count(*) FROM events GROUP BY @, windowstream.tumble(ts, '1 hour')$$),
+    ($$SELECT count(*) FROM events GROUP BY k, @$$),
+    ($$SELECT k + 1 AS next, count(*) FROM events GROUP BY k, @$$),
+    ($$SELECT window_start, count(*) FROM events GROUP BY @$$),
+    ($$SELECT count(*) AS window_end FROM events GROUP BY @$$),
+    ($$SELECT count(*) AS window_time FROM events GROUP BY @$$),
+    ($$SELECT count(*) AS is_partial FROM events GROUP BY @$$),
+    ($$SELECT count(*) AS is_final FROM events GROUP BY @$$),
+    ($$SELECT count(*) AS emitted_at FROM events GROUP BY @$$),
+    ($$SELECT sum(k), sum(v) FROM events GROUP BY @$$),
+    ($$SELECT DISTINCT count(*) FROM events GROUP BY @$$),
+    ($$SELECT k, count(*) FROM events GROUP BY ROLLUP (k), @$$),
+    ($$SELECT k, count(*) FROM events GROUP BY GROUPING SETS ((k, @), (@))$$),
+    ($$SELECT rank() OVER (ORDER BY count(*)) FROM events GROUP BY @$$),
+    ($$SELECT generate_series(1, count(*)) FROM events GROUP BY @$$),
+    ($$SELECT generate_series(1, k) AS g, count(*) FROM events GROUP BY 1, @$$),
+    ($$SELECT count(*) FROM events GROUP BY @ ORDER BY 1$$),
+    ($$SELECT count(*) FROM events GROUP BY @ OFFSET 1$$),
+    ($$SELECT count(*) FROM events GROUP BY @ UNION ALL SELECT 1$$),
+    ($$WITH e AS (TABLE events) SELECT count(*) FROM e GROUP BY @$$),
+    ($$SELECT count(*) FROM (TABLE events) e GROUP BY @$$),
+    ($$SELECT count(*) FROM events WHERE k IN (SELECT 1 FROM parent) GROUP BY @$$),
+    ($$SELECT count(*), (SELECT max(ts) FROM parent) FROM events GROUP BY @$$),
+    ($$SELECT count(*) FROM events, generate_series(1, 2) GROUP BY @$$),
+    ($$SELECT count(*) FROM events TABLESAMPLE SYSTEM (50) GROUP BY @$$),
+    ($$SELECT count(*) FROM events WHERE random() < 0.5 GROUP BY @$$),
+    ($$SELECT count(*) FROM events WHERE ts > now() GROUP BY @$$),
+    ($$SELECT count(*) FROM events WHERE ts > current_date GROUP BY @$$),
+    ($$SELECT count(*), current_timestamp AS at FROM events GROUP BY @$$),
+    ($$SELECT sum(v * random()) FROM events GROUP BY @$$),
+    ($$SELECT count(*) FROM events GROUP BY @ HAVING max(ts) < statement_timestamp()$$),
+    ($$SELECT max(ctid) FROM events GROUP BY @$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(now(), '1 minute')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, size)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, NULL)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '0')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '-1 hour')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '1 month 1 day')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '1 day', '0', zone)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '1 day', '0', 'Nowhere')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '1 day', '0', '+09:00')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(local, '1 day', '0', 'Asia/Tokyo')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.hop(ts, '1 hour', '1 minute')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.hop(ts, '1 microsecond', '1 year')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.cumulate(ts, '7 s', '1 minute')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.session(ts, '0')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.session(ts, '1 s', size)$$),
+    ($$SELECT count(*) FROM parent GROUP BY @$$),
+    ($$SELECT count(*) FROM temporary GROUP BY @$$),
+    ($$SELECT count(*) FROM a_view GROUP BY @$$),
+    ($$SELECT count(*) FROM a_snapshot GROUP BY @$$),
+    ($$SELECT count(*) FROM generate_series(t(0), t(1), '1 s') ts GROUP BY @$$),
+    ($$SELECT count(*) FROM pg_authid GROUP BY windowstream.tumble(rolvaliduntil, '1 s')$$),
+    ($$SELECT count(*) INTO other FROM events GROUP BY @$$),
+    ($$SELECT count(*) FROM events GROUP BY @; SELECT 1$$),
+    ($$DELETE FROM events$$),
+    ($$SELECT 1$$),
+    ($$$$)) v(query)
+WHERE try(query) <> 'refused with a hint';
+
+SELECT options, try('SELECT count(*) FROM events GROUP BY @', ', ' || options) FROM (VALUES
+    ($$watermark_delay => '-1 s'$$),
+    ($$watermark_delay => NULL$$),
+    ($$allowed_lateness => '-1 s'$$),
+    ($$allowed_lateness => NULL$$),
+    ($$max_future => '-1 s'$$),
+    ($$backfill => NULL$$),
+    ($$quarantine_columns => '{missing}'$$),
+    ($$quarantine_columns => '{NULL}'$$)) v(options)
+WHERE try('SELECT count(*) FROM events GROUP BY @', ', ' || options) <> 'refused with a hint';
+
+-- PostgreSQL's own errors need no hint.
+SELECT query, try(query) FROM (VALUES
+    ('SELEC count(*) FROM events GROUP BY @'),
+    ('SELECT count(*) FROM missing GROUP BY @'),
+    ('SELECT sum(missing) FROM events GROUP BY @'),
+    ('SELECT v FROM events GROUP BY @'),
+    ('SELECT doc FROM events GROUP BY doc, @'),
+    ('SELECT count(*) FROM events GROUP BY windowstream.tumble(k, ''1 s'')'),
+    ('SELECT count(*) FROM events GROUP BY @ FOR UPDATE'),
+    ('SELECT sum($1) FROM events GROUP BY @'),
+    (NULL)) v(query)
+WHERE try(query) NOT LIKE 'refused%';
+
+-- The long name fits, but its companions' names would be cut short.
+SELECT name, try('SELECT count(*) FROM events GROUP BY @', name => name)
+FROM unnest(ARRAY['events', 'taken', 'held', 'missing.v', 'pg_temp.v', 'a.b.c.d', '"open', '',
+                  repeat('n', 60), NULL]) name
+WHERE try('SELECT count(*) FROM events GROUP BY @', name => name) NOT LIKE 'refused%';
+
+TABLE objects EXCEPT TABLE objects_before;
+
+CALL test.leave();

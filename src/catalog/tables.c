@@ -1,0 +1,80 @@
+/*
+ * tables.c
+ *		Direct access to the extension's own tables, which ordinary roles have no rights on.
+ */
+#include "postgres.h"
+
+#include "catalog/namespace.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
+
+#include "catalog/tables.h"
+#include "settings.h"
+
+/* Invalid if the extension is not installed in this database. */
+Oid
+extension_relation(const char *name)
+{
+	Oid schema = get_namespace_oid(EXTENSION_NAME, true);
+
+	return OidIsValid(schema) ? get_relname_relid(name, schema) : InvalidOid;
+}
+
+Relation
+extension_table_open(const char *name, LOCKMODE mode)
+{
+	Relation table = try_table_open(extension_relation(name), mode);
+
+	if (table == NULL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+				errmsg("table \"%s.%s\" does not exist", EXTENSION_NAME, name),
+				errhint("Run CREATE EXTENSION windowstream in this database."));
+	return table;
+}
+
+/* Scans in primary key order, where the key's first columns, all integers, equal those given. */
+SysScanDesc
+extension_table_scan(Relation table, Snapshot snapshot, int nkeys, const int64 *keys)
+{
+	ScanKeyData conditions[INDEX_MAX_KEYS];
+
+	/* The primary key is always the table's first columns. */
+	for (int i = 0; i < nkeys; i++)
+	{
+		bool wide = TupleDescAttr(RelationGetDescr(table), i)->atttypid == INT8OID;
+
+		ScanKeyInit(&conditions[i], (AttrNumber) (i + 1), BTEqualStrategyNumber,
+					wide ? F_INT8EQ : F_INT4EQ, Int64GetDatum(keys[i]));
+	}
+	list_free(RelationGetIndexList(table));
+	return systable_beginscan(table, table->rd_pkindex, true, snapshot, nkeys, conditions);
+}
+
+void
+extension_table_insert(Relation table, Datum *values, bool *nulls)
+{
+	HeapTuple tuple = heap_form_tuple(RelationGetDescr(table), values, nulls);
+
+	CatalogTupleInsert(table, tuple);
+	heap_freetuple(tuple);
+}
+
+/* Deletes what a scan would find now, whatever the transaction's snapshot. Returns how many. */
+int64
+extension_table_delete(Relation table, int nkeys, const int64 *keys)
+{
+	SysScanDesc scan = extension_table_scan(table, SnapshotSelf, nkeys, keys);
+	HeapTuple tuple;
+	int64 count = 0;
+
+	for (; (tuple = systable_getnext(scan)) != NULL; count++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		CatalogTupleDelete(table, &tuple->t_self);
+	}
+	systable_endscan(scan);
+	return count;
+}

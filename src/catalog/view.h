@@ -1,0 +1,85 @@
+/*
+ * view.h
+ *		The stored definition of a view.
+ */
+#ifndef WINDOWSTREAM_VIEW_H
+#define WINDOWSTREAM_VIEW_H
+
+#include "nodes/pg_list.h"
+#include "storage/lockdefs.h"
+
+#include "util/guard.h"
+
+#define OPTION_OFF (-1)
+
+typedef enum SourceKind
+{
+	SOURCE_TABLE,
+	SOURCE_LOGICAL,
+	SOURCE_CASCADE /* the stream is another view's result */
+} SourceKind;
+
+/* Lengths are in microseconds. A number that is off is OPTION_OFF, and a name NULL. */
+typedef struct ViewOptions
+{
+	int64 watermark_delay;
+	int64 allowed_lateness;
+	int64 max_future;
+	bool backfill;
+	List *quarantine_columns; /* of C strings */
+	char *publication;
+	int64 idle_timeout;
+	char *watermark_by;
+	int64 max_watermark_delay;
+	float8 delay_quantile;
+	List *limit_by; /* of C strings */
+	int64 emit_every;
+	int64 emit_every_event_time;
+	int64 emit_every_rows;
+	int64 keep_last;
+	int64 keep_within;
+	char *keep_near;
+	float8 keep_distance;
+	int64 state_ttl;
+	int64 retention;
+} ViewOptions;
+
+typedef struct View
+{
+	int32 id; /* unlike an OID, it survives a restore */
+	char *name;
+	Oid owner; /* of the result table */
+	Oid result;
+	Oid live;
+	Oid quarantine;
+	Oid definition; /* an ordinary view that holds the query */
+	Oid stream;
+	SourceKind source;
+	bool paused;
+	bool fast_paths;	   /* as the setting was at creation, since the stored state follows it */
+	TransactionId version; /* differs after any change to the catalog row */
+	char *time_zone;
+	char *date_style;
+	char *interval_style;
+	ViewOptions options;
+} View;
+
+/* These read with the given snapshot, and allocate in the current memory context. */
+extern List *view_list(Snapshot snapshot); /* NIL where the extension is not installed */
+extern View *view_find(Oid result, Snapshot snapshot); /* NULL if it is no view's result */
+
+/* Raises, with a hint, if the relation is no view's result. */
+extern View *view_require(Oid result);
+extern void view_check_owner(const View *view);
+
+/* Becomes the owner, with the settings of the create_view call. End it by restore_identity(). */
+extern SavedIdentity view_become_owner(const View *view);
+
+/*
+ * Each batch locks the definition first, in the first of these modes, and takes no lock that it
+ * would have to wait for. So the second mode keeps the worker out until the transaction ends.
+ */
+#define VIEW_BATCH_LOCK RowExclusiveLock
+#define VIEW_CHANGE_LOCK ExclusiveLock
+
+#endif

@@ -1,0 +1,102 @@
+/*
+ * query.h
+ *		A view's query, checked and taken apart into what the engine evaluates.
+ *
+ * Expressions are ready for ExecInitExpr(), and their Vars read the scan tuple. For a row
+ * expression that is the inputs. For a window expression it is the keys, then the aggregates'
+ * values, then the window as a range.
+ */
+#ifndef WINDOWSTREAM_QUERY_H
+#define WINDOWSTREAM_QUERY_H
+
+#include "nodes/primnodes.h"
+
+#include "catalog/view.h"
+#include "window/window.h"
+
+#define MAX_KEYS 30 /* an index holds 32 columns, and the window takes two */
+#define MAX_AGGREGATES 1000
+
+typedef enum TimeKind
+{
+	TIME_OF_EVENT,
+	TIME_OF_COMMIT,
+	TIME_OF_PROCESSING
+} TimeKind;
+
+/* A column of the stream or of a joined table. */
+typedef struct InputColumn
+{
+	char *name;
+	AttrNumber attnum;
+	Oid type;
+	int32 typmod;
+	Oid collation;
+} InputColumn;
+
+typedef struct GroupKey
+{
+	Expr *expression;	/* a row expression */
+	int output;			/* the first output that is just this key */
+	Oid equality;		/* operator */
+	Oid less_than;		/* operator */
+	bool limits;		/* it is in limit_by */
+} GroupKey;
+
+/* One entry of the select list. */
+typedef struct OutputColumn
+{
+	char *name;
+	Expr *expression; /* a window expression */
+} OutputColumn;
+
+typedef struct Ordering
+{
+	Expr *expression; /* a window expression */
+	Oid sort_operator;
+	bool nulls_first;
+} Ordering;
+
+typedef struct Lookup Lookup; /* see lookup.h */
+
+typedef struct ViewQuery
+{
+	/* The stream's columns that the view reads or quarantines, then those of joined tables. */
+	InputColumn *inputs;
+	int ninputs;
+	int nstream_inputs;
+	List *lookups;	 /* in the order to run them */
+	List *relations; /* the OIDs of the joined tables */
+
+	WindowSpec window;
+	TimeKind time_kind;
+	Oid time_type;	/* timestamptz or timestamp */
+	Oid range_type; /* tstzrange or tsrange */
+
+	/* Row expressions, NULL where absent. The time and watermark_by read only the stream. */
+	Expr *time;
+	Expr *filter;
+	Expr *gap;		  /* an interval; a Const unless it depends on the row */
+	Expr *close_when;
+	Expr *watermark_by;
+	Expr *keep_near;  /* a float8 */
+
+	GroupKey *keys;
+	int nkeys;
+	List *aggregates; /* Aggrefs, each once, whose arguments and filters are row expressions */
+
+	OutputColumn *outputs;
+	int noutputs;
+	Expr *having; /* a window expression, or NULL */
+
+	/* Top-N, unless the limit is OPTION_OFF. */
+	Ordering *orderings;
+	int norderings;
+	int64 limit;
+	bool with_ties;
+} ViewQuery;
+
+/* Call it as the view's owner. It checks the query and the owner's rights anew. */
+extern ViewQuery *query_load(const View *view);
+
+#endif

@@ -1,0 +1,119 @@
+/*
+ * source.h
+ *		Where a view's rows come from. Every source yields the same batches and an opaque position.
+ */
+#ifndef WINDOWSTREAM_SOURCE_H
+#define WINDOWSTREAM_SOURCE_H
+
+#include "storage/latch.h"
+
+#include "query/query.h"
+#include "util/bytes.h"
+#include "util/column.h"
+
+/* A batch that has room takes at least so many more rows, and one more span. */
+#define MAX_CHUNK_ROWS 1024
+
+/* Consecutive rows of one transaction, or none. Only different shards' transactions interleave. */
+typedef struct Span
+{
+	int end;				  /* one past its last row */
+	int shard;
+	bool ends_transaction;
+	TimestampTz committed_at; /* for a backfill, when it began */
+	EventTime watermark;	  /* of a cascade, once these rows are in */
+} Span;
+
+typedef struct RowBatch
+{
+	Column *columns; /* the query's stream inputs */
+	int nrows;
+	int capacity; /* of rows, and of spans */
+	Span *spans;
+	int nspans;
+	Size bytes; /* roughly what the values by reference take */
+	Size max_bytes;
+} RowBatch;
+
+static inline bool
+batch_has_room(const RowBatch *batch)
+{
+	return batch->nrows + MAX_CHUNK_ROWS <= batch->capacity && batch->nspans < batch->capacity &&
+		   batch->bytes < batch->max_bytes;
+}
+
+/* Makes a span of the rows added since the last one. */
+static inline void
+batch_add_span(RowBatch *batch, Span span)
+{
+	span.end = batch->nrows;
+	batch->spans[batch->nspans++] = span;
+}
+
+typedef struct Source Source;
+
+/*
+ * The worker calls poll() and then, if it says so or for reasons of its own, runs one transaction
+ * as the view's owner with one active snapshot: begin(), read() any number of times, and end().
+ * After any error it calls close(), and later opens the source anew at the last saved position.
+ */
+typedef struct SourceMethods
+{
+	/* In a transaction, as the owner. The position is NULL until a batch has saved one. */
+	Source *(*open)(const View *view, const ViewQuery *query, ByteReader *position);
+
+	/* Outside any transaction. Is there anything to read? It arranges to be woken otherwise. */
+	bool (*poll)(Source *source);
+
+	void (*begin)(Source *source);
+
+	/* Adds spans while there is room, with values in the current context. False: caught up. */
+	bool (*read)(Source *source, RowBatch *batch);
+
+	/* Writes the position after the rows read. The same bytes as before mean no progress. */
+	void (*end)(Source *source, StringInfo position);
+
+	/* Outside any transaction, after one that committed, perhaps not yet flushed. Optional. */
+	void (*committed)(Source *source);
+
+	/* Outside any transaction. Are all rows committed before the last set_goal() consumed? */
+	void (*set_goal)(Source *source);
+	bool (*goal_reached)(Source *source);
+
+	/* Adds the sockets that bring news, no more than there are shards. Optional. */
+	void (*add_wait_events)(Source *source, WaitEventSet *events);
+
+	/* Outside any transaction. Frees what the memory context of open() does not. Optional. */
+	void (*close)(Source *source);
+} SourceMethods;
+
+/* The source keeps these up to date. */
+struct Source
+{
+	const SourceMethods *methods;
+	int nshards;		 /* each has its own watermark, and keeps its number for good */
+	TimestampTz poll_at; /* by the real clock, even if nothing wakes the worker; or TIME_MAX */
+	bool backfilling;
+	bool must_continue; /* what has been read cannot be committed without more */
+	bool disconnected;	/* some rows may be out of reach, so this time is not idle */
+	int64 updates;		/* changes passed over, which the worker adds up and resets */
+	int64 deletes;
+	int64 truncates;
+};
+
+/* Call the first before storing a new or changed definition's progress, as the caller. */
+extern void source_attach(const View *view, const ViewQuery *query);
+
+/* Call it once the view's catalog row is gone. Its relations may be gone too. */
+extern void source_detach(const View *view);
+
+/* The position is NULL until a batch has saved one. */
+extern Source *source_open(const View *view, const ViewQuery *query, ByteReader *position);
+
+/*
+ * Work for a whole database, by its first worker and outside any transaction: trimming queues and
+ * dropping slots. Returns when to call it again if nothing else happens, or TIME_MAX.
+ */
+extern TimestampTz sources_maintain(void);
+
+#endif

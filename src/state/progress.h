@@ -1,0 +1,68 @@
+/*
+ * progress.h
+ *		The one row for each view that every batch rewrites.
+ */
+#ifndef WINDOWSTREAM_PROGRESS_H
+#define WINDOWSTREAM_PROGRESS_H
+
+#include "storage/itemptr.h"
+#include "utils/snapshot.h"
+
+#include "util/bytes.h"
+#include "util/times.h"
+
+typedef enum QuarantineReason
+{
+	REASON_LATE,
+	REASON_PARTLY_LATE,
+	REASON_FUTURE,
+	REASON_INVALID_TIME,
+	REASON_NO_MATCH,
+	REASON_ERROR,
+	NUM_REASONS
+} QuarantineReason;
+
+/* Each is a column of eight bytes in the table, in this order. */
+typedef struct ProgressCounters
+{
+	int64 generation;		 /* differs after every write */
+	EventTime watermark;	 /* the times are TIME_MIN until known */
+	EventTime closed_until;
+	EventTime newest_time;
+	EventTime next_due;		 /* the watermark at which a window fires or closes, or TIME_MAX */
+	EventTime partial_until; /* no window that ends later has a partial row */
+	EventTime removed_until; /* by retention */
+	TimestampTz last_commit_at; /* of the last transaction read */
+	int64 current_delay;	 /* microseconds */
+	int64 holding_shard;	 /* whose watermark is the lowest */
+	int64 rows_read;
+	int64 rows_written;
+	int64 open_keys;
+	int64 open_windows; /* slices, for hop and cumulate */
+	int64 updates;
+	int64 deletes;
+	int64 truncates;
+	int64 quarantined[NUM_REASONS];
+} ProgressCounters;
+
+/* The parts are sealed byte strings, or zero before the first batch. */
+typedef struct Progress
+{
+	int32 view_id;
+	ProgressCounters counters;
+	Datum position;	 /* of the source */
+	Datum timeline;	 /* what the watermark follows, and the disorder seen */
+	Datum directory; /* of the checkpoint */
+	char *holding_value; /* the watermark_by value whose watermark is the lowest, or NULL */
+	ItemPointerData row;
+} Progress;
+
+extern void progress_create(int32 view_id);
+extern void progress_delete(int32 view_id); /* with the checkpoint */
+
+/* NULL if there is no such row, as in the middle of a restore. */
+extern Progress *progress_read(int32 view_id, Snapshot snapshot);
+extern bool progress_is_current(const Progress *progress, Snapshot snapshot);
+extern void progress_write(Progress *progress);
+
+#endif

@@ -1,0 +1,67 @@
+# Collations and aggregates that not every installation of PostgreSQL has.
+use strict;
+use warnings;
+
+use FindBin;
+use lib "$FindBin::RealBin/../lib";
+use Test::More;
+use WindowStream qw(start_node sql is_exact stop_cleanly);
+
+my $node = start_node('optional_features');
+
+sql($node, 'CREATE TABLE events (ts timestamptz, k text, v int)');
+my $send = <<'SQL';
+SELECT windowstream.sync();
+SELECT format($$ INSERT INTO events
+                 SELECT t(%s - pick(i, 1, 15)), ('{a,A,á,b,B,Z}'::text[])[1 + pick(i, %1$s, 6)], i * %1$s
+                 FROM generate_series(1, 30) i $$, n)
+FROM generate_series(10, 100, 10) n \gexec
+SELECT windowstream.sync();
+SQL
+
+SKIP:
+{
+	skip 'this build has no ICU', 2
+	  unless sql($node, "SELECT count(*) FROM pg_collation WHERE collprovider = 'i'");
+
+	sql($node, <<"SQL");
+CREATE COLLATION letters (provider = icu, locale = 'und-u-ks-level1', deterministic = false);
+CALL create_view('sorted', \$\$
+    SELECT min(k COLLATE "und-x-icu") AS first, max(k COLLATE "C") AS last,
+           string_agg(k, '' ORDER BY k COLLATE "und-x-icu") AS joined,
+           count(DISTINCT k COLLATE letters) AS letters
+    FROM events WHERE k COLLATE "und-x-icu" < 'c'
+    GROUP BY windowstream.hop(ts, '10 s', '20 s') \$\$, '0', '1 minute');
+SELECT windowstream.create_view('by_letter', \$\$
+    SELECT k COLLATE letters AS k, count(*) FROM events
+    GROUP BY 1, windowstream.tumble(ts, '10 s') \$\$, watermark_delay => '0');
+$send
+SQL
+	is_exact($node, 'aggregates and filters follow their collations', finish => 1);
+	is( sql($node, <<'SQL'), '', 'a nondeterministic collation decides which keys are equal');
+SELECT diff($$ SELECT window_start, translate(lower(k COLLATE "C"), 'á', 'a'), count FROM by_letter_live $$,
+            $$ SELECT lower(windowstream.tumble(ts, '10 s')), translate(lower(k), 'á', 'a'), count(*)
+               FROM events GROUP BY 1, 2 $$)
+SQL
+}
+
+SKIP:
+{
+	skip 'the hll extension is not installed', 1
+	  unless sql($node, "SELECT count(*) FROM pg_available_extensions WHERE name = 'hll'");
+
+	sql($node, <<"SQL");
+CREATE EXTENSION hll;
+TRUNCATE events;
+CALL create_view('sketches', \$\$
+    SELECT k, hll_add_agg(hll_hash_integer(v)) AS sketch,
+           hll_cardinality(hll_add_agg(hll_hash_integer(v % 7))) AS kinds
+    FROM events GROUP BY k, windowstream.hop(ts, '10 s', '30 s') \$\$, '0', '1 minute');
+$send
+SQL
+	$node->restart;
+	is_exact($node, 'sketches from another extension are exact', finish => 1);
+}
+
+stop_cleanly($node);
+done_testing();

@@ -1,0 +1,57 @@
+# State many times larger than windowstream.max_state_memory still gives exact results.
+use strict;
+use warnings;
+
+use FindBin;
+use lib "$FindBin::RealBin/../lib";
+use Test::More;
+use WindowStream qw(start_node sql is_exact stop_cleanly);
+
+my $node = start_node('state_memory', "windowstream.max_state_memory = '1MB'", "work_mem = '64MB'");
+
+sub send_rows
+{
+	my ($first, $last) = @_;
+
+	# Keys come back long after they were last seen, and some rows revise fired windows.
+	return sql($node, <<"SQL");
+SELECT format('INSERT INTO events SELECT t(i / 1000 - pick(i, 1, 20)), pick(i, 2, 30000), i
+               FROM generate_series(%s, %s) i', n, n + 4999)
+FROM generate_series($first, $last - 1, 5000) n \\gexec
+SQL
+}
+
+sql($node, 'CREATE TABLE events (ts timestamptz, k int, v int)');
+send_rows(0, 20_000);
+sql($node, <<'SQL');
+CALL create_view('tumbling', $$ SELECT k, count(*), sum(v), min(v) FROM events
+    GROUP BY k, windowstream.tumble(ts, '1 minute') $$, '5 s', '30 s');
+CALL create_view('sliding', $$ SELECT md5(k::text) AS tag, avg(v::numeric), max(v::text) FROM events
+    WHERE k < 10000 GROUP BY md5(k::text), windowstream.hop(ts, '30 s', '1 minute') $$, '5 s', '30 s');
+CALL create_view('visits', $$ SELECT k, count(*), sum(v) FROM events
+    GROUP BY k, windowstream.session(ts, '20 s') $$, '5 s', '1 minute');
+CALL create_view('few_large_groups', $$ SELECT count(DISTINCT md5(v::text)),
+    percentile_disc(0.5) WITHIN GROUP (ORDER BY v) FROM events
+    GROUP BY windowstream.tumble(ts, '1 hour') $$, '5 s', '30 s');
+SELECT windowstream.sync();
+SQL
+
+send_rows(20_000, 60_000);
+is_exact($node, 'open windows are exact');
+
+send_rows(60_000, 80_000);
+$node->stop('immediate');
+$node->start;
+send_rows(80_000, 90_000);
+
+sql($node, <<'SQL');
+SELECT windowstream.sync();
+ALTER SYSTEM SET windowstream.max_state_memory = '64MB';
+SELECT pg_reload_conf();
+SQL
+send_rows(90_000, 100_000);
+is_exact($node, 'final results are exact after a crash and a higher limit', finish => 1);
+is(sql($node, 'SHOW windowstream.max_state_memory'), '64MB', 'a reload changes the limit');
+
+stop_cleanly($node);
+done_testing();
