@@ -1,0 +1,25 @@
+/*
+ * logical.h
+ *		The source that reads replication slots: in this database, or on foreign servers.
+ */
+#ifndef WINDOWSTREAM_LOGICAL_H
+#define WINDOWSTREAM_LOGICAL_H
+
+#include "utils/snapshot.h"
+
+#include "source/source.h"
+
+extern const SourceMethods logical_source_methods;
+
+/* As the caller of create_view: checks what it can, and publishes a local table. */
+extern void logical_attach(const View *view, const ViewQuery *query);
+
+/* In the dropping transaction. The slots go after it commits. */
+extern void logical_detach(const View *view);
+
+/* Outside any transaction: drops the slots of dropped views. Returns when to call it again. */
+extern TimestampTz logical_maintain(void);
+
+extern void logical_before_drop_extension(void);
+
+#endif
