@@ -5,6 +5,8 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
 
 #include "aggregate/kernels.h"
@@ -31,6 +33,25 @@ choose_native_kernel(Aggregate *aggregate)
 	return false;
 }
 
+/* An argument must not be evaluated, and so must not raise, for a row that FILTER rejects. */
+static Expr *
+only_if(Expr *filter, Expr *argument)
+{
+	CaseExpr *choice = makeNode(CaseExpr);
+	CaseWhen *when = makeNode(CaseWhen);
+
+	if (filter == NULL || IsA(argument, Var))
+		return argument;
+	when->expr = filter;
+	when->result = argument;
+	choice->casetype = exprType((Node *) argument);
+	choice->casecollid = exprCollation((Node *) argument);
+	choice->args = list_make1(when);
+	choice->defresult =
+		(Expr *) makeNullConst(choice->casetype, exprTypmod((Node *) argument), choice->casecollid);
+	return (Expr *) choice;
+}
+
 static void
 init_aggregate(Aggregate *aggregate, Aggref *aggref, bool native, InputResolver resolve, void *arg)
 {
@@ -44,7 +65,8 @@ init_aggregate(Aggregate *aggregate, Aggref *aggref, bool native, InputResolver 
 	aggregate->aggref = aggref;
 	aggregate->args = palloc(sizeof(Column *) * list_length(aggref->args));
 	foreach (cell, aggref->args)
-		aggregate->args[aggregate->nargs++] = resolve(lfirst_node(TargetEntry, cell)->expr, arg);
+		aggregate->args[aggregate->nargs++] = 
+			resolve(only_if(aggref->aggfilter, lfirst_node(TargetEntry, cell)->expr), arg);
 	if (aggref->aggfilter != NULL)
 		aggregate->filter = resolve(aggref->aggfilter, arg);
 

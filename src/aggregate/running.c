@@ -362,7 +362,7 @@ static Transition
 initial_value(HeapTuple tuple, Oid state_type)
 {
 	Transition initial = {0};
-	Datum text = SysCacheGetAttr(AGGFNOID, tuple, Anum_pg_aggregate_agginitval, &initial.isnull);
+	Datum literal = SysCacheGetAttr(AGGFNOID, tuple, Anum_pg_aggregate_agginitval, &initial.isnull);
 	Oid input;
 	Oid io_param;
 
@@ -370,7 +370,7 @@ initial_value(HeapTuple tuple, Oid state_type)
 	if (!initial.isnull)
 	{
 		getTypeInputInfo(state_type, &input, &io_param);
-		initial.value = OidInputFunctionCall(input, TextDatumGetCString(text), io_param, -1);
+		initial.value = OidInputFunctionCall(input, TextDatumGetCString(literal), io_param, -1);
 	}
 	return initial;
 }

@@ -35,6 +35,13 @@ extension_table_open(const char *name, LOCKMODE mode)
 	return table;
 }
 
+Oid
+extension_table_key(Relation table)
+{
+	list_free(RelationGetIndexList(table));
+	return table->rd_pkindex;
+}
+
 /* Scans in primary key order, where the key's first columns, all integers, equal those given. */
 SysScanDesc
 extension_table_scan(Relation table, Snapshot snapshot, int nkeys, const int64 *keys)
@@ -49,8 +56,7 @@ extension_table_scan(Relation table, Snapshot snapshot, int nkeys, const int64 *
 		ScanKeyInit(&conditions[i], (AttrNumber) (i + 1), BTEqualStrategyNumber,
 					wide ? F_INT8EQ : F_INT4EQ, Int64GetDatum(keys[i]));
 	}
-	list_free(RelationGetIndexList(table));
-	return systable_beginscan(table, table->rd_pkindex, true, snapshot, nkeys, conditions);
+	return systable_beginscan(table, extension_table_key(table), true, snapshot, nkeys, conditions);
 }
 
 void

@@ -13,6 +13,7 @@
 
 extern Oid extension_relation(const char *name);
 extern Relation extension_table_open(const char *name, LOCKMODE mode);
+extern Oid extension_table_key(Relation table);
 extern SysScanDesc extension_table_scan(Relation table, Snapshot snapshot, int nkeys,
 										const int64 *keys);
 extern void extension_table_insert(Relation table, Datum *values, bool *nulls);

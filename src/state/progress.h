@@ -62,7 +62,7 @@ extern void progress_delete(int32 view_id); /* with the checkpoint */
 
 /* NULL if there is no such row, as in the middle of a restore. */
 extern Progress *progress_read(int32 view_id, Snapshot snapshot);
-extern bool progress_is_current(const Progress *progress, Snapshot snapshot);
+extern bool progress_is_current(Progress *progress, Snapshot snapshot);
 extern void progress_write(Progress *progress);
 
 #endif

@@ -1,0 +1,440 @@
+/*
+ * checkpoint.c
+ *		Saves partitions to a table and loads them again.
+ *
+ * A partition's pieces form one stream of records, each with some panes of one key. Loading plays
+ * them in order. That a pane has closed is not recorded, since the watermark tells.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "utils/fmgroids.h"
+#include "utils/memutils.h"
+
+#include "catalog/tables.h"
+#include "shmem/fail_point.h"
+#include "state/checkpoint.h"
+
+/* With its headers, a piece fills a page and needs no TOAST. */
+#define PIECE_SIZE (BLCKSZ - 128)
+
+#define DATA_COLUMN 4
+#define NO_BLOB PG_UINT32_MAX
+#define REMOVED_KEY PG_UINT32_MAX /* in place of the number of panes */
+
+typedef struct PieceWriter
+{
+	PartitionEntry *entry;
+	StringInfoData piece;
+} PieceWriter;
+
+typedef struct Saver
+{
+	Relation table;
+	int32 view_id;
+	bool whole;
+	PieceWriter *writers;
+	int nwriters;
+	int depth; /* the bits of a hash from here on choose a writer */
+	StringInfoData record;
+	MemoryContext scratch;
+} Saver;
+
+static void
+write_piece(Saver *saver, PieceWriter *writer)
+{
+	PartitionEntry *entry = writer->entry;
+	Datum values[] = {Int32GetDatum(saver->view_id), Int32GetDatum(entry->id),
+					  Int64GetDatum(entry->end_piece), sealed_finish(&writer->piece)};
+	bool nulls[lengthof(values)] = {0};
+
+	if (writer->piece.len == SEAL_SIZE)
+		return;
+	extension_table_insert(saver->table, values, nulls);
+	entry->end_piece++;
+	entry->saved_bytes += writer->piece.len;
+	sealed_begin(&writer->piece);
+	fail_point("checkpoint.piece_written");
+}
+
+static void
+begin_record(Saver *saver, const Key *key, KeyForm form)
+{
+	StringInfo record = &saver->record;
+
+	record->len = sizeof(uint32);
+	if (form == KEY_ENCODED)
+	{
+		write_field(record, key->detail);
+		write_bytes(record, key->bytes, key->detail);
+	}
+	else
+	{
+		uint8 null_bits = (uint8) key->detail;
+		uint32 narrow = (uint32) key->image;
+
+		write_field(record, null_bits);
+		if (form == KEY_NARROW)
+			write_field(record, narrow);
+		else
+			write_field(record, key->image);
+	}
+}
+
+static void
+end_record(Saver *saver, PieceWriter *writer)
+{
+	uint32 length = saver->record.len - sizeof(uint32);
+	ByteReader rest = byte_reader(saver->record.data, saver->record.len);
+
+	memcpy(saver->record.data, &length, sizeof(length));
+	while (!reader_at_end(&rest))
+	{
+		Size size = Min(rest.end - rest.next, PIECE_SIZE - writer->piece.len);
+
+		write_bytes(&writer->piece, read_bytes(&rest, size), size);
+		if (writer->piece.len == PIECE_SIZE)
+			write_piece(saver, writer);
+	}
+}
+
+static void
+write_pane(Saver *saver, Partition *partition, Pane *pane)
+{
+	AggregateSet *aggregates = partition->layout->aggregates;
+
+	if (aggregates->needs_settling)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(saver->scratch);
+
+		aggregates_settle(aggregates, &partition->arena, pane->state);
+		MemoryContextSwitchTo(previous);
+		MemoryContextReset(saver->scratch);
+	}
+	pane->state[0] &= ~MARK_DIRTY;
+	write_bytes(&saver->record, pane, partition->layout->pane_size);
+	for (int i = 0; i < aggregates->nblobs; i++)
+	{
+		ArenaRef ref = *(ArenaRef *) (pane->state + aggregates->blob_offsets[i]);
+		Blob *blob = ref ? blob_at(&partition->arena, ref) : NULL;
+		uint32 kept = blob == NULL ? NO_BLOB : saver->whole ? 0 : blob->saved;
+
+		write_field(&saver->record, kept);
+		if (blob == NULL)
+			continue;
+		write_field(&saver->record, blob->length);
+		write_bytes(&saver->record, blob->data + kept, blob->length - kept);
+		blob->saved = blob->length;
+	}
+}
+
+/* Most rows land in a key's last panes, so a long hop need not be searched to its start. */
+static int
+first_dirty_pane(const KeyRef *ref)
+{
+	int first = key_npanes(ref);
+
+	if (ref->record->header & MARK_DEEP)
+		return 0;
+	for (int i = first - 1; i >= 0 && i + SHALLOW_PANES >= first; i--)
+	{
+		if (key_pane(ref, i)->state[0] & MARK_DIRTY)
+			first = i;
+	}
+	return first;
+}
+
+static void
+save_key(void *arg, KeyRef *ref)
+{
+	Saver *saver = arg;
+	const StateLayout *layout = ref->partition->layout;
+	Key key = record_key(ref->record, layout->keys.form);
+	PieceWriter *writer = &saver->writers[key.hash >> saver->depth & (saver->nwriters - 1)];
+	uint32 count = 0;
+	int count_offset;
+
+	begin_record(saver, &key, layout->keys.form);
+	count_offset = saver->record.len;
+	write_field(&saver->record, count);
+	write_bytes(&saver->record, key_fields(ref), layout->saved_key_fields_size);
+	for (int i = saver->whole ? 0 : first_dirty_pane(ref); i < key_npanes(ref); i++)
+	{
+		Pane *pane = key_pane(ref, i);
+
+		if (saver->whole || (pane->state[0] & MARK_DIRTY))
+		{
+			write_pane(saver, ref->partition, pane);
+			count++;
+		}
+	}
+	memcpy(saver->record.data + count_offset, &count, sizeof(count));
+	end_record(saver, writer);
+	ref->record->header &= ~(uint32) (MARK_DIRTY | MARK_DEEP);
+	if (writer->entry != &ref->partition->entry)
+	{
+		writer->entry->nkeys++;
+		writer->entry->npanes += count;
+	}
+}
+
+static void
+save(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets, bool whole)
+{
+	MemoryContext context =
+		AllocSetContextCreate(CurrentMemoryContext, "windowstream save", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(context);
+	Saver saver = {.table = extension_table_open("checkpoints", RowExclusiveLock),
+				   .view_id = view_id,
+				   .whole = whole,
+				   .writers = palloc(sizeof(PieceWriter) * ntargets),
+				   .nwriters = ntargets,
+				   .depth = pg_leftmost_one_pos32(partition->entry.id)};
+	ListCell *cell;
+
+	saver.scratch = AllocSetContextCreate(context, "windowstream pane", ALLOCSET_DEFAULT_SIZES);
+	initStringInfo(&saver.record);
+	for (int i = 0; i < ntargets; i++)
+	{
+		saver.writers[i].entry = targets[i];
+		initStringInfo(&saver.writers[i].piece);
+		sealed_begin(&saver.writers[i].piece);
+	}
+	foreach (cell, whole ? NIL : partition->removed)
+	{
+		uint32 count = REMOVED_KEY;
+
+		begin_record(&saver, lfirst(cell), partition->layout->keys.form);
+		write_field(&saver.record, count);
+		end_record(&saver, saver.writers);
+	}
+	list_free_deep(partition->removed);
+	partition->removed = NIL;
+	partition_visit_marked(partition, whole ? 0 : MARK_DIRTY, save_key, &saver);
+	partition->entry.marks &= ~MARK_DIRTY;
+	for (int i = 0; i < ntargets; i++)
+		write_piece(&saver, &saver.writers[i]);
+	table_close(saver.table, NoLock);
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(context);
+}
+
+void
+checkpoint_append_changes(int32 view_id, Partition *partition)
+{
+	PartitionEntry *target = &partition->entry;
+
+	save(view_id, partition, &target, 1, false);
+}
+
+/* Writes every key, to the partition's own entry or to those of a power of two of its parts. */
+void
+checkpoint_append_all(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets)
+{
+	save(view_id, partition, targets, ntargets, true);
+}
+
+/* Starts at the first live piece, so that dead ones cost nothing however many there are. */
+static SysScanDesc
+scan_pieces(Relation table, int32 view_id, const PartitionEntry *entry, Snapshot snapshot)
+{
+	ScanKeyData keys[3];
+
+	ScanKeyInit(&keys[0], 1, BTEqualStrategyNumber, F_INT4EQ, Int32GetDatum(view_id));
+	ScanKeyInit(&keys[1], 2, BTEqualStrategyNumber, F_INT4EQ, Int32GetDatum(entry->id));
+	ScanKeyInit(&keys[2], 3, BTGreaterEqualStrategyNumber, F_INT8GE,
+				Int64GetDatum(entry->first_piece));
+	return systable_beginscan(table, extension_table_key(table), true, snapshot, 3, keys);
+}
+
+void
+checkpoint_delete(int32 view_id, PartitionEntry *entry)
+{
+	Relation table;
+	SysScanDesc scan;
+	HeapTuple tuple;
+
+	if (entry->first_piece == entry->end_piece)
+		return;
+	CommandCounterIncrement();
+	table = extension_table_open("checkpoints", RowExclusiveLock);
+	scan = scan_pieces(table, view_id, entry, SnapshotSelf);
+	while ((tuple = systable_getnext(scan)) != NULL)
+		CatalogTupleDelete(table, &tuple->t_self);
+	systable_endscan(scan);
+	table_close(table, NoLock);
+	entry->first_piece = entry->end_piece;
+	entry->saved_bytes = 0;
+	fail_point("checkpoint.compacting");
+}
+
+static Key
+read_key(KeyFormat *format, ByteReader *reader)
+{
+	Key key = {0};
+	uint8 null_bits;
+	uint32 narrow;
+
+	if (format->form == KEY_ENCODED)
+	{
+		read_field(reader, key.detail);
+		key.bytes = read_bytes(reader, key.detail);
+	}
+	else
+	{
+		read_field(reader, null_bits);
+		key.detail = null_bits & 0x0f;
+		if (format->form == KEY_WIDE)
+			read_field(reader, key.image);
+		else
+		{
+			read_field(reader, narrow);
+			key.image = narrow;
+		}
+	}
+	key.hash = key_hash(format, &key);
+	return key;
+}
+
+static void
+read_blob(Arena *arena, ArenaRef *ref, ByteReader *reader)
+{
+	uint32 kept;
+	uint32 length;
+	const char *added;
+	Blob *blob;
+
+	read_field(reader, kept);
+	if (kept == NO_BLOB)
+	{
+		blob_free(arena, ref);
+		return;
+	}
+	read_field(reader, length);
+	if (kept > length || kept > (*ref ? blob_at(arena, *ref)->length : 0))
+		report_damage("The checkpoint continues a value that it does not hold.");
+	added = read_bytes(reader, length - kept);
+	blob = blob_resize(arena, ref, length);
+	memcpy(blob->data + kept, added, length - kept);
+	blob->saved = length;
+}
+
+/* The image is room for one pane. */
+static void
+read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
+{
+	const StateLayout *layout = ref->partition->layout;
+	const AggregateSet *aggregates = layout->aggregates;
+	int index;
+	Pane *pane;
+
+	memcpy(image, read_bytes(reader, layout->pane_size), layout->pane_size);
+	index = panes_before(ref, image->start);
+	if (index == key_npanes(ref) || key_pane(ref, index)->start != image->start)
+		(void) pane_insert(ref, index, image->start);
+	if (layout->panes_are_spans)
+	{
+		int end = panes_before(ref, *(EventTime *) pane_fields(ref, image));
+
+		panes_remove(ref, index + 1, Max(0, end - index - 1));
+	}
+	pane = key_pane(ref, index);
+
+	/* The references in the image belong to the memory that it was saved from. */
+	for (int i = 0; i < aggregates->nblobs + aggregates->ncaches; i++)
+	{
+		ArenaRef *blob = (ArenaRef *) (pane->state + aggregates->blob_offsets[i]);
+
+		if (i < aggregates->nblobs)
+			read_blob(&ref->partition->arena, blob, reader);
+		else
+			blob_free(&ref->partition->arena, blob);
+		*(ArenaRef *) (image->state + aggregates->blob_offsets[i]) = *blob;
+	}
+	image->state[0] &= ~(MARK_DIRTY | MARK_REVISED);
+	memcpy(pane, image, layout->pane_size);
+	key_mark(ref, pane->state[0] & MARK_CHANGED);
+}
+
+static void
+read_record(Partition *partition, ByteReader reader, Pane *image)
+{
+	StateLayout *layout = partition->layout;
+	Key key = read_key(&layout->keys, &reader);
+	KeyRef ref = key_find(partition, &key, layout->keys.form);
+	uint32 count;
+
+	read_field(&reader, count);
+	if (count == REMOVED_KEY)
+	{
+		if (ref.record != NULL)
+			key_remove(&ref);
+		return;
+	}
+	if (ref.record == NULL)
+		key_add(&ref, &key);
+	memcpy(key_fields(&ref), read_bytes(&reader, layout->saved_key_fields_size),
+		   layout->saved_key_fields_size);
+	while (count-- > 0)
+		read_pane(&ref, &reader, image);
+}
+
+/* Plays the whole records in the buffer, and leaves the rest there. */
+static void
+read_records(Partition *partition, StringInfo buffer)
+{
+	ByteReader reader = byte_reader(buffer->data, buffer->len);
+	Pane *image = palloc(partition->layout->pane_size);
+	uint32 length;
+
+	while (reader.end - reader.next >= (ptrdiff_t) sizeof(length))
+	{
+		memcpy(&length, reader.next, sizeof(length));
+		if (length > reader.end - reader.next - sizeof(length))
+			break;
+		reader.next += sizeof(length);
+		read_record(partition, byte_reader(read_bytes(&reader, length), length), image);
+	}
+	buffer->len = (int) (reader.end - reader.next);
+	if (reader.next != buffer->data)
+		memmove(buffer->data, reader.next, buffer->len);
+}
+
+/* Adds the entry's keys to an open partition. Some of their panes may have closed since. */
+void
+checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, Partition *into)
+{
+	Relation table = extension_table_open("checkpoints", AccessShareLock);
+	SysScanDesc scan = scan_pieces(table, view_id, entry, snapshot);
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "windowstream load", ALLOCSET_DEFAULT_SIZES);
+	StringInfoData buffer;
+
+	initStringInfo(&buffer);
+	for (int64 number = entry->first_piece; number < entry->end_piece; number++)
+	{
+		HeapTuple tuple = systable_getnext(scan);
+		Datum values[DATA_COLUMN];
+		bool nulls[DATA_COLUMN];
+		MemoryContext previous = MemoryContextSwitchTo(scratch);
+		ByteReader piece;
+
+		CHECK_FOR_INTERRUPTS();
+		if (tuple != NULL)
+			heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
+		if (tuple == NULL || DatumGetInt64(values[2]) != number)
+			report_damage("A piece of the checkpoint is missing.");
+		piece = sealed_open(values[DATA_COLUMN - 1], "checkpoint");
+		write_bytes(&buffer, piece.next, piece.end - piece.next);
+		read_records(into, &buffer);
+		MemoryContextSwitchTo(previous);
+		MemoryContextReset(scratch);
+	}
+	if (buffer.len > 0)
+		report_damage("The checkpoint ends in the middle of a record.");
+	pfree(buffer.data);
+	MemoryContextDelete(scratch);
+	systable_endscan(scan);
+	table_close(table, NoLock);
+}

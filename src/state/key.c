@@ -1,0 +1,156 @@
+/*
+ * key.c
+ *		Group keys in the form that state keeps them.
+ */
+#include "postgres.h"
+
+#include "common/hashfn.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/lsyscache.h"
+
+#include "state/key.h"
+#include "util/equality.h"
+
+/* A record's header has this many null bits. */
+#define MAX_IMAGE_PARTS 4
+
+void
+key_format_init(KeyFormat *format, const ViewQuery *query)
+{
+	bool fits_image = query->nkeys <= MAX_IMAGE_PARTS;
+	int width = 0;
+
+	format->nparts = query->nkeys;
+	format->parts = palloc0(sizeof(KeyPart) * query->nkeys);
+	format->bytewise = true;
+	for (int i = 0; i < query->nkeys; i++)
+	{
+		KeyPart *part = &format->parts[i];
+		Node *expression = (Node *) query->keys[i].expression;
+
+		codec_init_for_expression(&part->codec, expression);
+		part->collation = exprCollation(expression);
+		part->bytewise = equality_is_bytewise(part->codec.type, part->collation);
+		fmgr_info(get_opcode(query->keys[i].equality), &part->equality);
+		format->bytewise &= part->bytewise;
+		fits_image &= part->bytewise && part->codec.form == CODEC_BY_VALUE;
+		width += part->codec.length;
+	}
+	format->form = !fits_image || width > 8 ? KEY_ENCODED : width > 4 ? KEY_WIDE : KEY_NARROW;
+}
+
+/* Makes the images of all rows. Rows that the view will not count may hold anything. */
+void
+keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
+{
+	int shift = 0;
+
+	if (format->nparts == 1 && !columns[0]->has_nulls)
+	{
+		const Datum *values = columns[0]->values;
+		uint64 mask = PG_UINT64_MAX >> (64 - 8 * format->parts[0].codec.length);
+
+		for (int row = 0; row < nrows; row++)
+			keys[row] = (Key){.image = values[row] & mask, .hash = key_hash_image(values[row] & mask, 0)};
+		return;
+	}
+	memset(keys, 0, sizeof(Key) * nrows);
+	for (int i = 0; i < format->nparts; i++)
+	{
+		const Datum *values = columns[i]->values;
+		const bool *nulls = columns[i]->nulls;
+		int bits = 8 * format->parts[i].codec.length;
+		uint64 mask = PG_UINT64_MAX >> (64 - bits);
+
+		for (int row = 0; row < nrows; row++)
+		{
+			keys[row].image |= (nulls[row] ? 0 : values[row] & mask) << shift;
+			keys[row].detail |= (uint32) nulls[row] << i;
+		}
+		shift += bits;
+	}
+	for (int row = 0; row < nrows; row++)
+		keys[row].hash = key_hash_image(keys[row].image, keys[row].detail);
+}
+
+/* Appends a row's key to the buffer. The image is its offset there, since the buffer may move. */
+Key
+key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer)
+{
+	int offset = buffer->len;
+	Key key;
+
+	for (int i = 0; i < format->nparts; i++)
+		codec_write(&format->parts[i].codec, buffer, columns[i]->values[row], columns[i]->nulls[row]);
+	key = (Key){.bytes = buffer->data + offset, .detail = buffer->len - offset};
+	key.hash = key_hash(format, &key);
+	key.image = offset;
+	return key;
+}
+
+/* The values may point into the key. */
+void
+key_decode(KeyFormat *format, const Key *key, Datum *values, bool *nulls)
+{
+	int shift = 0;
+
+	if (format->form == KEY_ENCODED)
+	{
+		ByteReader reader = byte_reader(key->bytes, key->detail);
+
+		for (int i = 0; i < format->nparts; i++)
+			values[i] = codec_read(&format->parts[i].codec, &reader, &nulls[i]);
+		return;
+	}
+	for (int i = 0; i < format->nparts; i++)
+	{
+		int unused = 64 - 8 * format->parts[i].codec.length;
+
+		values[i] = (Datum) ((int64) (key->image >> shift << unused) >> unused);
+		nulls[i] = key->detail >> i & 1;
+		shift += 64 - unused;
+	}
+}
+
+/* Compares encoded keys by their types' operators. */
+bool
+key_values_equal(KeyFormat *format, const Key *a, const Key *b)
+{
+	Datum values[2][MAX_KEYS];
+	bool nulls[2][MAX_KEYS];
+
+	key_decode(format, a, values[0], nulls[0]);
+	key_decode(format, b, values[1], nulls[1]);
+	for (int i = 0; i < format->nparts; i++)
+	{
+		KeyPart *part = &format->parts[i];
+
+		if (nulls[0][i] != nulls[1][i] ||
+			(!nulls[0][i] && !DatumGetBool(FunctionCall2Coll(&part->equality, part->collation,
+															 values[0][i], values[1][i]))))
+			return false;
+	}
+	return true;
+}
+
+uint32
+key_hash(KeyFormat *format, const Key *key)
+{
+	Datum values[MAX_KEYS];
+	bool nulls[MAX_KEYS];
+	uint32 hash = 0;
+
+	if (format->form != KEY_ENCODED)
+		return key_hash_image(key->image, key->detail);
+	if (format->bytewise)
+		return hash_bytes((const unsigned char *) key->bytes, (int) key->detail);
+	key_decode(format, key, values, nulls);
+	for (int i = 0; i < format->nparts; i++)
+	{
+		const KeyPart *part = &format->parts[i];
+
+		hash = hash_combine(hash,
+							nulls[i] ? 0 : portable_hash(values[i], part->codec.type, part->collation));
+	}
+	return murmurhash32(hash);
+}

@@ -1,0 +1,61 @@
+/*
+ * key.h
+ *		Group keys in the form that state keeps them.
+ */
+#ifndef WINDOWSTREAM_KEY_H
+#define WINDOWSTREAM_KEY_H
+
+#include "query/query.h"
+#include "util/codec.h"
+#include "util/column.h"
+
+typedef enum KeyForm
+{
+	KEY_NARROW, /* the values side by side, in four bytes */
+	KEY_WIDE,	/* in eight */
+	KEY_ENCODED /* one after another, as their codecs write them */
+} KeyForm;
+
+typedef struct KeyPart
+{
+	Codec codec;
+	Oid collation;
+	bool bytewise;
+	FmgrInfo equality;
+} KeyPart;
+
+typedef struct KeyFormat
+{
+	KeyForm form;
+	bool bytewise; /* equal keys have equal bytes */
+	int nparts;
+	KeyPart *parts;
+} KeyFormat;
+
+typedef struct Key
+{
+	union
+	{
+		uint64 image;
+		const char *bytes;
+	};
+	uint32 hash;   /* part of the stored format, since it picks the key's partition */
+	uint32 detail; /* an image's null bits, or the number of bytes */
+} Key;
+
+extern void key_format_init(KeyFormat *format, const ViewQuery *query);
+extern void keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys);
+extern Key key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer);
+extern void key_decode(KeyFormat *format, const Key *key, Datum *values, bool *nulls);
+extern bool key_values_equal(KeyFormat *format, const Key *a, const Key *b);
+extern uint32 key_hash(KeyFormat *format, const Key *key);
+
+static inline uint32
+key_hash_image(uint64 image, uint32 null_bits)
+{
+	uint64 mixed = (image ^ (uint64) null_bits << 59) * UINT64CONST(0x9e3779b97f4a7c15);
+
+	return (uint32) ((mixed ^ mixed >> 32) * UINT64CONST(0xd6e8feb86659fd93) >> 32);
+}
+
+#endif

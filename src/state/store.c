@@ -1,0 +1,349 @@
+/*
+ * store.c
+ *		All of a view's window state: partitions in shared memory, and the rest in the checkpoint.
+ *
+ * The checkpoint doubles as the spill. A partition that does not fit is loaded into private memory
+ * for as long as it is worked on, so partitions are split to keep them small.
+ */
+#include "postgres.h"
+
+#include "utils/memutils.h"
+
+#include "shmem/area.h"
+#include "state/store.h"
+
+#define MAX_DEPTH 14
+#define MAX_SPLIT_BITS 7
+#define MIN_PARTITION_LIMIT ((Size) 1024 * 1024)
+#define MAX_PARTITION_LIMIT ((Size) 32 * 1024 * 1024)
+
+/* Waste below this, in the checkpoint or in memory, is not worth a rewrite. */
+#define TOLERATED_WASTE ((int64) 128 * 1024)
+
+static Size
+partition_limit(void)
+{
+	return Min(Max(area_budget() / 8, MIN_PARTITION_LIMIT), MAX_PARTITION_LIMIT);
+}
+
+static int
+depth_of(const Partition *partition)
+{
+	return pg_leftmost_one_pos32(partition->entry.id);
+}
+
+static Partition *
+add_partition(Store *store, int32 id)
+{
+	MemoryContext previous = MemoryContextSwitchTo(store->context);
+	Partition *partition = palloc0(sizeof(Partition));
+
+	/* Piece numbers never return, so that no scan meets the dead pieces of an id's earlier life. */
+	partition->entry = (PartitionEntry){.id = id,
+										.due = TIME_MAX,
+										.first_piece = store->last_piece,
+										.end_piece = store->last_piece};
+	partition->layout = store->layout;
+	store->partitions = lappend(store->partitions, partition);
+	MemoryContextSwitchTo(previous);
+	return partition;
+}
+
+static void
+remove_partition(Store *store, Partition *partition)
+{
+	store->last_piece = Max(store->last_piece, partition->entry.end_piece);
+	checkpoint_delete(store->view_id, &partition->entry);
+	partition_close(partition);
+	store->partitions = list_delete_ptr(store->partitions, partition);
+	pfree(partition);
+}
+
+static void
+map_hashes(Store *store)
+{
+	int depth = 0;
+	uint32 mapped = 0;
+	ListCell *cell;
+
+	foreach (cell, store->partitions)
+		depth = Max(depth, depth_of(lfirst(cell)));
+	if (store->by_hash != NULL)
+		pfree(store->by_hash);
+	store->by_hash = MemoryContextAllocZero(store->context, sizeof(Partition *) << depth);
+	store->hash_mask = (1U << depth) - 1;
+	foreach (cell, store->partitions)
+	{
+		Partition *partition = lfirst(cell);
+		uint32 step = 1U << depth_of(partition);
+
+		for (uint32 hash = partition->entry.id - step; hash <= store->hash_mask; hash += step)
+		{
+			if (store->by_hash[hash] != NULL)
+				report_damage("The checkpoint's partitions overlap.");
+			store->by_hash[hash] = partition;
+			mapped++;
+		}
+	}
+	if (mapped <= store->hash_mask)
+		report_damage("The checkpoint lacks a partition.");
+}
+
+static void
+read_directory(Store *store, ByteReader reader)
+{
+	uint32 length;
+	char *signature;
+
+	read_field(&reader, length);
+	signature = pnstrdup(read_bytes(&reader, length), length);
+	if (strcmp(signature, store->signature) != 0)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("the saved window state does not fit the view's query"),
+				errdetail("It was saved as \"%s\", and the query now needs \"%s\".", signature,
+						  store->signature),
+				errhint("Rebuild the open windows with windowstream.replace_view()."));
+	while (!reader_at_end(&reader))
+	{
+		PartitionEntry *entry = &add_partition(store, 0)->entry;
+
+		read_field(&reader, *entry);
+		if (entry->id <= 0 || entry->id >= 2 << MAX_DEPTH || entry->nkeys < 0 ||
+			entry->nkeys > Min(entry->saved_bytes, PG_INT32_MAX / 4) || entry->due == TIME_MIN)
+			report_damage("The checkpoint's directory is inconsistent.");
+		store->last_piece = Max(store->last_piece, entry->end_piece);
+	}
+}
+
+/* The caller fills in the fields up to refresh_arg. The directory is zero for a new view. */
+void
+store_init(Store *store, Datum directory)
+{
+	if (directory == 0)
+		(void) add_partition(store, 1);
+	else
+		read_directory(store, sealed_open(directory, "checkpoint's directory"));
+	map_hashes(store);
+}
+
+static void
+set_holding(Store *store, bool holds_memory)
+{
+	if (store->holds_memory != holds_memory)
+		area_note_holder(holds_memory ? 1 : -1);
+	store->holds_memory = holds_memory;
+}
+
+/* Frees the shared memory, in whatever state an error left the store. Withdraw it first. */
+void
+store_close(Store *store)
+{
+	ListCell *cell;
+
+	foreach (cell, store->partitions)
+		partition_close(lfirst(cell));
+	if (DsaPointerIsValid(store->published))
+		area_free(store->published, store->published_size);
+	store->published = InvalidDsaPointer;
+	set_holding(store, false);
+}
+
+StoreTotals
+store_totals(const Store *store)
+{
+	StoreTotals totals = {.due = TIME_MAX};
+	ListCell *cell;
+
+	foreach (cell, store->partitions)
+	{
+		const Partition *partition = lfirst(cell);
+
+		totals.due = Min(totals.due, partition->entry.due);
+		totals.marks |= partition->entry.marks;
+		totals.nkeys += partition->entry.nkeys;
+		totals.npanes += partition->entry.npanes;
+		totals.saved_bytes += partition->entry.saved_bytes;
+		if (partition->context == NULL)
+			totals.spilled_bytes += partition->entry.size;
+		else
+		{
+			totals.used_bytes += (int64) partition->arena.used;
+			totals.reserved_bytes += (int64) partition->arena.reserved;
+		}
+	}
+	return totals;
+}
+
+static bool
+may_hold(const Store *store, Size more)
+{
+	Size held = store_totals(store).reserved_bytes;
+
+	if (held + more <= area_allowance(held))
+		return true;
+	area_note_denied(held + more);
+	return false;
+}
+
+static void
+refresh(Store *store, Partition *partition)
+{
+	partition_visit_due(partition, TIME_MAX, store->refresh, store->refresh_arg);
+}
+
+/* Brings a partition into memory, shared if there is room, until store_release(). */
+void
+store_load(Store *store, Partition *partition)
+{
+	PartitionEntry saved = partition->entry;
+
+	if (partition->context != NULL)
+		return;
+	partition_open(partition, store->context,
+				   store->snapshot == NULL && may_hold(store, saved.size + saved.size / 8),
+				   saved.nkeys);
+	if (saved.first_piece < saved.end_piece)
+	{
+		checkpoint_load(store->view_id, &saved, store->snapshot ? store->snapshot : SnapshotSelf,
+						partition);
+		refresh(store, partition);
+	}
+}
+
+static void
+save_partition(Store *store, Partition *partition)
+{
+	PartitionEntry *entry = &partition->entry;
+	int64 size = (int64) partition->arena.used;
+
+	if (entry->nkeys == 0 || entry->saved_bytes > 2 * size + TOLERATED_WASTE)
+	{
+		checkpoint_delete(store->view_id, entry);
+		checkpoint_append_all(store->view_id, partition, &entry, 1);
+	}
+	else if (entry->marks & MARK_DIRTY)
+		checkpoint_append_changes(store->view_id, partition);
+	entry->size = entry->nkeys > 0 ? (int64) partition->arena.used : 0;
+}
+
+/* The parts exist only in the checkpoint until they are next needed. */
+static void
+split(Store *store, Partition *partition)
+{
+	int depth = depth_of(partition);
+	int bits = (int) pg_ceil_log2_64(partition->arena.used / partition_limit() + 1);
+	PartitionEntry *parts[1 << MAX_SPLIT_BITS];
+	int64 size = (int64) partition->arena.used;
+	int64 saved_bytes = 1;
+	int nparts;
+
+	bits = Min(Min(bits, MAX_SPLIT_BITS), MAX_DEPTH - depth);
+	nparts = 1 << bits;
+	store->last_piece = Max(store->last_piece, partition->entry.end_piece);
+	for (int i = 0; i < nparts; i++)
+		parts[i] =
+			&add_partition(store, partition->entry.id + ((nparts - 1 + i) << depth))->entry;
+	checkpoint_append_all(store->view_id, partition, parts, nparts);
+	for (int i = 0; i < nparts; i++)
+		saved_bytes += parts[i]->saved_bytes;
+	for (int i = 0; i < nparts; i++)
+	{
+		if (parts[i]->nkeys == 0)
+			continue;
+		parts[i]->due = partition->entry.due;
+		parts[i]->marks = partition->entry.marks;
+		parts[i]->size = (int64) ((double) size * (double) parts[i]->saved_bytes / (double) saved_bytes);
+	}
+	remove_partition(store, partition);
+	map_hashes(store);
+}
+
+static bool
+is_too_large(const Partition *partition)
+{
+	return partition->arena.used > partition_limit() && partition->entry.nkeys > 1 &&
+		   depth_of(partition) < MAX_DEPTH;
+}
+
+/*
+ * Ends the work on a partition, which must have no revisions left to write. It may be spilled, or
+ * be replaced by its parts at the end of the list.
+ */
+void
+store_release(Store *store, Partition *partition)
+{
+	if (store->snapshot != NULL)
+		partition_close(partition);
+	else if (is_too_large(partition))
+		split(store, partition);
+	else if (!partition->arena.shared || !may_hold(store, 0))
+	{
+		save_partition(store, partition);
+		partition_close(partition);
+	}
+}
+
+/* Makes one partition of all, once a peak of state has passed. */
+void
+store_rebalance(Store *store)
+{
+	StoreTotals totals = store_totals(store);
+	List *parts;
+	Partition *whole;
+	ListCell *cell;
+
+	if (list_length(store->partitions) == 1 ||
+		(Size) (totals.used_bytes + totals.spilled_bytes) > partition_limit() / 4)
+		return;
+	parts = list_copy(store->partitions);
+	whole = add_partition(store, 1);
+	partition_open(whole, store->context, false, totals.nkeys);
+	foreach (cell, parts)
+	{
+		Partition *part = lfirst(cell);
+
+		if (part->context != NULL)
+			save_partition(store, part);
+		checkpoint_load(store->view_id, &part->entry, SnapshotSelf, whole);
+		remove_partition(store, part);
+	}
+	refresh(store, whole);
+	whole->entry.first_piece = whole->entry.end_piece = store->last_piece;
+	whole->entry.size = (int64) whole->arena.used;
+	checkpoint_append_all(store->view_id, whole, (PartitionEntry *[]){&whole->entry}, 1);
+	partition_close(whole);
+	map_hashes(store);
+}
+
+/* Brings the checkpoint up to date, and returns its directory. */
+Datum
+store_save(Store *store)
+{
+	uint32 length = strlen(store->signature);
+	StringInfoData directory;
+	ListCell *cell;
+
+	initStringInfo(&directory);
+	sealed_begin(&directory);
+	write_field(&directory, length);
+	write_bytes(&directory, store->signature, length);
+	foreach (cell, store->partitions)
+	{
+		Partition *partition = lfirst(cell);
+
+		if (partition->context != NULL)
+		{
+			const Arena *arena = &partition->arena;
+
+			save_partition(store, partition);
+
+			/* Loading anew is how an arena gives back what its free lists hold. */
+			if (partition->entry.nkeys == 0 || !arena->shared || !may_hold(store, 0) ||
+				arena->reserved > 4 * arena->used + 8 * TOLERATED_WASTE)
+				partition_close(partition);
+		}
+		write_field(&directory, partition->entry);
+	}
+	set_holding(store, store_totals(store).reserved_bytes > 0);
+	return sealed_finish(&directory);
+}

@@ -1,0 +1,57 @@
+/*
+ * store.h
+ *		All of a view's window state: partitions in shared memory, and the rest in the checkpoint.
+ */
+#ifndef WINDOWSTREAM_STORE_H
+#define WINDOWSTREAM_STORE_H
+
+#include "shmem/registry.h"
+#include "state/checkpoint.h"
+
+typedef struct Store
+{
+	int32 view_id;
+	StateLayout *layout;
+	char *signature;   /* of the layout */
+	Snapshot snapshot; /* a reader's; NULL in the worker */
+	MemoryContext context;
+
+	/* Drops what has closed from a key that was just loaded, and says when it is due. */
+	KeyVisitor refresh;
+	void *refresh_arg;
+
+	List *partitions;
+	Partition **by_hash;
+	uint32 hash_mask;
+	int64 last_piece;
+	bool holds_memory;
+	dsa_pointer published;
+	Size published_size;
+} Store;
+
+typedef struct StoreTotals
+{
+	EventTime due;
+	uint32 marks;
+	int64 nkeys;
+	int64 npanes;
+	int64 used_bytes;
+	int64 reserved_bytes;
+	int64 spilled_bytes;
+	int64 saved_bytes;
+} StoreTotals;
+
+extern void store_init(Store *store, Datum directory);
+extern void store_close(Store *store);
+extern void store_load(Store *store, Partition *partition);
+extern void store_release(Store *store, Partition *partition);
+extern void store_rebalance(Store *store);
+extern Datum store_save(Store *store);
+extern StoreTotals store_totals(const Store *store);
+
+/* publish.c */
+extern void store_withdraw(ViewSlot *slot);
+extern void store_publish(Store *store, ViewSlot *slot, int64 generation);
+extern bool store_copy_published(Store *store, Partition *partition, Oid result, int64 generation);
+
+#endif
