@@ -16,8 +16,9 @@ DATA_built = src/sql/windowstream--1.0.sql
 EXTRA_CLEAN = $(OBJS:.o=.d)
 
 # Only entry points are exported, as PostgreSQL 16 and later arrange by themselves.
-PG_CPPFLAGS = -I$(srcdir)/src -D'PGDLLEXPORT=__attribute__((visibility("default")))'
+PG_CPPFLAGS = -I$(srcdir)/src -I$(libpq_srcdir) -D'PGDLLEXPORT=__attribute__((visibility("default")))'
 PG_CFLAGS = $(CFLAGS_VECTORIZE) -fvisibility=hidden -MMD -MP
+SHLIB_LINK = $(libpq)
 
 # "setup" loads the helpers that the other SQL tests share.
 REGRESS := setup $(filter-out setup,$(call names,sql/*.sql))

@@ -7,6 +7,7 @@
 #ifndef WINDOWSTREAM_REGISTRY_H
 #define WINDOWSTREAM_REGISTRY_H
 
+#include "nodes/pg_list.h"
 #include "storage/condition_variable.h"
 #include "storage/latch.h"
 #include "storage/lwlock.h"

@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 #include "utils/fmgroids.h"
 #include "utils/memutils.h"
+#include "utils/snapmgr.h"
 
 #include "catalog/tables.h"
 #include "shmem/fail_point.h"
