@@ -20,7 +20,7 @@ typedef enum SourceKind
 } SourceKind;
 
 /* Lengths are in microseconds. A number that is off is OPTION_OFF, and a name NULL. */
-typedef struct ViewOptions
+typedef struct ViewSettings
 {
 	int64 watermark_delay;
 	int64 allowed_lateness;
@@ -42,7 +42,7 @@ typedef struct ViewOptions
 	float8 keep_distance;
 	int64 state_ttl;
 	int64 retention;
-} ViewOptions;
+} ViewSettings;
 
 typedef struct View
 {
@@ -61,7 +61,7 @@ typedef struct View
 	char *time_zone;
 	char *date_style;
 	char *interval_style;
-	ViewOptions options;
+	ViewSettings options;
 } View;
 
 /* These read with the given snapshot, and allocate in the current memory context. */
