@@ -8,6 +8,7 @@
 #include "access/genam.h"
 #include "catalog/pg_database.h"
 #include "catalog/pg_proc.h"
+#include "commands/defrem.h"
 #include "executor/executor.h"
 #include "optimizer/optimizer.h"
 #include "utils/acl.h"
@@ -36,6 +37,8 @@
 	ExecInsertIndexTuples(info, slot, estate, update, no_error, conflict, arbiters)
 #define EvalPlanQualInit(state, estate, plan, marks, param, relations)                             \
 	EvalPlanQualInit(state, estate, plan, marks, param)
+#define DefineIndex(table, statement, index, parent, constraint, total_parts, ...)                 \
+	DefineIndex(table, statement, index, parent, constraint, __VA_ARGS__)
 #define RelationGetFileNumber(relation) ((relation)->rd_node.relNode)
 #else
 #define RelationGetFileNumber(relation) ((relation)->rd_locator.relNumber)

@@ -6,6 +6,7 @@
 #define WINDOWSTREAM_SOURCE_H
 
 #include "storage/latch.h"
+#include "utils/snapshot.h"
 
 #include "query/query.h"
 #include "util/bytes.h"
@@ -17,7 +18,7 @@
 /* Consecutive rows of one transaction, or none. Only different shards' transactions interleave. */
 typedef struct Span
 {
-	int end;				  /* one past its last row */
+	int end; /* one past its last row */
 	int shard;
 	bool ends_transaction;
 	TimestampTz committed_at; /* for a backfill, when it began */

@@ -1,0 +1,65 @@
+/*
+ * chunk.h
+ *		Captured rows, packed column by column into values that fit a page.
+ */
+#ifndef WINDOWSTREAM_CHUNK_H
+#define WINDOWSTREAM_CHUNK_H
+
+#include "source/source.h"
+#include "util/codec.h"
+
+/* A stream's column, as a writer or a reader has it. */
+typedef struct ChunkColumn
+{
+	uint16 tag;	 /* its place among the stream's columns, from one */
+	uint8 width; /* of a type passed by value; zero for those that go through the codec */
+	Codec codec;
+} ChunkColumn;
+
+/* All the layouts of one epoch that writers have are alike. */
+typedef struct ChunkLayout
+{
+	int32 epoch;
+	int ncolumns;
+	ChunkColumn columns[FLEXIBLE_ARRAY_MEMBER];
+} ChunkLayout;
+
+extern ChunkLayout *chunk_layout_create(int32 epoch, int ncolumns);
+extern void chunk_column_init(ChunkColumn *column, int tag, Oid type);
+
+/* How far a builder is filled. */
+typedef struct ChunkExtent
+{
+	int nrows;
+	int ncells;
+	int coded_bytes;
+	int64 bits; /* of the packed rows, at most */
+} ChunkExtent;
+
+/* Rows on their way into a chunk, in the order given, so that the last ones can be forgotten. */
+typedef struct ChunkBuilder
+{
+	int32 epoch;
+	ChunkExtent extent;
+	int64 max_bits;
+	int row_bits;			 /* without the coded values */
+	StringInfoData headings; /* the tag and width of each column */
+	StringInfoData cells;	 /* a NullableDatum for each value; for a coded one, where it lies */
+	StringInfoData coded;
+} ChunkBuilder;
+
+extern ChunkBuilder *chunk_builder_create(void);
+extern ChunkBuilder *chunk_builder_copy(const ChunkBuilder *builder);
+extern void chunk_builder_free(ChunkBuilder *builder);
+extern void chunk_builder_start(ChunkBuilder *builder, const ChunkLayout *layout);
+
+/* False if the row belongs in a new chunk. An empty builder takes any row. */
+extern bool chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row);
+
+/* Returns a bytea that points into the buffer. */
+extern Datum chunk_builder_seal(const ChunkBuilder *builder, StringInfo buffer);
+
+/* Adds the rows, unless they are of an epoch before the layout's. Absent columns are NULL. */
+extern void chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch);
+
+#endif

@@ -1,0 +1,72 @@
+/*
+ * queue.h
+ *		The tables in which captured rows wait.
+ *
+ * A stream's commits are numbered in the order in which their rows were inserted, so a number
+ * below a visible one is taken for good: its transaction is in progress, committed or aborted.
+ * Trimming removes commits from the lowest up, never past one in progress, and leaves the last
+ * one's totals as the floor.
+ */
+#ifndef WINDOWSTREAM_QUEUE_H
+#define WINDOWSTREAM_QUEUE_H
+
+#include "access/genam.h"
+#include "datatype/timestamp.h"
+#include "executor/tuptable.h"
+
+#define QUEUE_END PG_INT64_MAX
+
+/* All that a stream has queued, up to and including one commit. */
+typedef struct QueueTotals
+{
+	int64 number;
+	int64 rows;
+	int64 bytes;
+} QueueTotals;
+
+typedef struct QueuedCommit
+{
+	QueueTotals totals;
+	TimestampTz committed_at;
+	int64 spool; /* names the parts */
+	int64 nparts;
+	Datum chunk; /* comes after them */
+} QueuedCommit;
+
+/* A scan of commits or of parts. What it returns lasts until its next step. */
+typedef struct QueueScan
+{
+	Relation table;
+	Relation index;
+	IndexScanDesc scan;
+	TupleTableSlot *slot;
+	SnapshotData dirty;
+} QueueScan;
+
+/* Scans from "first" to "last". A NULL snapshot also finds the commits still in progress. */
+extern void commit_scan_begin(QueueScan *scan, int32 stream_id, int64 first, int64 last,
+							  Snapshot snapshot);
+extern bool commit_scan_next(QueueScan *scan, ScanDirection direction, QueuedCommit *commit);
+extern void part_scan_begin(QueueScan *scan, int64 spool, int64 first, Snapshot snapshot);
+extern bool part_scan_next(QueueScan *scan, ScanDirection direction, int64 *part, Datum *chunk);
+extern void queue_scan_delete(QueueScan *scan);
+extern void queue_scan_end(QueueScan *scan);
+
+/* Finds the highest commit from "first" to "last", or leaves the totals as they are. */
+extern bool queue_find_last(int32 stream_id, int64 first, int64 last, Snapshot snapshot,
+							QueueTotals *totals);
+
+extern void queue_create(int32 stream_id);
+extern void queue_destroy(int32 stream_id); /* once it is empty */
+extern bool queue_commits_are_loaded(Snapshot snapshot);
+
+/* A NULL snapshot stands for a new one. False if there is no such queue. */
+extern bool queue_read_floor(int32 stream_id, Snapshot snapshot, QueueTotals *floor);
+extern void queue_write_floor(int32 stream_id, QueueTotals floor);
+
+extern void queue_append_part(int64 spool, int64 part, Datum chunk);
+
+/* Takes a commit with its own rows and bytes as the totals, and numbers, times and stores it. */
+extern void queue_append_commit(int32 stream_id, QueuedCommit *commit);
+
+#endif

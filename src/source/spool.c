@@ -1,0 +1,244 @@
+/*
+ * spool.c
+ *		The rows that this transaction has captured from one stream.
+ *
+ * Full chunks are written as parts at once, and the last one with the commit. A part written in a
+ * subtransaction is rolled back with it, so the rows in it from before the savepoint stay in
+ * memory as well, until that subtransaction ends.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "utils/memutils.h"
+
+#include "catalog/tables.h"
+#include "compat.h"
+#include "shmem/fail_point.h"
+#include "shmem/registry.h"
+#include "source/backlog.h"
+#include "source/queue.h"
+#include "source/spool.h"
+
+/* What has gone to the table of parts. */
+typedef struct Written
+{
+	int64 parts;
+	int64 rows;
+	int64 bytes;
+} Written;
+
+/* How a spool stood before a subtransaction's first row. */
+typedef struct Savepoint
+{
+	struct Savepoint *outer;
+	int nest_level;
+	Written written;
+	ChunkExtent extent;
+	ChunkBuilder *builder; /* a copy, once the spool's own has started anew */
+} Savepoint;
+
+struct Spool
+{
+	Spool *next;
+	int32 stream_id;
+	Oid stream;
+	Oid queue_table; /* as it was: the transaction may go on to drop the extension */
+	int64 id;		 /* zero until there is a part */
+	Written written;
+	ChunkBuilder *builder;
+	StringInfoData sealed;
+	int nest_level; /* of the innermost savepoint, or one */
+	Savepoint *savepoint;
+	bool queued;
+};
+
+/* In TopTransactionContext, as is all that they hold. */
+static Spool *spools;
+
+static Datum
+seal(Spool *spool, Written *written)
+{
+	Datum chunk = chunk_builder_seal(spool->builder, &spool->sealed);
+
+	*written =
+		(Written){spool->written.parts + 1, spool->written.rows + spool->builder->extent.nrows,
+				  spool->written.bytes + spool->sealed.len};
+	return chunk;
+}
+
+static void
+write_part(Spool *spool)
+{
+	Written written;
+	Datum chunk = seal(spool, &written);
+
+	while (spool->id == 0)
+	{
+		if (!pg_strong_random(&spool->id, sizeof(spool->id)))
+			elog(ERROR, "could not generate a random number");
+	}
+	fail_point("capture.before_part");
+	queue_append_part(spool->id, spool->written.parts, chunk);
+	fail_point("capture.after_part");
+	backlog_pace_writer(spool->stream_id, spool->written.bytes, written.bytes);
+	spool->written = written;
+}
+
+static void
+write_commit(Spool *spool)
+{
+	Written all;
+	QueuedCommit commit = {.spool = spool->id, .nparts = spool->written.parts};
+
+	if (spool->written.parts == 0 && spool->builder->extent.nrows == 0)
+		return;
+	if (extension_relation("queue_commits") != spool->queue_table)
+		return;
+	commit.chunk = seal(spool, &all);
+	commit.totals = (QueueTotals){.rows = all.rows, .bytes = all.bytes};
+	fail_point("capture.before_commit");
+	queue_append_commit(spool->stream_id, &commit);
+	fail_point("capture.after_commit");
+	backlog_pace_writer(spool->stream_id, commit.totals.bytes - spool->sealed.len,
+						commit.totals.bytes);
+	spool->queued = true;
+}
+
+static void
+start_chunk(Spool *spool, const ChunkLayout *layout)
+{
+	MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
+
+	for (Savepoint *point = spool->savepoint; point && !point->builder; point = point->outer)
+		point->builder = chunk_builder_copy(spool->builder);
+	MemoryContextSwitchTo(caller);
+	if (spool->builder->extent.nrows > 0)
+		write_part(spool);
+	chunk_builder_start(spool->builder, layout);
+}
+
+static void
+push_savepoint(Spool *spool, int nest_level)
+{
+	Savepoint *point = MemoryContextAlloc(TopTransactionContext, sizeof(Savepoint));
+
+	*point = (Savepoint){spool->savepoint, nest_level, spool->written, spool->builder->extent};
+	spool->savepoint = point;
+	spool->nest_level = nest_level;
+}
+
+static void
+pop_savepoint(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+
+	spool->savepoint = point->outer;
+	spool->nest_level = point->outer ? point->outer->nest_level : 1;
+	if (point->builder != NULL)
+		chunk_builder_free(point->builder);
+	pfree(point);
+}
+
+static void
+roll_back_to_savepoint(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+	ChunkBuilder *abandoned = spool->builder;
+
+	if (point->builder != NULL)
+	{
+		spool->builder = point->builder;
+		point->builder = abandoned;
+	}
+	spool->builder->extent = point->extent;
+	spool->written = point->written;
+	pop_savepoint(spool);
+}
+
+/* The enclosing subtransaction inherits the savepoint, unless it has an earlier one. */
+static void
+release_savepoint(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+
+	spool->nest_level = --point->nest_level;
+	if (point->nest_level == (point->outer ? point->outer->nest_level : 1))
+		pop_savepoint(spool);
+}
+
+static void
+at_subtransaction_end(SubXactEvent event, SubTransactionId ending, SubTransactionId parent,
+					  void *arg)
+{
+	for (Spool *spool = spools; spool != NULL; spool = spool->next)
+	{
+		if (spool->savepoint == NULL || spool->nest_level < GetCurrentTransactionNestLevel())
+			continue;
+		if (event == SUBXACT_EVENT_ABORT_SUB)
+			roll_back_to_savepoint(spool);
+		else if (event == SUBXACT_EVENT_COMMIT_SUB)
+			release_savepoint(spool);
+	}
+}
+
+static void
+at_transaction_end(XactEvent event, void *arg)
+{
+	bool ending = event == XACT_EVENT_PRE_COMMIT || event == XACT_EVENT_PRE_PREPARE;
+
+	for (Spool *spool = spools; spool != NULL; spool = spool->next)
+	{
+		if (ending)
+			write_commit(spool);
+
+		/* Nobody announces COMMIT PREPARED, so the workers must know to watch for it. */
+		else if (spool->queued && (event == XACT_EVENT_COMMIT || event == XACT_EVENT_PREPARE))
+			stream_signal_commit(spool->stream);
+	}
+	if (!ending)
+		spools = NULL;
+}
+
+Spool *
+spool_for_stream(int32 stream_id, Oid stream)
+{
+	static bool registered;
+	MemoryContext caller;
+	Spool *spool;
+
+	for (spool = spools; spool != NULL; spool = spool->next)
+	{
+		if (spool->stream_id == stream_id)
+			return spool;
+	}
+	if (!registered)
+	{
+		RegisterXactCallback(at_transaction_end, NULL);
+		RegisterSubXactCallback(at_subtransaction_end, NULL);
+		registered = true;
+	}
+	caller = MemoryContextSwitchTo(TopTransactionContext);
+	spool = palloc(sizeof(Spool));
+	*spool = (Spool){.next = spools,
+					 .stream_id = stream_id,
+					 .stream = stream,
+					 .queue_table = extension_relation("queue_commits"),
+					 .builder = chunk_builder_create(),
+					 .nest_level = 1};
+	initStringInfo(&spool->sealed);
+	MemoryContextSwitchTo(caller);
+	spools = spool;
+	return spool;
+}
+
+void
+spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
+{
+	int nest_level = GetCurrentTransactionNestLevel();
+
+	if (unlikely(nest_level > spool->nest_level))
+		push_savepoint(spool, nest_level);
+	while (spool->builder->epoch != layout->epoch ||
+		   !chunk_builder_add(spool->builder, layout, row))
+		start_chunk(spool, layout);
+}
