@@ -127,24 +127,22 @@ static List *
 lock_leaves(Oid table, List *leaves)
 {
 	ListCell *cell;
+	char kind;
 
 	check_stack_depth();
 	lock_without_waiting(table, AccessShareLock);
-	switch (get_rel_relkind(table))
-	{
-		case RELKIND_PARTITIONED_TABLE:
-			foreach(cell, find_inheritance_children(table, NoLock))
-				leaves = lock_leaves(lfirst_oid(cell), leaves);
-			return leaves;
-		case RELKIND_FOREIGN_TABLE:
-			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-					errmsg("cannot backfill from foreign table \"%s\"", get_rel_name(table)),
-					errhint("Detach that partition, or create the view with backfill => false."));
-		case '\0': /* dropped before it was locked */
-			return leaves;
-		default:
-			return lappend_oid(leaves, table);
-	}
+	kind = get_rel_relkind(table);
+	if (kind == RELKIND_FOREIGN_TABLE)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot backfill from foreign table \"%s\"", get_rel_name(table)),
+				errhint("Detach that partition, or create the view with backfill => false."));
+
+	/* A partition that was dropped before it was locked has no kind. */
+	if (kind != RELKIND_PARTITIONED_TABLE)
+		return kind == '\0' ? leaves : lappend_oid(leaves, table);
+	foreach(cell, find_inheritance_children(table, NoLock))
+		leaves = lock_leaves(lfirst_oid(cell), leaves);
+	return leaves;
 }
 
 TableScan *
