@@ -11,7 +11,9 @@
 #include "commands/defrem.h"
 #include "executor/executor.h"
 #include "optimizer/optimizer.h"
+#include "rewrite/rewriteHandler.h"
 #include "utils/acl.h"
+#include "utils/rangetypes.h"
 
 #if PG_VERSION_NUM >= 160000
 #include "varatt.h"
@@ -39,6 +41,7 @@
 	EvalPlanQualInit(state, estate, plan, marks, param)
 #define DefineIndex(table, statement, index, parent, constraint, total_parts, ...)                 \
 	DefineIndex(table, statement, index, parent, constraint, __VA_ARGS__)
+#define make_range(type, lower, upper, empty, context) make_range(type, lower, upper, empty)
 #define RelationGetFileNumber(relation) ((relation)->rd_node.relNode)
 #else
 #define RelationGetFileNumber(relation) ((relation)->rd_locator.relNumber)
@@ -49,6 +52,7 @@
 	index_beginscan(heap, index, snapshot, nkeys, norderbys)
 #define ExecutorRun(query, direction, count) ExecutorRun(query, direction, count, false)
 #define ATTRIBUTE_GENERATED_VIRTUAL 'v'
+#define expand_generated_columns_in_expr(node, relation, index) (node)
 #endif
 
 /* Replaces references to the GROUP BY items, which 18 introduced, with the items themselves. */
@@ -60,6 +64,16 @@ expand_group_references(Query *query, Node *node)
 		return flatten_group_exprs(NULL, query, node);
 #endif
 	return node;
+}
+
+/* Gives a query the tables that a parser collected, with the rights to check on them. */
+static inline void
+query_take_range_table(Query *query, const ParseState *parser)
+{
+	query->rtable = parser->p_rtable;
+#if PG_VERSION_NUM >= 160000
+	query->rteperminfos = parser->p_rteperminfos;
+#endif
 }
 
 #endif

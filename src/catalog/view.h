@@ -7,6 +7,7 @@
 
 #include "nodes/pg_list.h"
 #include "storage/lockdefs.h"
+#include "utils/snapshot.h"
 
 #include "util/guard.h"
 
@@ -68,9 +69,24 @@ typedef struct View
 extern List *view_list(Snapshot snapshot); /* NIL where the extension is not installed */
 extern View *view_find(Oid result, Snapshot snapshot); /* NULL if it is no view's result */
 
+/* The view whose result, live view, quarantine or definition this is, or NULL. */
+extern View *view_of_part(Oid relation);
+
+/* As of now, and with the views whose result table is being dropped. */
+extern List *view_list_current(void);
+
 /* Raises, with a hint, if the relation is no view's result. */
 extern View *view_require(Oid result);
 extern void view_check_owner(const View *view);
+extern void view_check_reader(const View *view);
+
+/* Checks that the caller owns the view, takes VIEW_CHANGE_LOCK and reads the view afresh. */
+extern View *view_lock_for_change(Oid result);
+
+/* These write the catalog row, and tell the workers at commit. */
+extern void view_insert(const View *view);
+extern void view_update(const View *view);
+extern void view_delete(const View *view);
 
 /* Becomes the owner, with the settings of the create_view call. End it by restore_identity(). */
 extern SavedIdentity view_become_owner(const View *view);

@@ -9,7 +9,7 @@
 #ifndef WINDOWSTREAM_QUERY_H
 #define WINDOWSTREAM_QUERY_H
 
-#include "nodes/primnodes.h"
+#include "nodes/parsenodes.h"
 
 #include "catalog/view.h"
 #include "window/window.h"
@@ -36,11 +36,12 @@ typedef struct InputColumn
 
 typedef struct GroupKey
 {
-	Expr *expression;	/* a row expression */
-	int output;			/* the first output that is just this key */
-	Oid equality;		/* operator */
-	Oid less_than;		/* operator */
-	bool limits;		/* it is in limit_by */
+	Expr *expression; /* a row expression */
+	int output;		  /* the first output that is just this key */
+	Oid equality;	  /* operator */
+	Oid less_than;	  /* operator */
+	bool limits;	  /* it is in limit_by */
+	bool nullable;
 } GroupKey;
 
 /* One entry of the select list. */
@@ -48,6 +49,9 @@ typedef struct OutputColumn
 {
 	char *name;
 	Expr *expression; /* a window expression */
+	Oid type;
+	int32 typmod;
+	Oid collation;
 } OutputColumn;
 
 typedef struct Ordering
@@ -76,10 +80,11 @@ typedef struct ViewQuery
 	/* Row expressions, NULL where absent. The time and watermark_by read only the stream. */
 	Expr *time;
 	Expr *filter;
-	Expr *gap;		  /* an interval; a Const unless it depends on the row */
+	Expr *stream_filter; /* with lookups: the part of the filter that needs none of them */
+	Expr *gap;			 /* an interval; a Const unless it depends on the row */
 	Expr *close_when;
 	Expr *watermark_by;
-	Expr *keep_near;  /* a float8 */
+	Expr *keep_near; /* a float8 */
 
 	GroupKey *keys;
 	int nkeys;
@@ -98,5 +103,12 @@ typedef struct ViewQuery
 
 /* Call it as the view's owner. It checks the query and the owner's rights anew. */
 extern ViewQuery *query_load(const View *view);
+
+/* The same in two steps, for a definition that is not stored yet. */
+extern ViewQuery *query_build(const Query *definition, const View *view);
+extern void query_check_options(const ViewQuery *query, const View *view);
+
+/* The tables that query_load() opens, the stream first. This locks only the definition. */
+extern List *query_relations(const View *view);
 
 #endif

@@ -1,0 +1,121 @@
+/*
+ * manage.c
+ *		What the owner of a view can do to it: pause, resume, change, share and drop it.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_namespace.h"
+#include "miscadmin.h"
+#include "tcop/utility.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "catalog/drop.h"
+#include "catalog/options.h"
+#include "catalog/relations.h"
+#include "compat.h"
+#include "query/columns.h"
+#include "source/source.h"
+
+PG_FUNCTION_INFO_V1(windowstream_pause);
+PG_FUNCTION_INFO_V1(windowstream_resume);
+PG_FUNCTION_INFO_V1(windowstream_set_option);
+PG_FUNCTION_INFO_V1(windowstream_grant_read);
+PG_FUNCTION_INFO_V1(windowstream_drop_view);
+
+/* The view is the first argument. A strict function would do nothing for a null, and not say so. */
+static View *
+view_to_change(FunctionCallInfo fcinfo, const char *function, int nrequired)
+{
+	PreventCommandIfReadOnly(function);
+	for (int i = 0; i < nrequired; i++)
+	{
+		if (PG_ARGISNULL(i))
+			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+					errmsg("argument %d of %s must not be null", i + 1, function));
+	}
+	return view_lock_for_change(PG_GETARG_OID(0));
+}
+
+Datum
+windowstream_pause(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_change(fcinfo, "pause()", 1);
+
+	view->paused = true;
+	view_update(view);
+	PG_RETURN_VOID();
+}
+
+/* Any change to its catalog row makes the worker retry a failed view at once. */
+Datum
+windowstream_resume(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_change(fcinfo, "resume()", 1);
+
+	view->paused = false;
+	view_update(view);
+	PG_RETURN_VOID();
+}
+
+Datum
+windowstream_set_option(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_change(fcinfo, "set_option()", 2);
+	int option = option_number(text_to_cstring(PG_GETARG_TEXT_PP(1)));
+	bool changes_inputs = option == option_number("quarantine_columns");
+	SavedIdentity saved;
+	ViewQuery *query;
+
+	option_change(view, option, PG_ARGISNULL(2) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(2)));
+	saved = view_become_owner(view);
+	if (changes_inputs)
+		resolve_option_columns(view);
+	query = query_load(view);
+	view_update(view);
+	if (changes_inputs)
+		source_attach(view, query);
+	restore_identity(saved);
+	PG_RETURN_VOID();
+}
+
+static void
+grant_usage(Oid schema, Oid role, const char *grantee)
+{
+	const char *name = get_namespace_name(schema);
+
+	if (object_aclcheck(NamespaceRelationId, schema, role, ACL_USAGE) == ACLCHECK_OK)
+		return;
+
+	/* GRANT itself would only warn. */
+	if (object_aclcheck(NamespaceRelationId, schema, GetUserId(),
+						ACL_GRANT_OPTION_FOR(ACL_USAGE)) != ACLCHECK_OK)
+		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				errmsg("permission denied to let %s use schema \"%s\"", grantee, name),
+				errhint("Have the schema's owner grant USAGE on it first."));
+	run_statement(psprintf("GRANT USAGE ON SCHEMA %s TO %s", quote_identifier(name), grantee));
+}
+
+/* The quarantine holds raw rows of the stream, so it takes a grant of its own. */
+Datum
+windowstream_grant_read(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_change(fcinfo, "grant_read()", 2);
+	Oid role = PG_GETARG_OID(1);
+	const char *grantee = quote_identifier(GetUserNameFromId(role, false));
+
+	grant_usage(get_rel_namespace(view->result), role, grantee);
+	grant_usage(get_rel_namespace(view->live), role, grantee);
+	run_statement(psprintf("GRANT SELECT ON %s, %s TO %s", qualified_name(view->result),
+						   qualified_name(view->live), grantee));
+	PG_RETURN_VOID();
+}
+
+Datum
+windowstream_drop_view(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_change(fcinfo, "drop_view()", 2);
+
+	view_drop(view, PG_GETARG_BOOL(1), DROP_RESTRICT);
+	PG_RETURN_VOID();
+}

@@ -1,0 +1,254 @@
+/*
+ * relations.c
+ *		The result table, live view and quarantine table of a view.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "catalog/index.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_constraint.h"
+#include "commands/comment.h"
+#include "executor/spi.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/ruleutils.h"
+
+#include "catalog/relations.h"
+
+static const char *const column_comments[][2] = {
+	{"window_start", "The first instant of the window."},
+	{"window_end", "The first instant after the window."},
+	{"window_time",
+	 "The last instant of the window. Another view over this one is windowed by it."},
+	{"window_number", "Counts the windows of a key, from 1."},
+	{"is_partial", "The window had not fired when this row was made."},
+	{"emitted_at", "When this row was last written."},
+	{"is_final", "The window is closed, so this row will not change."},
+	{"quarantine_id", "Counts the quarantined rows."},
+	{"reason", "late, partly_late, future, invalid_time, no_match or error."},
+	{"event_time", "The row's event time."},
+	{"watermark", "The watermark when the row arrived."},
+	{"source_row", "The columns that the query reads, the primary key and quarantine_columns."},
+	{"detail", "More about the reason, such as an error's message."},
+	{"quarantined_at", "When the row was quarantined."},
+	{"reconciled_at", "When reconcile() counted the row after all."},
+};
+
+#define FIRST_QUARANTINE_COMMENT 7
+
+void
+run_statement(const char *sql)
+{
+	SPI_connect();
+	if (SPI_execute(sql, false, 0) < 0)
+		elog(ERROR, "could not run: %s", sql);
+	SPI_finish();
+}
+
+char *
+qualified_name(Oid relation)
+{
+	return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)),
+									  get_rel_name(relation));
+}
+
+/* The columns that identify a result row, in the order of the unique index. */
+static char *
+identity_columns(const ViewQuery *query)
+{
+	bool numbered = window_is_numbered(&query->window);
+	StringInfoData list;
+
+	initStringInfo(&list);
+	if (!numbered)
+		appendStringInfoString(&list, "window_start, window_end");
+	for (int i = 0; i < query->nkeys; i++)
+		appendStringInfo(&list, numbered ? "%s, " : ", %s",
+						 quote_identifier(query->outputs[query->keys[i].output].name));
+	if (numbered)
+		appendStringInfoString(&list, "window_number");
+	return list.data;
+}
+
+static bool
+has_nullable_key(const ViewQuery *query)
+{
+	for (int i = 0; i < query->nkeys; i++)
+	{
+		if (query->keys[i].nullable)
+			return true;
+	}
+	return false;
+}
+
+static void
+add_unique_index(const char *table, const ViewQuery *query)
+{
+	run_statement(
+		psprintf(has_nullable_key(query)
+					 ? "ALTER TABLE %s ADD UNIQUE NULLS NOT DISTINCT (%s), REPLICA IDENTITY FULL"
+					 : "ALTER TABLE %s ADD PRIMARY KEY (%s)",
+				 table, identity_columns(query)));
+}
+
+static void
+create_result(const char *name, const ViewQuery *query)
+{
+	const char *time = format_type_be(query->time_type);
+	StringInfoData sql;
+
+	initStringInfo(&sql);
+	appendStringInfo(&sql,
+					 "CREATE TABLE %s (window_start %s NOT NULL, window_end %s NOT NULL, "
+					 "window_time %s NOT NULL, %s",
+					 name, time, time, time,
+					 window_is_numbered(&query->window) ? "window_number bigint NOT NULL, " : "");
+	for (int i = 0; i < query->noutputs; i++)
+	{
+		const OutputColumn *output = &query->outputs[i];
+
+		if (get_typtype(output->type) == TYPTYPE_PSEUDO)
+			ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+					errmsg("column \"%s\" has pseudo-type %s", output->name,
+						   format_type_be(output->type)),
+					errhint("Cast the value to a named type, or to jsonb."));
+		appendStringInfo(&sql, "%s %s", quote_identifier(output->name),
+						 format_type_with_typemod(output->type, output->typmod));
+		if (OidIsValid(output->collation))
+			appendStringInfo(&sql, " COLLATE %s", generate_collation_name(output->collation));
+		appendStringInfoString(&sql, ", ");
+	}
+	appendStringInfoString(&sql, "is_partial boolean NOT NULL, emitted_at timestamptz)");
+	run_statement(sql.data);
+	add_unique_index(name, query);
+}
+
+static void
+create_quarantine(const char *name, const ViewQuery *query)
+{
+	const char *time = format_type_be(query->time_type);
+
+	run_statement(
+		psprintf("CREATE TABLE %s (quarantine_id bigint PRIMARY KEY, reason text NOT NULL, "
+				 "event_time %s, watermark %s, source_row jsonb, detail text, "
+				 "quarantined_at timestamptz NOT NULL, reconciled_at timestamptz)",
+				 name, time, time));
+}
+
+static char *
+result_columns(const ViewQuery *query)
+{
+	StringInfoData list;
+
+	initStringInfo(&list);
+	appendStringInfo(&list, "window_start, window_end, window_time, %s",
+					 window_is_numbered(&query->window) ? "window_number, " : "");
+	for (int i = 0; i < query->noutputs; i++)
+		appendStringInfo(&list, "%s, ", quote_identifier(query->outputs[i].name));
+	appendStringInfoString(&list, "is_partial, emitted_at");
+	return list.data;
+}
+
+/*
+ * A partial row in the table gives way to the open window. The branches of the union have no
+ * conditions of their own, so that the planner can use the result's indexes for any query.
+ */
+static char *
+time_windows_query(const char *result, const ViewQuery *query)
+{
+	const char *columns = result_columns(query);
+	const char *closed =
+		psprintf("(SELECT windowstream.%s(%s::regclass))",
+				 query->time_type == TIMESTAMPOID ? "closed_until_timestamp" : "closed_until",
+				 quote_literal_cstr(result));
+
+	return psprintf(
+		"SELECT %s, is_final FROM ("
+		"SELECT %s, window_end <= %s AS is_final, false AS \" is_open\" FROM %s UNION ALL "
+		"SELECT %s, false, true FROM windowstream.open_windows(NULL::%s)) windows "
+		"WHERE (\" is_open\" OR NOT is_partial OR is_final) AND",
+		columns, columns, closed, result, columns, result);
+}
+
+/* These close as they fire. A partial row with no open window was left by state_ttl. */
+static char *
+numbered_windows_query(const char *result, const ViewQuery *query)
+{
+	const char *columns = result_columns(query);
+	const char *identity = identity_columns(query);
+
+	return psprintf(
+		"SELECT * FROM (SELECT %s, true AS is_final FROM %s WHERE NOT is_partial UNION ALL "
+		"(SELECT DISTINCT ON (%s) * FROM ("
+		"SELECT %s, true AS is_final FROM %s WHERE is_partial UNION ALL "
+		"SELECT %s, false FROM windowstream.open_windows(NULL::%s)) partial "
+		"ORDER BY %s, is_final)) windows WHERE",
+		columns, result, identity, columns, result, columns, result, identity);
+}
+
+void
+live_view_define(const char *name, const View *view, const ViewQuery *query)
+{
+	const char *result = qualified_name(view->result);
+
+	run_statement(psprintf("CREATE %s VIEW %s AS %s windowstream.check_row_security(%s::regclass)",
+						   OidIsValid(view->live) ? "OR REPLACE" : "", name,
+						   window_is_numbered(&query->window)
+							   ? numbered_windows_query(result, query)
+							   : time_windows_query(result, query),
+						   quote_literal_cstr(result)));
+}
+
+static void
+describe(Oid relation, const char *comment, int first_column, int end_column)
+{
+	CreateComments(relation, RelationRelationId, 0, comment);
+	for (int i = first_column; i < end_column; i++)
+	{
+		AttrNumber attnum = get_attnum(relation, column_comments[i][0]);
+
+		if (attnum != InvalidAttrNumber)
+			CreateComments(relation, RelationRelationId, attnum, column_comments[i][1]);
+	}
+}
+
+void
+relations_create(View *view, const ViewQuery *query, Oid schema)
+{
+	const char *schema_name = get_namespace_name(schema);
+	const char *live = psprintf("%s" LIVE_SUFFIX, view->name);
+	const char *quarantine = psprintf("%s" QUARANTINE_SUFFIX, view->name);
+
+	create_result(quote_qualified_identifier(schema_name, view->name), query);
+	view->result = get_relname_relid(view->name, schema);
+	live_view_define(quote_qualified_identifier(schema_name, live), view, query);
+	view->live = get_relname_relid(live, schema);
+	create_quarantine(quote_qualified_identifier(schema_name, quarantine), query);
+	view->quarantine = get_relname_relid(quarantine, schema);
+
+	describe(view->result, "The fired windows of a windowstream view.", 0,
+			 FIRST_QUARANTINE_COMMENT);
+	describe(view->live, "The fired and open windows of a windowstream view.", 0,
+			 FIRST_QUARANTINE_COMMENT);
+	describe(view->quarantine, "The rows that a windowstream view left out, and why.",
+			 FIRST_QUARANTINE_COMMENT, lengthof(column_comments));
+}
+
+/* Replaces the result's primary key, if a key column of the stream may now be null. */
+void
+relations_allow_null_keys(const View *view, const ViewQuery *query)
+{
+	const char *result = qualified_name(view->result);
+	Oid primary_key;
+
+	if (!has_nullable_key(query) ||
+		get_primary_key_attnos(view->result, true, &primary_key) == NULL)
+		return;
+	run_statement(psprintf("ALTER TABLE %s DROP CONSTRAINT %s", result,
+						   quote_identifier(get_constraint_name(primary_key))));
+	for (int i = 0; i < query->nkeys; i++)
+		run_statement(psprintf("ALTER TABLE %s ALTER %s DROP NOT NULL", result,
+							   quote_identifier(query->outputs[query->keys[i].output].name)));
+	add_unique_index(result, query);
+}

@@ -1,0 +1,25 @@
+/*
+ * relations.h
+ *		The result table, live view and quarantine table of a view.
+ */
+#ifndef WINDOWSTREAM_RELATIONS_H
+#define WINDOWSTREAM_RELATIONS_H
+
+#include "query/query.h"
+
+#define LIVE_SUFFIX "_live"
+#define QUARANTINE_SUFFIX "_quarantine"
+
+/* Call these as the view's owner. The first names them after the view, and fills in their OIDs. */
+extern void relations_create(View *view, const ViewQuery *query, Oid schema);
+extern void relations_allow_null_keys(const View *view, const ViewQuery *query);
+
+/* Creates the live view, or replaces its query. */
+extern void live_view_define(const char *name, const View *view, const ViewQuery *query);
+
+extern char *qualified_name(Oid relation);
+
+/* Runs a statement. Names in it must be quoted and qualified. */
+extern void run_statement(const char *sql);
+
+#endif

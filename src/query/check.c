@@ -1,0 +1,278 @@
+/*
+ * check.c
+ *		What a view's query may contain, and what its owner must be allowed to do.
+ */
+#include "postgres.h"
+
+#include "catalog/catalog.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_inherits.h"
+#include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "parser/parsetree.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+#include "utils/rls.h"
+
+#include "compat.h"
+#include "query/internal.h"
+#include "settings.h"
+
+#define OVER_THE_RESULT "Leave it out, and apply it in an ordinary query over the result table."
+#define NOT_THE_CLOCK \
+	"Use a time from the row. To window by the clock, give windowstream.processing_time() or windowstream.commit_time() as the window's time."
+
+static const char *const added_columns[] = {"window_start",	 "window_end", "window_time",
+											"window_number", "is_partial", "emitted_at",
+											"is_final"};
+
+void
+check_column_name(const char *name)
+{
+	for (int i = 0; i < (int) lengthof(added_columns); i++)
+	{
+		if (strcmp(name, added_columns[i]) == 0)
+			ereport(
+				ERROR, errcode(ERRCODE_RESERVED_NAME),
+				errmsg("column name \"%s\" is reserved", name),
+				errhint(
+					"The view adds that column itself. Leave it out of the query, or give your own column another name with AS."));
+	}
+}
+
+static void
+check_select_list(const Query *definition)
+{
+	List *names = NIL;
+	ListCell *cell;
+
+	foreach(cell, definition->targetList)
+	{
+		TargetEntry *entry = lfirst_node(TargetEntry, cell);
+
+		if (entry->resjunk)
+			continue;
+		check_column_name(entry->resname);
+		if (list_member(names, makeString(entry->resname)))
+			ereport(ERROR, errcode(ERRCODE_DUPLICATE_COLUMN),
+					errmsg("the query has more than one column named \"%s\"", entry->resname),
+					errhint("Name each column with AS."));
+		names = lappend(names, makeString(entry->resname));
+	}
+}
+
+static void
+check_table_reference(const Query *definition, const Node *from)
+{
+	const RangeTblEntry *entry;
+
+	if (!IsA(from, RangeTblRef))
+		refuse("Join each table to the stream in turn, without parentheses.",
+			   "a view cannot have a nested join");
+	entry = rt_fetch(((const RangeTblRef *) from)->rtindex, definition->rtable);
+	if (entry->rtekind != RTE_RELATION)
+		refuse("Name the table itself, and move the expressions into the view's query.",
+			   "a view cannot read from a subquery or a function");
+	if (entry->tablesample != NULL)
+		refuse("Sample with a condition on a hash of the row's key.",
+			   "a view cannot use TABLESAMPLE");
+}
+
+static void
+check_from(const Query *definition)
+{
+	const Node *from;
+
+	if (list_length(definition->jointree->fromlist) != 1)
+		refuse("Name the stream table in FROM, and add any other with JOIN ... ON.",
+			   "a view must read exactly one stream table");
+	for (from = linitial(definition->jointree->fromlist); IsA(from, JoinExpr);
+		 from = ((const JoinExpr *) from)->larg)
+	{
+		const JoinExpr *join = (const JoinExpr *) from;
+
+		if (join->jointype != JOIN_INNER && join->jointype != JOIN_LEFT)
+			refuse("Put the stream table first, and use JOIN or LEFT JOIN.",
+				   "a view cannot have a right or full join");
+		check_table_reference(definition, join->rarg);
+	}
+	check_table_reference(definition, from);
+}
+
+/* The form of the statement. This looks at no table and runs no user code. */
+void
+check_statement(const Query *definition)
+{
+	if (definition->setOperations != NULL)
+		refuse("Create a view for each part, and combine their results.",
+			   "a view cannot use UNION, INTERSECT or EXCEPT");
+	if (definition->cteList != NIL)
+		refuse("Move the expressions into the view's query, or build one view on another.",
+			   "a view cannot use WITH");
+	if (definition->hasSubLinks)
+		refuse("To read another table, join it on a unique key.", "a view cannot use subqueries");
+	if (definition->groupingSets != NIL)
+		refuse("Create a view for each grouping.",
+			   "a view cannot use GROUPING SETS, ROLLUP or CUBE");
+	if (definition->hasWindowFuncs)
+		refuse(
+			"For the top rows of each window use ORDER BY ... LIMIT. Otherwise apply OVER to the result table.",
+			"a view cannot use OVER");
+	if (definition->distinctClause != NIL)
+		refuse(OVER_THE_RESULT, "a view cannot use SELECT DISTINCT");
+	if (definition->limitOffset != NULL)
+		refuse(OVER_THE_RESULT, "a view cannot use OFFSET");
+	if (definition->rowMarks != NIL)
+		refuse("Leave it out.", "a view cannot use FOR UPDATE or FOR SHARE");
+	check_from(definition);
+	check_select_list(definition);
+}
+
+static bool
+check_function(Oid function, void *unused)
+{
+	AclResult allowed = object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE);
+	const char *name = get_func_name(function);
+
+	if (allowed != ACLCHECK_OK)
+		aclcheck_error(allowed, OBJECT_FUNCTION, name);
+	if (function == F_NOW || function == F_TRANSACTION_TIMESTAMP ||
+		function == F_STATEMENT_TIMESTAMP || function == F_CLOCK_TIMESTAMP ||
+		function == F_AGE_TIMESTAMP || function == F_AGE_TIMESTAMPTZ)
+		refuse(NOT_THE_CLOCK, "a view cannot use %s(), which reads the current time", name);
+	if (func_volatile(function) == PROVOLATILE_VOLATILE)
+		refuse(
+			"If its result depends only on its arguments and on tables, declare it IMMUTABLE or STABLE.",
+			"a view cannot use the volatile function %s()", name);
+	if (is_only_for_views(function))
+		refuse(
+			"A window function is one whole item of GROUP BY, and commit_time() or processing_time() its whole first argument.",
+			"%s() cannot be used in this part of the query", name);
+	if (isAnyTempNamespace(get_func_namespace(function)))
+		refuse("Create the function in an ordinary schema.",
+			   "a view cannot use the temporary function %s()", name);
+	return false;
+}
+
+static bool
+check_node(Node *node, void *unused)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Var) && ((Var *) node)->varattno == InvalidAttrNumber)
+		refuse("Name the columns, as in ROW(a, b) or jsonb_build_object('a', a, 'b', b).",
+			   "a view cannot refer to a whole row");
+	if (IsA(node, Var) && ((Var *) node)->varattno < 0)
+		refuse("Copy the value into an ordinary column.", "a view cannot read system columns");
+	if (IsA(node, GroupingFunc))
+		refuse("Leave it out: without grouping sets it is always zero.",
+			   "a view cannot use GROUPING()");
+	if (IsA(node, SQLValueFunction) && ((SQLValueFunction *) node)->op <= SVFOP_LOCALTIMESTAMP_N)
+		refuse(NOT_THE_CLOCK, "a view cannot use the current date or time");
+	if ((IsA(node, FuncExpr) && ((FuncExpr *) node)->funcretset) ||
+		(IsA(node, OpExpr) && ((OpExpr *) node)->opretset))
+		refuse(
+			"Apart from the window in GROUP BY, each expression must give one value. Aggregate into an array, and unnest it from the result table.",
+			"a view cannot use set-returning functions");
+	(void) check_functions_in_node(node, check_function, NULL);
+	return expression_tree_walker(node, check_node, NULL);
+}
+
+void
+check_expression(Node *expression)
+{
+	(void) check_node(expression, NULL);
+}
+
+/* With no column given, any one will do, as for count(*). */
+void
+check_column_right(Oid relation, AttrNumber attnum)
+{
+	Oid role = GetUserId();
+
+	if (pg_class_aclcheck(relation, role, ACL_SELECT) == ACLCHECK_OK ||
+		(attnum == InvalidAttrNumber
+			 ? pg_attribute_aclcheck_all(relation, role, ACL_SELECT, ACLMASK_ANY)
+			 : pg_attribute_aclcheck(relation, attnum, role, ACL_SELECT)) == ACLCHECK_OK)
+		return;
+	if (attnum == InvalidAttrNumber)
+		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, get_rel_name(relation));
+	ereport(
+		ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+		errmsg("permission denied for column \"%s\" of table \"%s\"",
+			   get_attname(relation, attnum, false), get_rel_name(relation)),
+		errhint(
+			"The view's owner needs SELECT on the columns that the query reads, on the stream's primary key and on quarantine_columns."));
+}
+
+static void
+check_table(const RangeTblEntry *entry)
+{
+	const char *name = get_rel_name(entry->relid);
+	char kind = get_rel_relkind(entry->relid);
+
+	check_column_right(entry->relid, InvalidAttrNumber);
+	if (kind != RELKIND_RELATION && kind != RELKIND_PARTITIONED_TABLE &&
+		kind != RELKIND_FOREIGN_TABLE)
+		refuse("Name an ordinary or partitioned table.",
+			   "a view cannot read \"%s\", which is not a table", name);
+	if (get_rel_persistence(entry->relid) == RELPERSISTENCE_TEMP)
+		refuse("Background workers cannot see it. Use an ordinary or unlogged table.",
+			   "a view cannot read the temporary table \"%s\"", name);
+	if (IsCatalogRelationOid(entry->relid) ||
+		get_rel_namespace(entry->relid) == get_namespace_oid(EXTENSION_NAME, false))
+		refuse("Name a table of your own.", "a view cannot read the system table \"%s\"", name);
+	if (kind == RELKIND_PARTITIONED_TABLE && !entry->inh)
+		refuse("Leave out ONLY.", "ONLY \"%s\" has no rows, because it is partitioned", name);
+	if (kind != RELKIND_PARTITIONED_TABLE && find_inheritance_children(entry->relid, NoLock) != NIL)
+		refuse("Use declarative partitioning, or name one of the child tables.",
+			   "a view cannot read \"%s\", which has inheritance children", name);
+}
+
+void
+check_joined_table(const RangeTblEntry *entry)
+{
+	/* A materialized view can have a unique index too. */
+	if (get_rel_relkind(entry->relid) == RELKIND_MATVIEW)
+		check_column_right(entry->relid, InvalidAttrNumber);
+	else
+		check_table(entry);
+}
+
+static void
+check_capture(Oid stream)
+{
+	ListCell *cell;
+
+	if (pg_class_aclcheck(stream, GetUserId(), ACL_TRIGGER) != ACLCHECK_OK)
+		ereport(
+			ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			errmsg("permission denied to capture the rows of table \"%s\"", get_rel_name(stream)),
+			errhint("The view's owner needs the TRIGGER privilege on it."));
+	foreach(cell, find_all_inheritors(stream, NoLock, NULL))
+	{
+		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE)
+			refuse("Use source => 'logical'.", "cannot capture the rows of foreign table \"%s\"",
+				   get_rel_name(lfirst_oid(cell)));
+	}
+}
+
+void
+check_stream(const View *view, const RangeTblEntry *entry)
+{
+	if (entry->relid != view->stream)
+		refuse("Drop the view, and create it again.",
+			   "the view's definition reads another table than its stream");
+	check_table(entry);
+	if (view->source == SOURCE_TABLE)
+		check_capture(entry->relid);
+
+	/* Triggers and decoding see every row. */
+	if (check_enable_rls(entry->relid, InvalidOid, true) == RLS_ENABLED)
+		ereport(
+			ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			errmsg("row-level security on table \"%s\" applies to the view's owner",
+				   get_rel_name(entry->relid)),
+			errhint(
+				"Give the view to a role that may see every row: the table's owner, or one with BYPASSRLS."));
+}

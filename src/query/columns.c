@@ -1,0 +1,88 @@
+/*
+ * columns.c
+ *		The columns that options name.
+ */
+#include "postgres.h"
+
+#include "access/sysattr.h"
+#include "access/table.h"
+#include "catalog/pg_constraint.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+#include "utils/varlena.h"
+
+#include "compat.h"
+#include "query/columns.h"
+#include "query/internal.h"
+
+char *
+name_as_identifier(const char *name)
+{
+	List *parts;
+
+	if (SplitIdentifierString(pstrdup(name), ',', &parts) && list_length(parts) == 1)
+		return linitial(parts);
+	return pstrdup(name);
+}
+
+AttrNumber
+stream_column(Oid stream, const char *name, const char *option)
+{
+	AttrNumber attnum = get_attnum(stream, name);
+
+	if (attnum == InvalidAttrNumber)
+		attnum = get_attnum(stream, name_as_identifier(name));
+	if (attnum <= 0)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+				errmsg("table \"%s\" has no column \"%s\"", get_rel_name(stream), name),
+				errhint("%s takes the names of the stream table's columns.", option));
+	return attnum;
+}
+
+static char *
+stored_name(Oid stream, const char *name, const char *option)
+{
+	return name ? get_attname(stream, stream_column(stream, name, option), false) : NULL;
+}
+
+void
+resolve_option_columns(View *view)
+{
+	ViewSettings *options = &view->options;
+	Relation stream = table_open(view->stream, AccessShareLock);
+	Oid constraint;
+	Bitmapset *key = get_primary_key_attnos(view->stream, true, &constraint);
+	Bitmapset *named = NULL;
+	bool all = false;
+	ListCell *cell;
+
+	options->watermark_by = stored_name(view->stream, options->watermark_by, "watermark_by");
+	options->keep_near = stored_name(view->stream, options->keep_near, "keep_near");
+	foreach(cell, options->quarantine_columns)
+	{
+		if (strcmp(lfirst(cell), "*") == 0)
+		{
+			all = true;
+			continue;
+		}
+		lfirst(cell) = stored_name(view->stream, lfirst(cell), "quarantine_columns");
+		named = bms_add_member(named, get_attnum(view->stream, lfirst(cell)));
+	}
+	view->carried_columns = NIL;
+	for (int attnum = 1; attnum <= RelationGetNumberOfAttributes(stream); attnum++)
+	{
+		Form_pg_attribute column = TupleDescAttr(RelationGetDescr(stream), attnum - 1);
+		bool is_virtual = column->attgenerated == ATTRIBUTE_GENERATED_VIRTUAL;
+
+		if (is_virtual && bms_is_member(attnum, named))
+			refuse("Name the columns that it is computed from.",
+				   "quarantine_columns cannot hold the virtual column \"%s\"",
+				   NameStr(column->attname));
+		if (!column->attisdropped && !is_virtual &&
+			(all || bms_is_member(attnum, named) ||
+			 bms_is_member(attnum - FirstLowInvalidHeapAttributeNumber, key)))
+			view->carried_columns =
+				lappend(view->carried_columns, pstrdup(NameStr(column->attname)));
+	}
+	table_close(stream, NoLock);
+}

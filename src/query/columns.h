@@ -1,0 +1,17 @@
+/*
+ * columns.h
+ *		The columns that options name.
+ */
+#ifndef WINDOWSTREAM_COLUMNS_H
+#define WINDOWSTREAM_COLUMNS_H
+
+#include "catalog/view.h"
+
+/* An option may spell a name exactly as it is stored, or as SQL would. */
+extern char *name_as_identifier(const char *name);
+extern AttrNumber stream_column(Oid stream, const char *name, const char *option);
+
+/* Gives the options' columns their stored names, and fills in carried_columns. */
+extern void resolve_option_columns(View *view);
+
+#endif

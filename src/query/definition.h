@@ -1,0 +1,20 @@
+/*
+ * definition.h
+ *		A view's query as PostgreSQL parses it, and the ordinary view that keeps it.
+ */
+#ifndef WINDOWSTREAM_DEFINITION_H
+#define WINDOWSTREAM_DEFINITION_H
+
+#include "nodes/parsenodes.h"
+
+/* Parses with the caller's search path, and refuses what no view can run. */
+extern Query *definition_parse(const char *sql);
+
+/* Replaces the window's constant arguments with their present values. */
+extern void definition_fix_window(Query *definition);
+
+extern Oid definition_stream(const Query *definition);
+extern Oid definition_store(const char *name, const Query *definition);
+extern Query *definition_fetch(Oid relation);
+
+#endif
