@@ -5,16 +5,19 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
+#include "funcapi.h"
+#include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/view.h"
+#include "query/query.h"
 #include "state/progress.h"
 
 PG_FUNCTION_INFO_V1(windowstream_closed_until);
 PG_FUNCTION_INFO_V1(windowstream_closed_until_timestamp);
+PG_FUNCTION_INFO_V1(windowstream_windows);
 PG_FUNCTION_INFO_V1(windowstream_check_row_security);
 
 /* In the view's own type of time. */
@@ -35,14 +38,26 @@ has_time_zone(Oid result)
 	return get_atttype(result, get_attnum(result, "window_end")) == TIMESTAMPTZOID;
 }
 
-/* Converts as a comparison with the view's window_end will, in the session's time zone. */
+/* These convert as a comparison with a timestamp column will: in the session's time zone. */
+static Datum
+to_timestamptz(EventTime time, bool zoned)
+{
+	return zoned ? Int64GetDatum(time)
+				 : DirectFunctionCall1(timestamp_timestamptz, Int64GetDatum(time));
+}
+
+static EventTime
+from_timestamptz(Datum time, bool zoned)
+{
+	return DatumGetInt64(zoned ? time : DirectFunctionCall1(timestamptz_timestamp, time));
+}
+
 Datum
 windowstream_closed_until(PG_FUNCTION_ARGS)
 {
-	Datum time = Int64GetDatum(closed_until(PG_GETARG_OID(0)));
+	EventTime time = closed_until(PG_GETARG_OID(0));
 
-	return has_time_zone(PG_GETARG_OID(0)) ? time
-										   : DirectFunctionCall1(timestamp_timestamptz, time);
+	return to_timestamptz(time, has_time_zone(PG_GETARG_OID(0)));
 }
 
 Datum
@@ -50,8 +65,51 @@ windowstream_closed_until_timestamp(PG_FUNCTION_ARGS)
 {
 	Datum time = Int64GetDatum(closed_until(PG_GETARG_OID(0)));
 
-	return has_time_zone(PG_GETARG_OID(0)) ? DirectFunctionCall1(timestamptz_timestamp, time)
-										   : time;
+	PG_RETURN_TIMESTAMP(from_timestamptz(time, !has_time_zone(PG_GETARG_OID(0))));
+}
+
+static WindowSpec *
+aligned_window_of(Oid result)
+{
+	View *view = view_require(result);
+	WindowSpec *spec;
+
+	view_check_reader(view);
+	spec = &query_load_window(view)->window;
+	if (!window_is_aligned(spec))
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("the windows of view \"%s\" depend on its rows", view->name),
+				errhint("Only tumble, hop and cumulate windows can be listed in advance."));
+	return spec;
+}
+
+/* The windows that overlap [since, until). */
+Datum
+windowstream_windows(PG_FUNCTION_ARGS)
+{
+	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
+	WindowSpec *spec = aligned_window_of(PG_GETARG_OID(0));
+	bool zoned = has_time_zone(PG_GETARG_OID(0));
+	EventTime since = from_timestamptz(PG_GETARG_DATUM(1), zoned);
+	EventTime until = from_timestamptz(PG_GETARG_DATUM(2), zoned);
+
+	InitMaterializedSRF(fcinfo, 0);
+	if (since >= until)
+		PG_RETURN_VOID();
+	if (since < spec->min_time || until > spec->max_time)
+		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+				errmsg("the span of time is out of range"), errhint("Give finite times."));
+	for (Window window = window_first_ending_after(spec, since); window.start < until;
+		 window = window_following(spec, &window))
+	{
+		Datum values[] = {to_timestamptz(window.start, zoned), to_timestamptz(window.end, zoned)};
+		bool nulls[] = {false, false};
+
+		CHECK_FOR_INTERRUPTS();
+		if (window.end > since)
+			tuplestore_putvalues(set->setResult, set->setDesc, values, nulls);
+	}
+	PG_RETURN_VOID();
 }
 
 /* A live view reads the result as its owner, which would get around the reader's policies. */

@@ -63,6 +63,9 @@ typedef struct View
 	char *date_style;
 	char *interval_style;
 	ViewSettings options;
+
+	/* The primary key and quarantine_columns, named once so that later DDL adds no input. */
+	List *carried_columns;
 } View;
 
 /* These read with the given snapshot, and allocate in the current memory context. */

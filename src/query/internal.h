@@ -30,7 +30,7 @@ typedef struct WindowCall
 	Expr *close_when;
 } WindowCall;
 
-extern bool is_window_call(const Node *node);
+extern Node *window_call_find(const Query *definition);
 extern bool is_only_for_views(Oid function);
 extern WindowCall window_call_read(FuncExpr *call, ViewQuery *query);
 

@@ -276,38 +276,13 @@ window_expression(Builder *builder, void *expression)
 	return expression ? plan_expression(read_groups(expression, builder)) : NULL;
 }
 
-static Node *
-find_window(const Query *definition)
-{
-	Node *window = NULL;
-	ListCell *cell;
-
-	foreach(cell, definition->groupClause)
-	{
-		Node *item = get_sortgroupclause_expr(lfirst(cell), definition->targetList);
-
-		if (!is_window_call(item) || equal(item, window))
-			continue;
-		if (window != NULL)
-			refuse(
-				"Create a view for each window, or build the longer one on the shorter one's result.",
-				"the query has more than one window function in GROUP BY");
-		window = item;
-	}
-	if (window == NULL)
-		refuse(
-			"Group by one of windowstream.tumble, hop, cumulate, session, count_window and global_window, as in GROUP BY windowstream.tumble(ts, '1 minute').",
-			"the query has no window function in GROUP BY");
-	return window;
-}
-
 static void
 build_window(Builder *builder)
 {
 	ViewQuery *query = builder->query;
 	WindowCall call;
 
-	builder->window = find_window(builder->definition);
+	builder->window = window_call_find(builder->definition);
 	call = window_call_read((FuncExpr *) builder->window, query);
 	if (!reads_only_stream(builder, (Node *) call.time))
 		refuse("The stream is the first table in FROM.",

@@ -108,6 +108,9 @@ extern ViewQuery *query_load(const View *view);
 extern ViewQuery *query_build(const Query *definition, const View *view);
 extern void query_check_options(const ViewQuery *query, const View *view);
 
+/* Fills in only the window, and the kind and types of its time. It takes no rights. */
+extern ViewQuery *query_load_window(const View *view);
+
 /* The tables that query_load() opens, the stream first. This locks only the definition. */
 extern List *query_relations(const View *view);
 

@@ -59,7 +59,7 @@ time_kind_of(Oid function)
 	return kind < 0 ? TIME_OF_EVENT : (TimeKind) kind;
 }
 
-bool
+static bool
 is_window_call(const Node *node)
 {
 	return IsA(node, FuncExpr) && window_kind_of(((const FuncExpr *) node)->funcid) >= 0;
@@ -217,6 +217,31 @@ read_count_window(List *arguments, WindowSpec *spec)
 						 values[2].isnull ? size : DatumGetInt64(values[2].value));
 }
 
+Node *
+window_call_find(const Query *definition)
+{
+	Node *window = NULL;
+	ListCell *cell;
+
+	foreach(cell, definition->groupClause)
+	{
+		Node *item = get_sortgroupclause_expr(lfirst(cell), definition->targetList);
+
+		if (!is_window_call(item) || equal(item, window))
+			continue;
+		if (window != NULL)
+			refuse(
+				"Create a view for each window, or build the longer one on the shorter one's result.",
+				"the query has more than one window function in GROUP BY");
+		window = item;
+	}
+	if (window == NULL)
+		refuse(
+			"Group by one of windowstream.tumble, hop, cumulate, session, count_window and global_window, as in GROUP BY windowstream.tumble(ts, '1 minute').",
+			"the query has no window function in GROUP BY");
+	return window;
+}
+
 /* Fills in the query's window and its kind of time. */
 WindowCall
 window_call_read(FuncExpr *call, ViewQuery *query)
@@ -245,4 +270,17 @@ window_call_read(FuncExpr *call, ViewQuery *query)
 			window_spec_from_arguments(&query->window, kind, time_type, values);
 	}
 	return parts;
+}
+
+/* This runs no user code, since the stored arguments are constants. */
+ViewQuery *
+query_load_window(const View *view)
+{
+	Query *definition = definition_fetch(view->definition);
+	ViewQuery *query = palloc0(sizeof(ViewQuery));
+
+	definition->targetList =
+		(List *) expand_group_references(definition, (Node *) definition->targetList);
+	(void) window_call_read((FuncExpr *) window_call_find(definition), query);
+	return query;
 }

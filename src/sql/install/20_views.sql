@@ -100,6 +100,10 @@ CREATE FUNCTION windowstream.closed_until(view regclass)
 RETURNS timestamptz STABLE STRICT PARALLEL RESTRICTED
 LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_closed_until';
 
+CREATE FUNCTION windowstream.windows(view regclass, since timestamptz, until timestamptz)
+RETURNS TABLE (window_start timestamptz, window_end timestamptz) STABLE STRICT PARALLEL RESTRICTED
+LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_windows';
+
 -- Live views call these two.
 CREATE FUNCTION windowstream.closed_until_timestamp(view regclass)
 RETURNS timestamp STABLE STRICT PARALLEL RESTRICTED
