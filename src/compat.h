@@ -11,6 +11,7 @@
 #include "commands/defrem.h"
 #include "executor/executor.h"
 #include "optimizer/optimizer.h"
+#include "replication/slot.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/acl.h"
 #include "utils/rangetypes.h"
@@ -47,7 +48,13 @@
 #define RelationGetFileNumber(relation) ((relation)->rd_locator.relNumber)
 #endif
 
+#if PG_VERSION_NUM < 170000
+#define ReplicationSlotCreate(name, database, persistency, two_phase, failover, synced)            \
+	ReplicationSlotCreate(name, database, persistency, two_phase)
+#endif
+
 #if PG_VERSION_NUM < 180000
+#define ReplicationSlotAcquire(name, nowait, error_if_invalid) ReplicationSlotAcquire(name, nowait)
 #define index_beginscan(heap, index, snapshot, instrument, nkeys, norderbys)                       \
 	index_beginscan(heap, index, snapshot, nkeys, norderbys)
 #define ExecutorRun(query, direction, count) ExecutorRun(query, direction, count, false)
