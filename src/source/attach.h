@@ -1,6 +1,6 @@
 /*
  * attach.h
- *		The capture trigger that a table's views share.
+ *		Keeps what is captured from a table in line with what its views need.
  */
 #ifndef WINDOWSTREAM_ATTACH_H
 #define WINDOWSTREAM_ATTACH_H
@@ -8,10 +8,18 @@
 #include "source/source.h"
 #include "source/stream.h"
 
+/* Every change to a stream holds this, which keeps writers and other such changes off the table. */
+#define STREAM_CHANGE_LOCK ShareRowExclusiveLock
+
 extern void capture_attach(const View *view, const ViewQuery *query);
 extern void capture_detach(const View *view);
 
-/* Raises, with the remedy, if inserts into the table or a partition may go uncaptured. */
-extern void capture_verify(const Stream *stream, const View *view);
+/* Locks the table and its partitions, and reads the stream afresh. NULL if it has ended. */
+extern Stream *stream_lock(const Stream *stream, LOCKMODE mode);
+
+extern bool stream_lacks_column(const Stream *stream);
+
+/* Stores the stream and replaces its trigger, less the columns that are gone or not needed. */
+extern void stream_begin_epoch(Stream *stream);
 
 #endif

@@ -14,12 +14,12 @@
 
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
-#include "source/attach.h"
 #include "source/chunk.h"
 #include "source/position.h"
 #include "source/queue.h"
 #include "source/queue_source.h"
 #include "source/table_scan.h"
+#include "source/trigger.h"
 
 /* How often to look whether a prepared transaction has ended: soon at first, then less. */
 #define MIN_POLL_INTERVAL INT64CONST(10000)
@@ -64,7 +64,7 @@ verify_trigger(QueueSource *self)
 	if (!registered)
 		CacheRegisterRelcacheCallback(count_invalidation, (Datum) 0);
 	registered = true;
-	capture_verify(self->stream, self->view);
+	trigger_verify(self->stream, self->view->result);
 	self->verified = seen;
 }
 

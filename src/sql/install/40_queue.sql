@@ -75,10 +75,15 @@ STRICT STABLE LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_backlog';
 COMMENT ON FUNCTION windowstream.backlog IS
 'what waits in the queue for a view; NULL unless its source is a captured table';
 
+CREATE FUNCTION windowstream.capture_before_ddl() RETURNS event_trigger
+LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_capture_before_ddl';
+CREATE EVENT TRIGGER windowstream_capture_before_ddl ON ddl_command_start
+WHEN TAG IN ('ALTER TABLE')
+EXECUTE FUNCTION windowstream.capture_before_ddl();
+ALTER EVENT TRIGGER windowstream_capture_before_ddl ENABLE ALWAYS;
+
 CREATE FUNCTION windowstream.capture_after_ddl() RETURNS event_trigger
 LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_capture_after_ddl';
-CREATE EVENT TRIGGER windowstream_capture ON ddl_command_end
-WHEN TAG IN ('ALTER TABLE', 'ALTER TYPE', 'CREATE TRIGGER', 'DROP COLLATION', 'DROP DOMAIN',
-             'DROP EXTENSION', 'DROP OWNED', 'DROP SCHEMA', 'DROP TRIGGER', 'DROP TYPE')
+CREATE EVENT TRIGGER windowstream_capture_after_ddl ON ddl_command_end
 EXECUTE FUNCTION windowstream.capture_after_ddl();
-ALTER EVENT TRIGGER windowstream_capture ENABLE ALWAYS;
+ALTER EVENT TRIGGER windowstream_capture_after_ddl ENABLE ALWAYS;
