@@ -7,6 +7,14 @@ CREATE TABLE child () INHERITS (parent);
 CREATE TEMP TABLE temporary (ts timestamptz);
 CREATE VIEW a_view AS TABLE events;
 CREATE MATERIALIZED VIEW a_snapshot AS SELECT ts FROM events;
+CREATE TABLE shops (id int PRIMARY KEY, code int, part int, opened timestamptz, UNIQUE (code, part));
+CREATE UNIQUE INDEX ON shops (code) WHERE part = 0;
+CREATE FUNCTION is_recent(ts timestamptz) RETURNS boolean STABLE RETURN ts > now();
+CREATE FUNCTION pg_temp.doubled(v int) RETURNS int IMMUTABLE RETURN 2 * v;
+SELECT windowstream.create_view('minutes', $$
+    SELECT k, count(*) FROM events GROUP BY k, windowstream.tumble(ts, '1 minute') $$);
+SELECT windowstream.create_view('hundreds', $$
+    SELECT count(*) FROM events GROUP BY windowstream.count_window(ts, 100) $$);
 CREATE TABLE taken_live ();
 CREATE TABLE held_quarantine ();
 CREATE VIEW objects AS
@@ -59,6 +67,26 @@ SELECT query, try(query) FROM (VALUES
     ($$SELECT count(*), current_timestamp AS at FROM events GROUP BY @$$),
     ($$SELECT sum(v * random()) FROM events GROUP BY @$$),
     ($$SELECT count(*) FROM events GROUP BY @ HAVING max(ts) < statement_timestamp()$$),
+    ($$SELECT count(events) FROM events GROUP BY @$$),
+    ($$SELECT count(*) FROM events WHERE age(ts) < '1 day' GROUP BY @$$),
+    ($$SELECT count(*) FROM events WHERE is_recent(ts) GROUP BY @$$),
+    ($$SELECT sum(pg_temp.doubled(v)) FROM events GROUP BY @$$),
+    ($$SELECT k, grouping(k) FROM events GROUP BY k, @$$),
+    ($$SELECT k, percentile_disc(k) WITHIN GROUP (ORDER BY v) FROM events GROUP BY k, @$$),
+    ($$SELECT ROW(k, v) AS pair, count(*) FROM events GROUP BY 1, @$$),
+    ($$SELECT k::text::xid AS unordered, count(*) FROM events GROUP BY 1, @$$),
+    ($$SELECT count(*) AS window_number FROM events GROUP BY @$$),
+    ($$SELECT count(*) FROM events GROUP BY window_start, @$$),
+    ($$SELECT max(windowstream.commit_time()) FROM events GROUP BY @$$),
+    ($$SELECT count(windowstream.session(ts, '1 s')) FROM events GROUP BY @$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(windowstream.commit_time() + '1 s', '1 s')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.session(ts, NULL)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.session(ts, '1 s', time_zone => 'UTC')$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.count_window(ts, 0)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.count_window(ts, NULL)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.count_window(ts, k)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.count_window(ts, 2, 3)$$),
+    ($$SELECT count(*) FROM events GROUP BY windowstream.global_window(ts, random() < 0.5)$$),
     ($$SELECT max(ctid) FROM events GROUP BY @$$),
     ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(now(), '1 minute')$$),
     ($$SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, size)$$),
@@ -98,6 +126,72 @@ SELECT options, try('SELECT count(*) FROM events GROUP BY @', ', ' || options) F
     ($$quarantine_columns => '{missing}'$$),
     ($$quarantine_columns => '{NULL}'$$)) v(options)
 WHERE try('SELECT count(*) FROM events GROUP BY @', ', ' || options) <> 'refused with a hint';
+
+-- Combinations that make no sense. These print the reason, which must be the intended one.
+CREATE FUNCTION why(query text, options text DEFAULT '') RETURNS text
+RETURN error_text(format('SELECT windowstream.create_view(''v'', %L %s)',
+                         replace(query, '@', 'windowstream.tumble(ts, ''1 minute'')'),
+                         coalesce(', ' || nullif(options, ''), '')));
+\pset format unaligned
+\pset tuples_only on
+SELECT options, why('SELECT k, count(*) FROM events GROUP BY k, @', options) FROM (VALUES
+    ($$source => 'kafka'$$),
+    ($$source => 'cascade'$$),
+    ($$publication => 'p'$$),
+    ($$idle_timeout => '0'$$),
+    ($$watermark_by => 'k'$$),
+    ($$watermark_by => 'missing', idle_timeout => '1 s'$$),
+    ($$watermark_by => 'doc', idle_timeout => '1 s'$$),
+    ($$max_watermark_delay => '1 s'$$),
+    ($$delay_quantile => 0.9$$),
+    ($$max_watermark_delay => '1 hour', delay_quantile => 1.1$$),
+    ($$max_watermark_delay => '1 hour', delay_quantile => 'NaN'$$),
+    ($$limit_by => '{k}'$$),
+    ($$emit_every_rows => 0$$),
+    ($$keep_last => -1$$),
+    ($$keep_near => 'v'$$),
+    ($$keep_distance => 1$$),
+    ($$keep_near => 'zone', keep_distance => 1$$),
+    ($$state_ttl => '1 hour'$$),
+    ($$retention => '178000000 years'$$)) v(options);
+
+SELECT why('SELECT k, count(*) FROM events GROUP BY k, ' || rest, options) FROM (VALUES
+    ($$@ LIMIT 3$$, ''),
+    ($$@ ORDER BY 2 LIMIT 0$$, ''),
+    ($$@ ORDER BY 2 LIMIT 3$$, $$limit_by => '{count}'$$),
+    ($$@ ORDER BY 2 LIMIT 3$$, $$emit_every_rows => 10$$),
+    ($$windowstream.session(ts, '1 s') ORDER BY 2 LIMIT 3$$, ''),
+    ($$windowstream.tumble(windowstream.commit_time(), '1 s')$$, $$watermark_delay => '1 s'$$),
+    ($$windowstream.tumble(windowstream.processing_time(), '1 s')$$, $$idle_timeout => '1 s'$$)
+) v(rest, options);
+
+SELECT why('SELECT count(*) FROM ' || rest, options) FROM (VALUES
+    ($$events JOIN shops ON code = k GROUP BY @$$, ''),
+    ($$events JOIN shops ON id > k GROUP BY @$$, ''),
+    ($$events JOIN shops ON id = k OR id = v GROUP BY @$$, ''),
+    ($$events JOIN shops ON id = code GROUP BY @$$, ''),
+    ($$events CROSS JOIN shops GROUP BY @$$, ''),
+    ($$events RIGHT JOIN shops ON id = k GROUP BY @$$, ''),
+    ($$events JOIN (shops a JOIN shops b USING (id)) ON id = k GROUP BY @$$, ''),
+    ($$events JOIN shops ON id = k GROUP BY windowstream.tumble(opened, '1 s')$$, ''),
+    ($$minutes GROUP BY windowstream.tumble(window_start, '1 hour')$$, ''),
+    ($$minutes GROUP BY windowstream.tumble(window_time, '1 hour')$$, $$allowed_lateness => '1 s'$$),
+    ($$minutes GROUP BY windowstream.tumble(window_time, '1 hour')$$, $$source => 'logical'$$),
+    ($$hundreds GROUP BY windowstream.tumble(window_time, '1 hour')$$, '')) v(rest, options);
+
+-- The limits: the most is accepted, and one more refused.
+SELECT n, why(format('SELECT %s FROM events GROUP BY %s, @', string_agg(format('k + %s AS k%1$s', i), ', '),
+                     string_agg(i::text, ', ')))
+FROM unnest('{31, 30}'::int[]) n, generate_series(1, n) i GROUP BY n ORDER BY n DESC;
+SELECT windowstream.drop_view('v');
+SELECT n, why(format('SELECT %s FROM events GROUP BY @', string_agg(format('sum(v + %s) AS s%1$s', i), ', ')))
+FROM unnest('{1001, 1000}'::int[]) n, generate_series(1, n) i GROUP BY n ORDER BY n DESC;
+SELECT windowstream.drop_view('v');
+SELECT size, why(format('SELECT count(*) FROM events GROUP BY windowstream.hop(ts, ''1 s'', %L)', size))
+FROM unnest('{100001 s, 100000 s}'::text[]) size;
+SELECT windowstream.drop_view('v');
+\pset format aligned
+\pset tuples_only off
 
 -- PostgreSQL's own errors need no hint.
 SELECT query, try(query) FROM (VALUES

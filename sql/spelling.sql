@@ -29,7 +29,7 @@ INSERT INTO spellings (query) VALUES
        GROUP BY k, windowstream.tumble(time_zone => 'utc', size => 2 * interval '5 s', ts => ts)$$),
     ($$(SELECT ALL k, sum(ALL v) AS total FROM events WHERE true
         GROUP BY k, tumble(ts::timestamptz(3), make_interval(secs => 10)))$$),
-    ($$SELECT k, sum((to_jsonb(events)->>'v')::int) AS total FROM events
+    ($$SELECT k, sum((to_jsonb(ROW(events.*))->>'f4')::int) AS total FROM events
        GROUP BY k, tumble(ts, '10 s')$$);
 SET search_path = spelling, windowstream, test;
 SELECT n, windowstream.create_view('  Spelled_' || n, query) FROM spellings;

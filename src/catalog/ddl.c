@@ -331,7 +331,7 @@ follow_nullable_column(Oid table)
 		View *view = lfirst(cell);
 		SavedIdentity saved = view_become_owner(view);
 
-		relations_allow_null_keys(view, query_load(view));
+		relations_allow_null_keys(view);
 		restore_identity(saved);
 	}
 }

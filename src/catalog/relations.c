@@ -4,17 +4,20 @@
  */
 #include "postgres.h"
 
-#include "access/table.h"
-#include "catalog/index.h"
+#include "access/genam.h"
+#include "access/htup_details.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_constraint.h"
 #include "commands/comment.h"
 #include "executor/spi.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 #include "utils/ruleutils.h"
+#include "utils/syscache.h"
 
 #include "catalog/relations.h"
+#include "query/definition.h"
 
 static const char *const column_comments[][2] = {
 	{"window_start", "The first instant of the window."},
@@ -83,13 +86,12 @@ has_nullable_key(const ViewQuery *query)
 }
 
 static void
-add_unique_index(const char *table, const ViewQuery *query)
+add_unique_index(const char *table, const char *columns, bool nullable)
 {
-	run_statement(
-		psprintf(has_nullable_key(query)
-					 ? "ALTER TABLE %s ADD UNIQUE NULLS NOT DISTINCT (%s), REPLICA IDENTITY FULL"
-					 : "ALTER TABLE %s ADD PRIMARY KEY (%s)",
-				 table, identity_columns(query)));
+	run_statement(psprintf(
+		nullable ? "ALTER TABLE %s ADD UNIQUE NULLS NOT DISTINCT (%s), REPLICA IDENTITY FULL"
+				 : "ALTER TABLE %s ADD PRIMARY KEY (%s)",
+		table, columns));
 }
 
 static void
@@ -121,7 +123,7 @@ create_result(const char *name, const ViewQuery *query)
 	}
 	appendStringInfoString(&sql, "is_partial boolean NOT NULL, emitted_at timestamptz)");
 	run_statement(sql.data);
-	add_unique_index(name, query);
+	add_unique_index(name, identity_columns(query), has_nullable_key(query));
 }
 
 static void
@@ -235,20 +237,57 @@ relations_create(View *view, const ViewQuery *query, Oid schema)
 			 FIRST_QUARANTINE_COMMENT, lengthof(column_comments));
 }
 
-/* Replaces the result's primary key, if a key column of the stream may now be null. */
+/* Is this column of the result a column of the stream that may now be null? */
+static bool
+lost_not_null(const View *view, const Query *definition, const char *name)
+{
+	ListCell *cell;
+
+	foreach(cell, definition->targetList)
+	{
+		TargetEntry *entry = lfirst_node(TargetEntry, cell);
+		HeapTuple column;
+		bool not_null;
+
+		if (entry->resjunk || entry->resorigtbl != view->stream ||
+			strcmp(entry->resname, name) != 0)
+			continue;
+		column = SearchSysCacheAttNum(view->stream, entry->resorigcol);
+		not_null = ((Form_pg_attribute) GETSTRUCT(column))->attnotnull;
+		ReleaseSysCache(column);
+		return !not_null;
+	}
+	return false;
+}
+
+/* This does not load the query, so that a view that has failed cannot hold up its stream's DDL. */
 void
-relations_allow_null_keys(const View *view, const ViewQuery *query)
+relations_allow_null_keys(const View *view)
 {
 	const char *result = qualified_name(view->result);
+	const Query *definition = definition_fetch(view->definition);
+	StringInfoData columns;
+	StringInfoData changes;
+	Relation index;
 	Oid primary_key;
 
-	if (!has_nullable_key(query) ||
-		get_primary_key_attnos(view->result, true, &primary_key) == NULL)
+	if (get_primary_key_attnos(view->result, true, &primary_key) == NULL)
 		return;
-	run_statement(psprintf("ALTER TABLE %s DROP CONSTRAINT %s", result,
-						   quote_identifier(get_constraint_name(primary_key))));
-	for (int i = 0; i < query->nkeys; i++)
-		run_statement(psprintf("ALTER TABLE %s ALTER %s DROP NOT NULL", result,
-							   quote_identifier(query->outputs[query->keys[i].output].name)));
-	add_unique_index(result, query);
+	initStringInfo(&columns);
+	initStringInfo(&changes);
+	index = index_open(get_constraint_index(primary_key), AccessShareLock);
+	for (int i = 0; i < IndexRelationGetNumberOfKeyAttributes(index); i++)
+	{
+		const char *name = get_attname(view->result, index->rd_index->indkey.values[i], false);
+
+		appendStringInfo(&columns, "%s%s", i > 0 ? ", " : "", quote_identifier(name));
+		if (lost_not_null(view, definition, name))
+			appendStringInfo(&changes, ", ALTER %s DROP NOT NULL", quote_identifier(name));
+	}
+	index_close(index, AccessShareLock);
+	if (changes.len == 0)
+		return;
+	run_statement(psprintf("ALTER TABLE %s DROP CONSTRAINT %s%s", result,
+						   quote_identifier(get_constraint_name(primary_key)), changes.data));
+	add_unique_index(result, columns.data, true);
 }

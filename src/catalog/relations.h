@@ -10,9 +10,11 @@
 #define LIVE_SUFFIX "_live"
 #define QUARANTINE_SUFFIX "_quarantine"
 
-/* Call these as the view's owner. The first names them after the view, and fills in their OIDs. */
+/* Call it as the view's owner. It names them after the view, and fills in their OIDs. */
 extern void relations_create(View *view, const ViewQuery *query, Oid schema);
-extern void relations_allow_null_keys(const View *view, const ViewQuery *query);
+
+/* Replaces the result's primary key with a unique index, if a key of the view may now be null. */
+extern void relations_allow_null_keys(const View *view);
 
 /* Creates the live view, or replaces its query. */
 extern void live_view_define(const char *name, const View *view, const ViewQuery *query);
