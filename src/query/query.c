@@ -2,224 +2,29 @@
  * query.c
  *		Takes a view's definition apart into what the engine evaluates.
  *
- * First every expression is flattened, so that its Vars read plain columns of the tables. Those
- * columns become the inputs. Then each expression is rewritten to read the inputs (a row
- * expression), or the keys, aggregates and window (a window expression), and planned.
+ * Each expression is rewritten to read the inputs (a row expression), or the keys, aggregates and
+ * window (a window expression), and then planned.
  */
 #include "postgres.h"
 
-#include "access/relation.h"
+#include "access/htup_details.h"
 #include "catalog/pg_aggregate.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "parser/parse_agg.h"
-#include "parser/parse_coerce.h"
 #include "parser/parse_func.h"
 #include "parser/parsetree.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/rel.h"
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
 #include "compat.h"
 #include "query/columns.h"
 #include "query/definition.h"
-#include "query/internal.h"
+#include "query/inputs.h"
 #include "settings.h"
-
-/* Any number that is not INNER_VAR or OUTER_VAR makes a Var read the scan tuple. */
-#define SCAN_TUPLE 1
-
-typedef struct Builder
-{
-	const View *view;
-	Query *definition;
-	ViewQuery *query;
-	List *tables; /* range table indexes: the stream, then the joined tables */
-	List *relations;
-	InputOrigin *origins;
-	Node *window;
-	List *keys; /* flattened, like the window and the aggregates */
-	List *aggregates;
-} Builder;
-
-static RangeTblEntry *
-table_entry(const Builder *builder, int table)
-{
-	return rt_fetch(table, builder->definition->rtable);
-}
-
-static void
-open_tables(Builder *builder)
-{
-	ListCell *cell;
-
-	builder->tables = list_make1_int(stream_index(builder->definition));
-	foreach(cell, definition_joins(builder->definition))
-		builder->tables = lappend_int(
-			builder->tables, castNode(RangeTblRef, lfirst_node(JoinExpr, cell)->rarg)->rtindex);
-	foreach(cell, builder->tables)
-	{
-		RangeTblEntry *entry = table_entry(builder, lfirst_int(cell));
-
-		builder->relations =
-			lappend(builder->relations, relation_open(entry->relid, AccessShareLock));
-		if (foreach_current_index(cell) == 0)
-			check_stream(builder->view, entry);
-		else
-			check_joined_table(entry);
-	}
-}
-
-static Form_pg_attribute
-column_of(Relation relation, AttrNumber attnum)
-{
-	return TupleDescAttr(RelationGetDescr(relation), attnum - 1);
-}
-
-static List *
-columns_in(Node *node)
-{
-	return pull_var_clause(node, PVC_RECURSE_AGGREGATES);
-}
-
-static Node *
-flatten(Builder *builder, Node *node)
-{
-	ListCell *table;
-	ListCell *relation;
-	ListCell *cell;
-
-	node = expand_group_references(builder->definition, node);
-	node = flatten_join_alias_vars(NULL, builder->definition, node);
-	foreach(cell, columns_in(node))
-	{
-		Var *column = lfirst_node(Var, cell);
-
-		check_expression((Node *) column);
-		check_column_right(table_entry(builder, (int) column->varno)->relid, column->varattno);
-	}
-	forboth(table, builder->tables, relation, builder->relations)
-		node = expand_generated_columns_in_expr(node, lfirst(relation), lfirst_int(table));
-	return node;
-}
-
-static void
-flatten_definition(Builder *builder)
-{
-	Query *definition = builder->definition;
-	ListCell *cell;
-
-	definition->targetList = (List *) flatten(builder, (Node *) definition->targetList);
-	definition->havingQual = flatten(builder, definition->havingQual);
-	definition->jointree->quals = flatten(builder, definition->jointree->quals);
-	foreach(cell, definition_joins(definition))
-		lfirst_node(JoinExpr, cell)->quals = flatten(builder, lfirst_node(JoinExpr, cell)->quals);
-}
-
-static Node *
-named_column(Builder *builder, const char *name, const char *option)
-{
-	Form_pg_attribute column;
-
-	if (name == NULL)
-		return NULL;
-	column =
-		column_of(linitial(builder->relations), stream_column(builder->view->stream, name, option));
-	return flatten(builder,
-				   (Node *) makeVar(linitial_int(builder->tables), column->attnum, column->atttypid,
-									column->atttypmod, column->attcollation, 0));
-}
-
-/* The expressions are all that the view evaluates or carries, apart from the definition's own. */
-static void
-collect_inputs(Builder *builder, List *expressions)
-{
-	Query *definition = builder->definition;
-	ViewQuery *query = builder->query;
-	List *columns;
-	ListCell *table;
-	ListCell *relation;
-	ListCell *cell;
-
-	foreach(cell, definition_joins(definition))
-		expressions = lappend(expressions, lfirst_node(JoinExpr, cell)->quals);
-	columns = columns_in((Node *) list_make4(expressions, definition->targetList,
-											 definition->havingQual, definition->jointree->quals));
-	query->inputs = palloc(sizeof(InputColumn) * list_length(columns));
-	builder->origins = palloc(sizeof(InputOrigin) * list_length(columns));
-	forboth(table, builder->tables, relation, builder->relations)
-	{
-		Bitmapset *used = NULL;
-
-		foreach(cell, columns)
-		{
-			if ((int) lfirst_node(Var, cell)->varno == lfirst_int(table))
-				used = bms_add_member(used, lfirst_node(Var, cell)->varattno);
-		}
-		for (int attnum = -1; (attnum = bms_next_member(used, attnum)) >= 0; query->ninputs++)
-		{
-			Form_pg_attribute column = column_of(lfirst(relation), (AttrNumber) attnum);
-
-			check_column_right(column->attrelid, column->attnum);
-			builder->origins[query->ninputs] = (InputOrigin){lfirst_int(table), column->attnum};
-			query->inputs[query->ninputs] =
-				(InputColumn){pstrdup(NameStr(column->attname)), column->attnum, column->atttypid,
-							  column->atttypmod, column->attcollation};
-		}
-		if (lfirst_int(table) == linitial_int(builder->tables))
-			query->nstream_inputs = query->ninputs;
-	}
-}
-
-static Node *
-scan_column(int position, Node *like)
-{
-	return (Node *) makeVar(SCAN_TUPLE, (AttrNumber) (position + 1), exprType(like),
-							exprTypmod(like), exprCollation(like), 0);
-}
-
-/* Checked twice: planning runs functions, and brings in the bodies and defaults of others. */
-static Expr *
-plan_expression(Node *expression)
-{
-	Expr *planned;
-
-	check_expression(expression);
-	planned = expression_planner((Expr *) expression);
-	check_expression((Node *) planned);
-	return planned;
-}
-
-static Node *
-read_inputs(Node *node, Builder *builder)
-{
-	if (node != NULL && IsA(node, Var))
-		return scan_column(input_position(builder->origins, builder->query->ninputs, (Var *) node),
-						   node);
-	return expression_tree_mutator(node, read_inputs, builder);
-}
-
-static Expr *
-row_expression(Builder *builder, void *expression)
-{
-	return expression ? plan_expression(read_inputs(expression, builder)) : NULL;
-}
-
-static bool
-reads_only_stream(const Builder *builder, Node *expression)
-{
-	ListCell *cell;
-
-	foreach(cell, columns_in(expression))
-	{
-		if ((int) lfirst_node(Var, cell)->varno != linitial_int(builder->tables))
-			return false;
-	}
-	return true;
-}
 
 static int
 position_in(const List *list, const Node *node)
@@ -303,7 +108,7 @@ build_lookups(Builder *builder)
 	{
 		JoinExpr *join = lfirst_node(JoinExpr, cell);
 		int table = castNode(RangeTblRef, join->rarg)->rtindex;
-		Oid relation = table_entry(builder, table)->relid;
+		Oid relation = rt_fetch(table, builder->definition->rtable)->relid;
 
 		(void) row_expression(builder, join->quals);
 		query->relations = list_append_unique_oid(query->relations, relation);
@@ -317,20 +122,6 @@ build_lookups(Builder *builder)
 			early = lappend(early, lfirst(cell));
 	}
 	query->stream_filter = early ? row_expression(builder, make_ands_explicit(early)) : NULL;
-}
-
-static bool
-can_be_null(const Builder *builder, Node *key)
-{
-	Relation stream = linitial(builder->relations);
-
-	if (IsA(key, Const))
-		return ((Const *) key)->constisnull;
-
-	/* Nothing enforces a foreign table's constraints. */
-	return !IsA(key, Var) || !reads_only_stream(builder, key) ||
-		   RelationGetForm(stream)->relkind == RELKIND_FOREIGN_TABLE ||
-		   !column_of(stream, ((Var *) key)->varattno)->attnotnull;
 }
 
 static void
@@ -487,51 +278,21 @@ build_top_n(Builder *builder)
 	}
 }
 
-static Node *
-as_distance(Node *column)
-{
-	Node *number = NULL;
-
-	if (column == NULL)
-		return NULL;
-	if (TypeCategory(exprType(column)) == TYPCATEGORY_NUMERIC)
-		number = coerce_to_target_type(NULL, column, exprType(column), FLOAT8OID, -1,
-									   COERCION_IMPLICIT, COERCE_IMPLICIT_CAST, -1);
-	if (number == NULL)
-		refuse("Name a column of integers, floats or numerics.",
-			   "keep_near cannot measure distances in type %s", format_type_be(exprType(column)));
-	return number;
-}
-
 ViewQuery *
 query_build(const Query *definition, const View *view)
 {
 	ViewQuery *query = palloc0(sizeof(ViewQuery));
 	Builder builder = {.view = view, .definition = copyObjectImpl(definition), .query = query};
-	Node *watermark_by;
-	Node *keep_near;
-	List *carried = NIL;
-	ListCell *cell;
 
-	open_tables(&builder);
-	flatten_definition(&builder);
-	watermark_by = named_column(&builder, view->options.watermark_by, "watermark_by");
-	keep_near = as_distance(named_column(&builder, view->options.keep_near, "keep_near"));
-	foreach(cell, view->carried_columns)
-		carried = lappend(carried, named_column(&builder, lfirst(cell), "quarantine_columns"));
-	collect_inputs(&builder, list_make3(watermark_by, keep_near, carried));
-
+	inputs_build(&builder);
 	build_window(&builder);
 	build_lookups(&builder);
 	query->filter = row_expression(&builder, builder.definition->jointree->quals);
-	query->watermark_by = row_expression(&builder, watermark_by);
-	query->keep_near = row_expression(&builder, keep_near);
 	build_keys(&builder);
 	build_aggregates(&builder);
 	build_outputs(&builder);
 	build_top_n(&builder);
-	foreach(cell, builder.relations)
-		relation_close(lfirst(cell), NoLock);
+	inputs_close(&builder);
 	return query;
 }
 
