@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include <sched.h>
+
 #include "access/heapam.h"
 #include "access/heaptoast.h"
 #include "access/xact.h"
@@ -46,6 +48,8 @@ enum
 
 /* No stream has this id. A row under it shows that a restore has loaded the table of commits. */
 #define MARKER_STREAM 0
+
+#define LOCK_TRIES 20
 
 static void
 scan_open(QueueScan *scan, const char *name, LOCKMODE mode, Snapshot snapshot)
@@ -299,6 +303,22 @@ last_totals(QueueScan *scan, int32 stream_id, int64 probably_from)
 	return totals;
 }
 
+/*
+ * The holder needs microseconds, unless it was preempted. Queueing behind it would hand the lock
+ * to a sleeper, and every writer after that would have to sleep too.
+ */
+static void
+lock_numbering(Relation table, int32 stream_id)
+{
+	for (int tries = 0; tries < LOCK_TRIES; tries++)
+	{
+		if (ConditionalLockPage(table, stream_id, ExclusiveLock))
+			return;
+		sched_yield();
+	}
+	LockPage(table, stream_id, ExclusiveLock);
+}
+
 void
 queue_append_commit(int32 stream_id, QueuedCommit *commit)
 {
@@ -314,7 +334,7 @@ queue_append_commit(int32 stream_id, QueuedCommit *commit)
 
 	(void) GetCurrentTransactionId();
 	scan_open(&scan, "queue_commits", RowExclusiveLock, NULL);
-	LockPage(scan.table, stream_id, ExclusiveLock);
+	lock_numbering(scan.table, stream_id);
 	last = last_totals(&scan, stream_id,
 					   recent[place].stream_id == stream_id ? recent[place].number : 0);
 	commit->totals = (QueueTotals){last.number + 1, last.rows + commit->totals.rows,
