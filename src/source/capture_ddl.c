@@ -249,8 +249,9 @@ windowstream_capture_after_ddl(PG_FUNCTION_ARGS)
 	if (IsA(statement, DropStmt) || IsA(statement, DropOwnedStmt) || IsA(statement, AlterTableStmt))
 		follow_lost_columns();
 
-	/* The statement may also have disabled a capture trigger, or restored one. */
+	/* The statement may also have disabled a capture trigger, or restored a view's last part. */
 	if (IsA(statement, AlterTableStmt) || IsA(statement, CreateTrigStmt) ||
+		IsA(statement, IndexStmt) ||
 		(IsA(statement, DropStmt) && ((DropStmt *) statement)->removeType == OBJECT_TRIGGER))
 		registry_wake_at_commit();
 	PG_RETURN_VOID();
