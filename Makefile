@@ -15,10 +15,14 @@ DATA := $(call find,src/sql/windowstream--*--*.sql)
 DATA_built = src/sql/windowstream--1.0.sql
 EXTRA_CLEAN = $(OBJS:.o=.d)
 
-# Only entry points are exported, as PostgreSQL 16 and later arrange by themselves.
-PG_CPPFLAGS = -I$(srcdir)/src -I$(libpq_srcdir) -D'PGDLLEXPORT=__attribute__((visibility("default")))'
-PG_CFLAGS = $(CFLAGS_VECTORIZE) -fvisibility=hidden -MMD -MP
+PG_CPPFLAGS = -I$(srcdir)/src -I$(libpq_srcdir)
+PG_CFLAGS = $(CFLAGS_VECTORIZE) -fno-semantic-interposition -MMD -MP
 SHLIB_LINK = $(libpq)
+
+# PostgreSQL 15 does not hide a module's own symbols, which could clash with another module's.
+ifeq ($(shell uname),Linux)
+SHLIB_LINK += -Wl,--version-script=$(srcdir)/src/exports.map
+endif
 
 # "setup" loads the helpers that the other SQL tests share.
 REGRESS := setup $(filter-out setup,$(call names,sql/*.sql))

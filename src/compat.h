@@ -62,6 +62,11 @@
 #define expand_generated_columns_in_expr(node, relation, index) (node)
 #endif
 
+#if PG_VERSION_NUM < 170000
+#define WaitEventExtensionNew(name) PG_WAIT_EXTENSION
+#define CreateWaitEventSet(owner, count) CreateWaitEventSet(CurrentMemoryContext, count)
+#endif
+
 /* Replaces references to the GROUP BY items, which 18 introduced, with the items themselves. */
 static inline Node *
 expand_group_references(Query *query, Node *node)

@@ -64,8 +64,8 @@ init_aggregate(Aggregate *aggregate, Aggref *aggref, bool native, InputResolver 
 		aclcheck_error(allowed, OBJECT_AGGREGATE, get_func_name(aggref->aggfnoid));
 	aggregate->aggref = aggref;
 	aggregate->args = palloc(sizeof(Column *) * list_length(aggref->args));
-	foreach (cell, aggref->args)
-		aggregate->args[aggregate->nargs++] = 
+	foreach(cell, aggref->args)
+		aggregate->args[aggregate->nargs++] =
 			resolve(only_if(aggref->aggfilter, lfirst_node(TargetEntry, cell)->expr), arg);
 	if (aggref->aggfilter != NULL)
 		aggregate->filter = resolve(aggref->aggfilter, arg);
@@ -122,7 +122,7 @@ aggregate_set_create(List *aggrefs, bool native, InputResolver resolve, void *ar
 	ListCell *cell;
 
 	set->aggregates = palloc0(sizeof(Aggregate) * list_length(aggrefs));
-	foreach (cell, aggrefs)
+	foreach(cell, aggrefs)
 		init_aggregate(&set->aggregates[set->naggregates++], lfirst_node(Aggref, cell), native,
 					   resolve, arg);
 	aggregate_set_lay_out(set);
@@ -150,7 +150,8 @@ aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint3
 		uint32 passing_rows[FOLD_VECTOR_SIZE];
 		int npassing = 0;
 
-		if (aggregate->nargs > 0 && !aggregate->kernel->takes_nulls && aggregate->args[0]->has_nulls)
+		if (aggregate->nargs > 0 && !aggregate->kernel->takes_nulls &&
+			aggregate->args[0]->has_nulls)
 			nulls = aggregate->args[0]->nulls;
 		if (filter == NULL && nulls == NULL)
 		{
@@ -163,8 +164,9 @@ aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint3
 
 			passing_states[npassing] = states[j];
 			passing_rows[npassing] = row;
-			npassing += (nulls == NULL || !nulls[row]) &
-						(filter == NULL || (!filter->nulls[row] & DatumGetBool(filter->values[row])));
+			npassing +=
+				(nulls == NULL || !nulls[row]) &
+				(filter == NULL || (!filter->nulls[row] & DatumGetBool(filter->values[row])));
 		}
 		aggregate->kernel->add(aggregate, arena, passing_states, passing_rows, npassing);
 	}
@@ -212,7 +214,8 @@ aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states, D
 	for (int i = 0; i < set->naggregates; i++)
 	{
 		nulls[i] = false;
-		set->aggregates[i].kernel->finish(&set->aggregates[i], arena, states, &values[i], &nulls[i]);
+		set->aggregates[i].kernel->finish(&set->aggregates[i], arena, states, &values[i],
+										  &nulls[i]);
 	}
 }
 

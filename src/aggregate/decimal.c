@@ -187,7 +187,8 @@ exact_value(const ExactSum *sum, const Arena *arena, ArenaRef overflow)
 {
 	Datum value = numeric_of(sum->units, (int) sum->scale);
 
-	return overflow ? DirectFunctionCall2(numeric_add, value, blob_numeric(arena, overflow)) : value;
+	return overflow ? DirectFunctionCall2(numeric_add, value, blob_numeric(arena, overflow))
+					: value;
 }
 
 static pg_attribute_always_inline void
@@ -313,7 +314,8 @@ variance_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 	*value = numeric_of(0, 0);
 	if (DatumGetBool(DirectFunctionCall2(numeric_le, spread, *value)))
 		return;
-	*value = DirectFunctionCall2(numeric_div, spread, numeric_of((int128) sums->count * divisor, 0));
+	*value =
+		DirectFunctionCall2(numeric_div, spread, numeric_of((int128) sums->count * divisor, 0));
 	if (aggregate->variant & VARIANCE_ROOT && !numeric_is_nan(DatumGetNumeric(*value)))
 		*value = root_at_same_scale(*value);
 }
@@ -348,8 +350,8 @@ offer_extreme(Aggregate *aggregate, Arena *arena, char *state, Datum value)
 		if (fits && extreme->wide == 0 && scaled.scale == extreme->scale)
 			order = (scaled.units > extreme->units) - (scaled.units < extreme->units);
 		else
-			order =
-				DatumGetInt32(DirectFunctionCall2(numeric_cmp, value, extreme_value(extreme, arena)));
+			order = DatumGetInt32(
+				DirectFunctionCall2(numeric_cmp, value, extreme_value(extreme, arena)));
 		if (order * aggregate->variant < 0)
 			return;
 	}

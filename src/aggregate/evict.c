@@ -68,7 +68,8 @@ last_rows(Aggregate *aggregate, const Arena *arena, const WindowStates *states, 
 	KeptRow *rows;
 
 	for (int i = 0; i < states->count; i++)
-		total += STATE_OF(EvictingState, aggregate, states->first + (Size) i * states->stride)->count;
+		total +=
+			STATE_OF(EvictingState, aggregate, states->first + (Size) i * states->stride)->count;
 	rows = palloc_extended(sizeof(KeptRow) * total, MCXT_ALLOC_HUGE);
 	*count = 0;
 	for (int i = 0; i < states->count; i++)
@@ -128,7 +129,7 @@ evicting_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint
 		if (eviction->near != NULL && !eviction->near->nulls[row])
 			header.near = DatumGetFloat8(eviction->near->values[row]);
 		resetStringInfo(&evictor->buffer);
-		foreach (cell, evictor->inputs)
+		foreach(cell, evictor->inputs)
 		{
 			Input *input = lfirst(cell);
 
@@ -164,7 +165,7 @@ fold_row(Evictor *evictor, Arena *arena, char *state, const KeptRow *row)
 	uint32 position = 0;
 	ListCell *cell;
 
-	foreach (cell, evictor->inputs)
+	foreach(cell, evictor->inputs)
 	{
 		Input *input = lfirst(cell);
 
@@ -204,7 +205,8 @@ evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 			fold_row(evictor, &scratch, state, &rows[i]);
 	}
 	aggregates_finish(evictor->inner, &scratch,
-					  &(WindowStates){.combined = state, .first = state, .count = 1}, values, nulls);
+					  &(WindowStates){.combined = state, .first = state, .count = 1}, values,
+					  nulls);
 }
 
 static const Kernel evicting_kernel = {.name = "evicting",
@@ -225,7 +227,7 @@ resolve_inner(Expr *expression, void *arg)
 	Input *input;
 	ListCell *cell;
 
-	foreach (cell, evictor->inputs)
+	foreach(cell, evictor->inputs)
 	{
 		input = lfirst(cell);
 		if (input->outer == outer)

@@ -8,48 +8,48 @@
 #include "aggregate/kernels.h"
 
 /* Defines label_kernel. "merge" gives the next state from the state so far and a value. */
-#define DEFINE_FOLD_KERNEL(label, type, from_datum, to_datum, merge, raises)                       \
-	static void label##_add(Aggregate *aggregate, Arena *arena, char *const *states,               \
-							const uint32 *rows, int count)                                         \
-	{                                                                                              \
-		const Datum *values = aggregate->args[0]->values;                                          \
-		const Aggregate local = *aggregate; /* stores to states cannot alias this */               \
-                                                                                                   \
-		for (int i = 0; i < count; i++)                                                            \
-		{                                                                                          \
-			char *state = states[i];                                                               \
-			type value = from_datum(values[rows[i]]);                                              \
-			type so_far = *STATE_OF(type, &local, state);                                          \
-                                                                                                   \
-			*STATE_OF(type, &local, state) = SEEN(&local, state) ? merge(so_far, value) : value;   \
-			SEEN(&local, state) = true;                                                            \
-		}                                                                                          \
-	}                                                                                              \
-                                                                                                   \
-	static void label##_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)        \
-	{                                                                                              \
-		type value = *STATE_OF(type, aggregate, from);                                             \
-		type so_far = *STATE_OF(type, aggregate, into);                                            \
-                                                                                                   \
-		if (!SEEN(aggregate, from))                                                                \
-			return;                                                                                \
-		*STATE_OF(type, aggregate, into) = SEEN(aggregate, into) ? merge(so_far, value) : value;   \
-		SEEN(aggregate, into) = true;                                                              \
-	}                                                                                              \
-                                                                                                   \
-	static void label##_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states,     \
-							   Datum *value, bool *isnull)                                         \
-	{                                                                                              \
-		*value = to_datum(*STATE_OF(type, aggregate, states->combined));                           \
-		*isnull = !SEEN(aggregate, states->combined);                                              \
-	}                                                                                              \
-                                                                                                   \
-	static const Kernel label##_kernel = {.name = #label,                                          \
-										  .size = sizeof(type),                                    \
-										  .needs_seen = true,                                      \
-										  .may_raise = (raises),                                   \
-										  .add = label##_add,                                      \
-										  .combine = label##_combine,                              \
+#define DEFINE_FOLD_KERNEL(label, type, from_datum, to_datum, merge, raises) \
+	static void label##_add(Aggregate *aggregate, Arena *arena, char *const *states, \
+							const uint32 *rows, int count) \
+	{ \
+		const Datum *values = aggregate->args[0]->values; \
+		const Aggregate local = *aggregate; /* stores to states cannot alias this */ \
+\
+		for (int i = 0; i < count; i++) \
+		{ \
+			char *state = states[i]; \
+			type value = from_datum(values[rows[i]]); \
+			type so_far = *STATE_OF(type, &local, state); \
+\
+			*STATE_OF(type, &local, state) = SEEN(&local, state) ? merge(so_far, value) : value; \
+			SEEN(&local, state) = true; \
+		} \
+	} \
+\
+	static void label##_combine(Aggregate *aggregate, Arena *arena, char *into, char *from) \
+	{ \
+		type value = *STATE_OF(type, aggregate, from); \
+		type so_far = *STATE_OF(type, aggregate, into); \
+\
+		if (!SEEN(aggregate, from)) \
+			return; \
+		*STATE_OF(type, aggregate, into) = SEEN(aggregate, into) ? merge(so_far, value) : value; \
+		SEEN(aggregate, into) = true; \
+	} \
+\
+	static void label##_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, \
+							   Datum *value, bool *isnull) \
+	{ \
+		*value = to_datum(*STATE_OF(type, aggregate, states->combined)); \
+		*isnull = !SEEN(aggregate, states->combined); \
+	} \
+\
+	static const Kernel label##_kernel = {.name = #label, \
+										  .size = sizeof(type), \
+										  .needs_seen = true, \
+										  .may_raise = (raises), \
+										  .add = label##_add, \
+										  .combine = label##_combine, \
 										  .finish = label##_finish}
 
 #endif

@@ -110,15 +110,16 @@ plan_aggregation(const Aggref *original)
 	ListCell *cell;
 
 	scan->methods = &methods;
-	foreach (cell, aggref->args)
+	foreach(cell, aggref->args)
 	{
 		TargetEntry *argument = lfirst_node(TargetEntry, cell);
 		Var *scanned = makeVarFromTargetEntry(INDEX_VAR, argument);
 
 		scan->custom_scan_tlist = lappend(
 			scan->custom_scan_tlist, makeTargetEntry(argument->expr, argument->resno, NULL, false));
-		scan->scan.plan.targetlist = lappend(
-			scan->scan.plan.targetlist, makeTargetEntry((Expr *) scanned, argument->resno, NULL, false));
+		scan->scan.plan.targetlist =
+			lappend(scan->scan.plan.targetlist,
+					makeTargetEntry((Expr *) scanned, argument->resno, NULL, false));
 		argument->expr = (Expr *) makeVarFromTargetEntry(OUTER_VAR, argument);
 	}
 
@@ -239,7 +240,8 @@ ensure_set(const Aggregate *aggregate, Arena *arena, KeptState *state)
 	nslots = Max(MIN_SET_SLOTS, pg_nextpower2_32(count * 3 + 1));
 
 	blob_free(arena, &state->set);
-	set = (RowSet *) blob_resize(arena, &state->set, sizeof(RowSet) + sizeof(uint32) * nslots)->data;
+	set =
+		(RowSet *) blob_resize(arena, &state->set, sizeof(RowSet) + sizeof(uint32) * nslots)->data;
 	memset(set->slots, 0, sizeof(uint32) * nslots);
 	set->count = count;
 	set->mask = nslots - 1;

@@ -24,12 +24,12 @@ typedef enum VarianceVariant
 } VarianceVariant;
 
 /* The six spellings of variance and standard deviation for one type. */
-#define NATIVE_VARIANCES(kernel, type)                                                             \
-	{kernel, F_VARIANCE_##type, VARIANCE_SAMPLE}, {kernel, F_VAR_SAMP_##type, VARIANCE_SAMPLE},    \
+#define NATIVE_VARIANCES(kernel, type) \
+	{kernel, F_VARIANCE_##type, VARIANCE_SAMPLE}, {kernel, F_VAR_SAMP_##type, VARIANCE_SAMPLE}, \
 		{kernel, F_VAR_POP_##type, VARIANCE_POPULATION}, {kernel, F_STDDEV_##type, VARIANCE_ROOT}, \
-		{kernel, F_STDDEV_SAMP_##type, VARIANCE_ROOT},                                             \
-	{                                                                                              \
-		kernel, F_STDDEV_POP_##type, VARIANCE_POPULATION | VARIANCE_ROOT                           \
+		{kernel, F_STDDEV_SAMP_##type, VARIANCE_ROOT}, \
+	{ \
+		kernel, F_STDDEV_POP_##type, VARIANCE_POPULATION | VARIANCE_ROOT \
 	}
 
 /* Each list ends with a NULL kernel. */

@@ -306,11 +306,11 @@ running_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 	leave(running);
 }
 
-#define RUNNING_KERNEL(label)                                                                      \
-	{                                                                                              \
-		.name = (label), .size = sizeof(RunningState), .nblobs = 2, .takes_nulls = true,           \
-		.may_raise = true, .add = running_add, .combine = running_combine,                         \
-		.finish = running_finish, .settle = running_settle                                         \
+#define RUNNING_KERNEL(label) \
+	{ \
+		.name = (label), .size = sizeof(RunningState), .nblobs = 2, .takes_nulls = true, \
+		.may_raise = true, .add = running_add, .combine = running_combine, \
+		.finish = running_finish, .settle = running_settle \
 	}
 
 static const Kernel value_kernel = RUNNING_KERNEL("running_value");

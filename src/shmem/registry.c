@@ -21,7 +21,7 @@ Registry *registry;
 
 static HTAB *slots;
 static HTAB *signals;
-static bool wake_at_commit;
+static Oid wake_at_commit;
 
 static Size
 registry_size(void)
@@ -117,6 +117,7 @@ seat_find(Oid database, int number, bool create)
 		unused = &registry->seats[registry->nseats++];
 	*unused = (Seat){.database = database,
 					 .number = number,
+					 .catalog_changed = true,
 					 .suspensions = suspensions,
 					 .wake_at = TIME_MAX};
 	seat_wake(unused);
@@ -164,17 +165,17 @@ registry_wake(Oid database, bool catalog_changed)
 static void
 wake_after_commit(XactEvent event, void *arg)
 {
-	if (!wake_at_commit)
+	if (!OidIsValid(wake_at_commit))
 		return;
 	if (event == XACT_EVENT_COMMIT)
-		registry_wake(MyDatabaseId, true);
+		registry_wake(wake_at_commit, true);
 	if (event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT || event == XACT_EVENT_PREPARE)
-		wake_at_commit = false;
+		wake_at_commit = InvalidOid;
 }
 
-/* Has the workers of this database read the catalog again, if this transaction commits. */
+/* Has a database's workers read the catalog again, if this transaction commits. */
 void
-registry_wake_at_commit(void)
+registry_wake_database_at_commit(Oid database)
 {
 	static bool registered;
 
@@ -182,7 +183,14 @@ registry_wake_at_commit(void)
 		return;
 	if (!registered)
 		RegisterXactCallback(wake_after_commit, NULL);
-	registered = wake_at_commit = true;
+	registered = true;
+	wake_at_commit = database;
+}
+
+void
+registry_wake_at_commit(void)
+{
+	registry_wake_database_at_commit(MyDatabaseId);
 }
 
 /* Returns NULL if there is no such slot, or no room for it. */
@@ -235,7 +243,8 @@ registry_forget(Oid database, List *kept_views, List *kept_streams)
 	hash_seq_init(&scan, signals);
 	while ((signal = hash_seq_search(&scan)) != NULL)
 	{
-		if (signal->key.database == database && !list_member_oid(kept_streams, signal->key.relation))
+		if (signal->key.database == database &&
+			!list_member_oid(kept_streams, signal->key.relation))
 			(void) hash_search(signals, &signal->key, HASH_REMOVE, NULL);
 	}
 }
@@ -258,8 +267,10 @@ stream_signal_commit(Oid stream)
 		wake = pg_atomic_exchange_u32(&signal->armed, 0) != 0;
 	}
 	LWLockRelease(registry->lock);
+
+	/* A stream that no worker knows of may have come with a restore or a template. */
 	if (wake)
-		registry_wake(MyDatabaseId, false);
+		registry_wake(MyDatabaseId, signal == NULL);
 }
 
 /* Returns a number that every commit to the stream changes, and asks to be woken by the next. */

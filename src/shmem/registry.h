@@ -51,7 +51,7 @@ typedef struct ViewStatus
 	int64 spilled_bytes;
 	int64 checkpoint_bytes;
 	int64 checkpoint_micros; /* spent on the last batch's checkpoint */
-	int64 backfill_rows;
+	int64 rows_so_far;		 /* with the batch under way; the worker sets it without the lock */
 	TimestampTz last_batch_at;
 } ViewStatus;
 
@@ -67,6 +67,7 @@ typedef struct ViewSlot
 {
 	RelationKey key; /* the result table */
 	int seat_number;
+	TransactionId version; /* of the catalog row, as its worker last read it */
 	ViewStatus status;
 	ViewRequests requests;
 	uint64 served_ticket;
@@ -118,6 +119,7 @@ extern void registry_forget(Oid database, List *kept_views, List *kept_streams);
 /* These take it. */
 extern void registry_wake(Oid database, bool catalog_changed);
 extern void registry_wake_at_commit(void);
+extern void registry_wake_database_at_commit(Oid database);
 extern bool slot_copy_status(Oid result, ViewStatus *status);
 extern void stream_signal_commit(Oid stream);
 extern uint64 stream_watch(Oid stream);

@@ -202,7 +202,7 @@ save(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets
 		initStringInfo(&saver.writers[i].piece);
 		sealed_begin(&saver.writers[i].piece);
 	}
-	foreach (cell, whole ? NIL : partition->removed)
+	foreach(cell, whole ? NIL : partition->removed)
 	{
 		uint32 count = REMOVED_KEY;
 

@@ -51,7 +51,8 @@ keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
 		uint64 mask = PG_UINT64_MAX >> (64 - 8 * format->parts[0].codec.length);
 
 		for (int row = 0; row < nrows; row++)
-			keys[row] = (Key){.image = values[row] & mask, .hash = key_hash_image(values[row] & mask, 0)};
+			keys[row] =
+				(Key){.image = values[row] & mask, .hash = key_hash_image(values[row] & mask, 0)};
 		return;
 	}
 	memset(keys, 0, sizeof(Key) * nrows);
@@ -81,7 +82,8 @@ key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer
 	Key key;
 
 	for (int i = 0; i < format->nparts; i++)
-		codec_write(&format->parts[i].codec, buffer, columns[i]->values[row], columns[i]->nulls[row]);
+		codec_write(&format->parts[i].codec, buffer, columns[i]->values[row],
+					columns[i]->nulls[row]);
 	key = (Key){.bytes = buffer->data + offset, .detail = buffer->len - offset};
 	key.hash = key_hash(format, &key);
 	key.image = offset;
@@ -149,8 +151,8 @@ key_hash(KeyFormat *format, const Key *key)
 	{
 		const KeyPart *part = &format->parts[i];
 
-		hash = hash_combine(hash,
-							nulls[i] ? 0 : portable_hash(values[i], part->codec.type, part->collation));
+		hash = hash_combine(
+			hash, nulls[i] ? 0 : portable_hash(values[i], part->codec.type, part->collation));
 	}
 	return murmurhash32(hash);
 }

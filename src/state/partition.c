@@ -43,7 +43,8 @@ static inline uint32
 record_home(const Partition *partition, ArenaRef record)
 {
 	return partition_home(
-		partition, record_key(arena_at(&partition->arena, record), partition->layout->keys.form).hash);
+		partition,
+		record_key(arena_at(&partition->arena, record), partition->layout->keys.form).hash);
 }
 
 static inline Size
@@ -144,8 +145,9 @@ resize_index(Partition *partition, uint32 nslots)
 	for (uint32 position = 0; position < old.nslots; position++)
 	{
 		if (old.slots[position] != 0)
-			move_slot(partition, free_position(partition, record_home(partition, old.slots[position])),
-					  &old, position);
+			move_slot(partition,
+					  free_position(partition, record_home(partition, old.slots[position])), &old,
+					  position);
 	}
 	arena_free(&partition->arena, old.index, index_size(old.nslots));
 }
@@ -164,8 +166,8 @@ key_add(KeyRef *ref, const Key *key)
 		resize_index(partition, partition->nslots * 2);
 		ref->position = free_position(partition, partition_home(partition, key->hash));
 	}
-	allocated = arena_alloc0(&partition->arena,
-							 key_stored_size(form, key->detail) + partition->layout->key_fields_size);
+	allocated = arena_alloc0(&partition->arena, key_stored_size(form, key->detail) +
+													partition->layout->key_fields_size);
 	partition->slots[ref->position] = allocated;
 	partition->entry.nkeys++;
 	ref->record = record = arena_at(&partition->arena, allocated);
@@ -209,10 +211,12 @@ key_remove(KeyRef *ref)
 	arena_free(&partition->arena, partition->slots[hole], record_size(ref, 0));
 	partition->entry.nkeys--;
 
-	/* Close the hole with each later key that may stand there, so that probes need no tombstones. */
+	/* Close the hole with each later key that may stand there, so that probes need no tombstones.
+	 */
 	for (uint32 next = (hole + 1) & mask; partition->slots[next] != 0; next = (next + 1) & mask)
 	{
-		if (((next - record_home(partition, partition->slots[next])) & mask) >= ((next - hole) & mask))
+		if (((next - record_home(partition, partition->slots[next])) & mask) >=
+			((next - hole) & mask))
 		{
 			move_slot(partition, hole, partition, next);
 			hole = next;
@@ -228,7 +232,8 @@ set_npanes(KeyRef *ref, int npanes)
 	ArenaRef *slot = &partition->slots[ref->position];
 	int before = key_npanes(ref);
 
-	*slot = arena_resize(&partition->arena, *slot, record_size(ref, before), record_size(ref, npanes));
+	*slot =
+		arena_resize(&partition->arena, *slot, record_size(ref, before), record_size(ref, npanes));
 	ref->record = arena_at(&partition->arena, *slot);
 	ref->record->header = (ref->record->header & 0xff) | (uint32) npanes << 8;
 	partition->entry.npanes += npanes - before;
@@ -264,7 +269,8 @@ panes_remove(KeyRef *ref, int first, int count)
 	if (count == 0)
 		return;
 	for (int i = 0; i < count && layout->aggregates->nblobs > 0; i++)
-		aggregates_clear(layout->aggregates, &ref->partition->arena, key_pane(ref, first + i)->state);
+		aggregates_clear(layout->aggregates, &ref->partition->arena,
+						 key_pane(ref, first + i)->state);
 	memmove(key_pane(ref, first), key_pane(ref, first + count),
 			(Size) (npanes - first - count) * layout->pane_size);
 	set_npanes(ref, npanes - count);
@@ -364,7 +370,7 @@ partition_visit_due(Partition *partition, EventTime time, KeyVisitor visit, void
 	ListCell *cell;
 
 	partition->entry.due = visit_node(&walk, 1);
-	foreach (cell, walk.gone)
+	foreach(cell, walk.gone)
 	{
 		ArenaRef record = (ArenaRef) lfirst_int(cell);
 		uint32 position = record_home(partition, record);

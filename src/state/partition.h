@@ -123,7 +123,8 @@ record_key(const KeyRecord *record, KeyForm form)
 					 .hash = key_hash_image(record->word, null_bits),
 					 .detail = null_bits};
 	if (form == KEY_WIDE)
-		return (Key){.image = *(const uint64 *) (record + 1), .hash = record->word, .detail = null_bits};
+		return (Key){
+			.image = *(const uint64 *) (record + 1), .hash = record->word, .detail = null_bits};
 	return (Key){.bytes = (const char *) (record + 1) + sizeof(uint32),
 				 .hash = record->word,
 				 .detail = *(const uint32 *) (record + 1)};

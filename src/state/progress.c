@@ -33,7 +33,8 @@ form_row(Relation table, const Progress *progress)
 	values[POSITION] = progress->position;
 	values[TIMELINE] = progress->timeline;
 	values[DIRECTORY] = progress->directory;
-	values[HOLDING_VALUE] = progress->holding_value ? CStringGetTextDatum(progress->holding_value) : 0;
+	values[HOLDING_VALUE] =
+		progress->holding_value ? CStringGetTextDatum(progress->holding_value) : 0;
 	for (int i = POSITION; i < NUM_COLUMNS; i++)
 		nulls[i] = values[i] == 0;
 	return heap_form_tuple(RelationGetDescr(table), values, nulls);
@@ -90,7 +91,8 @@ from_row(Relation table, HeapTuple tuple)
 	progress->position = values[POSITION];
 	progress->timeline = values[TIMELINE];
 	progress->directory = values[DIRECTORY];
-	progress->holding_value = values[HOLDING_VALUE] ? TextDatumGetCString(values[HOLDING_VALUE]) : NULL;
+	progress->holding_value =
+		values[HOLDING_VALUE] ? TextDatumGetCString(values[HOLDING_VALUE]) : NULL;
 	progress->row = tuple->t_self;
 	return progress;
 }

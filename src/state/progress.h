@@ -25,16 +25,16 @@ typedef enum QuarantineReason
 /* Each is a column of eight bytes in the table, in this order. */
 typedef struct ProgressCounters
 {
-	int64 generation;		 /* differs after every write */
-	EventTime watermark;	 /* the times are TIME_MIN until known */
+	int64 generation;	 /* differs after every write */
+	EventTime watermark; /* the times are TIME_MIN until known */
 	EventTime closed_until;
 	EventTime newest_time;
-	EventTime next_due;		 /* the watermark at which a window fires or closes, or TIME_MAX */
-	EventTime partial_until; /* no window that ends later has a partial row */
-	EventTime removed_until; /* by retention */
+	EventTime next_due;			/* the watermark at which a window fires or closes, or TIME_MAX */
+	EventTime partial_until;	/* no window that ends later has a partial row */
+	EventTime removed_until;	/* by retention */
 	TimestampTz last_commit_at; /* of the last transaction read */
-	int64 current_delay;	 /* microseconds */
-	int64 holding_shard;	 /* whose watermark is the lowest */
+	int64 current_delay;		/* microseconds */
+	int64 holding_shard;		/* whose watermark is the lowest */
 	int64 rows_read;
 	int64 rows_written;
 	int64 open_keys;
@@ -50,9 +50,9 @@ typedef struct Progress
 {
 	int32 view_id;
 	ProgressCounters counters;
-	Datum position;	 /* of the source */
-	Datum timeline;	 /* what the watermark follows, and the disorder seen */
-	Datum directory; /* of the checkpoint */
+	Datum position;		 /* of the source */
+	Datum timeline;		 /* what the watermark follows, and the disorder seen */
+	Datum directory;	 /* of the checkpoint */
 	char *holding_value; /* the watermark_by value whose watermark is the lowest, or NULL */
 	ItemPointerData row;
 } Progress;

@@ -50,7 +50,7 @@ store_publish(Store *store, ViewSlot *slot, int64 generation)
 	PublishedPartition *published;
 	ListCell *cell;
 
-	foreach (cell, store->partitions)
+	foreach(cell, store->partitions)
 	{
 		const Partition *partition = lfirst(cell);
 
@@ -68,7 +68,7 @@ store_publish(Store *store, ViewSlot *slot, int64 generation)
 			return;
 	}
 	published = area_address(store->published);
-	foreach (cell, store->partitions)
+	foreach(cell, store->partitions)
 	{
 		const Partition *partition = lfirst(cell);
 

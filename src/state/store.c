@@ -67,22 +67,23 @@ map_hashes(Store *store)
 	uint32 mapped = 0;
 	ListCell *cell;
 
-	foreach (cell, store->partitions)
+	foreach(cell, store->partitions)
 		depth = Max(depth, depth_of(lfirst(cell)));
 	if (store->by_hash != NULL)
 		pfree(store->by_hash);
-	store->by_hash = MemoryContextAllocZero(store->context, sizeof(Partition *) << depth);
+	store->by_hash = MemoryContextAlloc(store->context, sizeof(uint16) << depth);
+	memset(store->by_hash, 0xff, sizeof(uint16) << depth);
 	store->hash_mask = (1U << depth) - 1;
-	foreach (cell, store->partitions)
+	foreach(cell, store->partitions)
 	{
 		Partition *partition = lfirst(cell);
 		uint32 step = 1U << depth_of(partition);
 
 		for (uint32 hash = partition->entry.id - step; hash <= store->hash_mask; hash += step)
 		{
-			if (store->by_hash[hash] != NULL)
+			if (store->by_hash[hash] != PG_UINT16_MAX)
 				report_damage("The checkpoint's partitions overlap.");
-			store->by_hash[hash] = partition;
+			store->by_hash[hash] = foreach_current_index(cell);
 			mapped++;
 		}
 	}
@@ -141,7 +142,7 @@ store_close(Store *store)
 {
 	ListCell *cell;
 
-	foreach (cell, store->partitions)
+	foreach(cell, store->partitions)
 		partition_close(lfirst(cell));
 	if (DsaPointerIsValid(store->published))
 		area_free(store->published, store->published_size);
@@ -155,7 +156,7 @@ store_totals(const Store *store)
 	StoreTotals totals = {.due = TIME_MAX};
 	ListCell *cell;
 
-	foreach (cell, store->partitions)
+	foreach(cell, store->partitions)
 	{
 		const Partition *partition = lfirst(cell);
 
@@ -192,7 +193,7 @@ refresh(Store *store, Partition *partition)
 	partition_visit_due(partition, TIME_MAX, store->refresh, store->refresh_arg);
 }
 
-/* Brings a partition into memory, shared if there is room, until store_release(). */
+/* Brings a partition into memory, shared if there is room, until store_evict(). */
 void
 store_load(Store *store, Partition *partition)
 {
@@ -242,8 +243,7 @@ split(Store *store, Partition *partition)
 	nparts = 1 << bits;
 	store->last_piece = Max(store->last_piece, partition->entry.end_piece);
 	for (int i = 0; i < nparts; i++)
-		parts[i] =
-			&add_partition(store, partition->entry.id + ((nparts - 1 + i) << depth))->entry;
+		parts[i] = &add_partition(store, partition->entry.id + ((nparts - 1 + i) << depth))->entry;
 	checkpoint_append_all(store->view_id, partition, parts, nparts);
 	for (int i = 0; i < nparts; i++)
 		saved_bytes += parts[i]->saved_bytes;
@@ -253,7 +253,8 @@ split(Store *store, Partition *partition)
 			continue;
 		parts[i]->due = partition->entry.due;
 		parts[i]->marks = partition->entry.marks;
-		parts[i]->size = (int64) ((double) size * (double) parts[i]->saved_bytes / (double) saved_bytes);
+		parts[i]->size =
+			(int64) ((double) size * (double) parts[i]->saved_bytes / (double) saved_bytes);
 	}
 	remove_partition(store, partition);
 	map_hashes(store);
@@ -266,18 +267,20 @@ is_too_large(const Partition *partition)
 		   depth_of(partition) < MAX_DEPTH;
 }
 
-/*
- * Ends the work on a partition, which must have no revisions left to write. It may be spilled, or
- * be replaced by its parts at the end of the list.
- */
-void
-store_release(Store *store, Partition *partition)
+/* May a partition stay in memory, now that the work on it is done? */
+bool
+store_keeps(const Store *store, const Partition *partition)
 {
-	if (store->snapshot != NULL)
-		partition_close(partition);
-	else if (is_too_large(partition))
+	return partition->arena.shared && !is_too_large(partition) && may_hold(store, 0);
+}
+
+/* It must have no revisions left to write. Its parts may replace it, at the end of the list. */
+void
+store_evict(Store *store, Partition *partition)
+{
+	if (is_too_large(partition))
 		split(store, partition);
-	else if (!partition->arena.shared || !may_hold(store, 0))
+	else
 	{
 		save_partition(store, partition);
 		partition_close(partition);
@@ -285,8 +288,8 @@ store_release(Store *store, Partition *partition)
 }
 
 /* Makes one partition of all, once a peak of state has passed. */
-void
-store_rebalance(Store *store)
+static void
+merge_if_small(Store *store)
 {
 	StoreTotals totals = store_totals(store);
 	List *parts;
@@ -299,7 +302,7 @@ store_rebalance(Store *store)
 	parts = list_copy(store->partitions);
 	whole = add_partition(store, 1);
 	partition_open(whole, store->context, false, totals.nkeys);
-	foreach (cell, parts)
+	foreach(cell, parts)
 	{
 		Partition *part = lfirst(cell);
 
@@ -316,6 +319,32 @@ store_rebalance(Store *store)
 	map_hashes(store);
 }
 
+/* Brings back into shared memory what it has room for. */
+void
+store_rebalance(Store *store)
+{
+	Size held;
+	ListCell *cell;
+
+	merge_if_small(store);
+	held = store_totals(store).reserved_bytes;
+	foreach(cell, store->partitions)
+	{
+		Partition *partition = lfirst(cell);
+
+		if (partition->context != NULL || partition->entry.nkeys == 0)
+			continue;
+
+		/* With room to spare, so that the next rows do not push it out again. */
+		if (held + 2 * partition->entry.size > area_allowance(held))
+			return;
+		store_load(store, partition);
+		if (!partition->arena.shared)
+			return;
+		held += partition->arena.reserved;
+	}
+}
+
 /* Brings the checkpoint up to date, and returns its directory. */
 Datum
 store_save(Store *store)
@@ -328,7 +357,7 @@ store_save(Store *store)
 	sealed_begin(&directory);
 	write_field(&directory, length);
 	write_bytes(&directory, store->signature, length);
-	foreach (cell, store->partitions)
+	foreach(cell, store->partitions)
 	{
 		Partition *partition = lfirst(cell);
 

@@ -21,7 +21,7 @@ typedef struct Store
 	void *refresh_arg;
 
 	List *partitions;
-	Partition **by_hash;
+	uint16 *by_hash; /* positions in the list */
 	uint32 hash_mask;
 	int64 last_piece;
 	bool holds_memory;
@@ -44,10 +44,17 @@ typedef struct StoreTotals
 extern void store_init(Store *store, Datum directory);
 extern void store_close(Store *store);
 extern void store_load(Store *store, Partition *partition);
-extern void store_release(Store *store, Partition *partition);
+extern bool store_keeps(const Store *store, const Partition *partition);
+extern void store_evict(Store *store, Partition *partition);
 extern void store_rebalance(Store *store);
 extern Datum store_save(Store *store);
 extern StoreTotals store_totals(const Store *store);
+
+static inline int
+store_partition_number(const Store *store, uint32 hash)
+{
+	return store->by_hash[hash & store->hash_mask];
+}
 
 /* publish.c */
 extern void store_withdraw(ViewSlot *slot);

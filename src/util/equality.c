@@ -59,7 +59,8 @@ hash_elements(Datum value, const TypeCacheEntry *element, Oid collation)
 	deconstruct_array(DatumGetArrayTypeP(value), element->type_id, element->typlen,
 					  element->typbyval, element->typalign, &values, &nulls, &count);
 	for (int i = 0; i < count; i++)
-		hash = hash_combine(hash, nulls[i] ? 0 : portable_hash(values[i], element->type_id, collation));
+		hash = hash_combine(hash,
+							nulls[i] ? 0 : portable_hash(values[i], element->type_id, collation));
 	return hash;
 }
 

@@ -71,7 +71,8 @@ zone_seek(Zone *zone, EventTime time)
 	zone->known_from = time;
 	zone->offset = before * USECS_PER_SEC;
 	zone->next_offset = after * USECS_PER_SEC;
-	if (!found || pg_mul_s64_overflow(change + UNIX_EPOCH_SECONDS, USECS_PER_SEC, &zone->next_change))
+	if (!found ||
+		pg_mul_s64_overflow(change + UNIX_EPOCH_SECONDS, USECS_PER_SEC, &zone->next_change))
 		zone->next_change = TIME_MAX;
 }
 

@@ -27,8 +27,8 @@ window_length(const Interval *interval, const char *what)
 static int64
 length_lower_bound(Length length)
 {
-	return USECS_PER_DAY * (length.months / MONTHS_PER_YEAR * 365 +
-							length.months % MONTHS_PER_YEAR * 28) +
+	return USECS_PER_DAY *
+			   (length.months / MONTHS_PER_YEAR * 365 + length.months % MONTHS_PER_YEAR * 28) +
 		   length.micros;
 }
 
@@ -92,7 +92,8 @@ window_spec_aligned(WindowSpec *spec, WindowKind kind, const Interval *step, con
 	{
 		period = window_length(step, "the window's slide");
 		check_hop(period, spec->size);
-		check_windows_per_row((length_upper_bound(spec->size) - 1) / length_upper_bound(period) + 1);
+		check_windows_per_row((length_upper_bound(spec->size) - 1) / length_upper_bound(period) +
+							  1);
 	}
 	else if (kind == WINDOW_CUMULATE)
 	{

@@ -22,10 +22,10 @@ typedef enum WindowKind
 typedef struct WindowSpec
 {
 	WindowKind kind;
-	Length size;		/* for a session, split_every or zero */
+	Length size; /* for a session, split_every or zero */
 	Length offset;
-	Grid starts;		/* where windows start, or sessions split */
-	Grid steps;			/* where cumulate windows end */
+	Grid starts; /* where windows start, or sessions split */
+	Grid steps;	 /* where cumulate windows end */
 	int64 count_size;
 	int64 count_every;
 	EventTime min_time; /* windows of times outside these would leave the range of timestamps */
@@ -71,6 +71,13 @@ static inline bool
 window_is_numbered(const WindowSpec *spec)
 {
 	return spec->kind >= WINDOW_COUNT;
+}
+
+/* Does a session have split_every? */
+static inline bool
+window_splits(const WindowSpec *spec)
+{
+	return spec->size.months != 0 || spec->size.micros != 0;
 }
 
 extern void window_spec_aligned(WindowSpec *spec, WindowKind kind, const Interval *step,

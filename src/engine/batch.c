@@ -1,0 +1,390 @@
+/*
+ * batch.c
+ *		One batch: runs of rows from the source, then all that waits for their end, in one
+ *		transaction with the checkpoint and the position.
+ */
+#include "postgres.h"
+
+#include "executor/executor.h"
+#include "miscadmin.h"
+#include "utils/datum.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+
+#include "engine/model.h"
+#include "shmem/fail_point.h"
+#include "sink/retention.h"
+#include "source/cascade.h"
+
+/* A run stays in the processor's cache, unless each one has to load spilled partitions. */
+#define RUN_ROWS (4 * MAX_CHUNK_ROWS)
+#define RUN_BYTES ((Size) 8 * 1024 * 1024)
+#define SPILLED_RUN_BYTES ((Size) 64 * 1024 * 1024)
+
+#define RETENTION_INTERVAL (5 * USECS_PER_SEC)
+
+/* How often the clock moves the watermark for the sake of cascaded views. */
+#define CASCADE_TICK USECS_PER_SEC
+
+static void
+revise_key(void *arg, KeyRef *key)
+{
+	(void) ((Engine *) arg)->model->advance(arg, key);
+}
+
+static void
+write_revisions(Engine *engine, Partition *partition)
+{
+	engine_set_step(engine, engine->counters->watermark, engine->counters->watermark);
+	partition_visit_marked(partition, MARK_REVISED, revise_key, engine);
+}
+
+/* Revisions wait for the end of the batch, unless the partition leaves memory before. */
+static void
+release(Engine *engine, Partition *partition)
+{
+	if (store_keeps(&engine->store, partition))
+		return;
+	write_revisions(engine, partition);
+	store_evict(&engine->store, partition);
+}
+
+/* Orders the selected rows by partition. Returns where each partition's rows end. */
+static int *
+group_by_partition(Engine *engine)
+{
+	const Store *store = &engine->store;
+	Rows *rows = &engine->rows;
+	int npartitions = list_length(store->partitions);
+	int *ends = palloc0(sizeof(int) * (npartitions + 1));
+	uint32 *selected;
+
+	if (npartitions == 1 || rows->nselected == 0)
+	{
+		ends[0] = rows->nselected;
+		return ends;
+	}
+	selected = memcpy(palloc(sizeof(uint32) * rows->nselected), rows->selected,
+					  sizeof(uint32) * rows->nselected);
+	for (int i = 0; i < rows->nselected; i++)
+		ends[store_partition_number(store, rows->keys[selected[i]].hash) + 1]++;
+	for (int i = 1; i < npartitions; i++)
+		ends[i] += ends[i - 1];
+	for (int i = 0; i < rows->nselected; i++)
+		rows->selected[ends[store_partition_number(store, rows->keys[selected[i]].hash)]++] =
+			selected[i];
+	return ends;
+}
+
+/* Folds the selected rows, and brings every partition to the watermark. */
+static void
+settle(Engine *engine)
+{
+	EventTime watermark = engine->counters->watermark;
+	int *ends = group_by_partition(engine);
+	int first = 0;
+	ListCell *cell;
+
+	foreach(cell, list_copy(engine->store.partitions))
+	{
+		Partition *partition = lfirst(cell);
+		int count = ends[foreach_current_index(cell)] - first;
+
+		if (count == 0 && (partition->entry.nkeys == 0 || watermark < partition->entry.due))
+			continue;
+		store_load(&engine->store, partition);
+		fold_rows(engine, partition, engine->rows.selected + first, count);
+		advance_partition(engine, partition, watermark);
+		release(engine, partition);
+		first += count;
+	}
+	engine->rows.nselected = 0;
+	engine->settled = watermark;
+}
+
+static void
+quarantine_rows(Engine *engine)
+{
+	const Rows *rows = &engine->rows;
+	int ninputs = engine->query->nstream_inputs;
+	Quarantined entry = {.values = palloc(sizeof(Datum) * ninputs), .nulls = palloc(ninputs)};
+
+	for (int row = 0; row < rows->batch.nrows; row++)
+	{
+		if (rows->fates[row] < FATE_QUARANTINED)
+			continue;
+		CHECK_FOR_INTERRUPTS();
+		for (int i = 0; i < ninputs; i++)
+		{
+			entry.values[i] = rows->batch.columns[i].values[row];
+			entry.nulls[i] = rows->batch.columns[i].nulls[row];
+		}
+		entry.reason = rows->fates[row] - FATE_QUARANTINED;
+		entry.time = (NullableDatum){rows->times->values[row], rows->times->nulls[row]};
+		entry.watermark = rows->watermarks[row];
+		entry.detail = rows->details[row];
+		quarantine_put(engine_quarantine(engine), &entry, engine->careful);
+	}
+}
+
+/* Returns false if the source has no more rows. */
+static bool
+consume_run(Engine *engine)
+{
+	Rows *rows = &engine->rows;
+	bool spills =
+		list_length(engine->store.partitions) > 1 && store_totals(&engine->store).spilled_bytes > 0;
+	bool more;
+
+	rows_reserve(rows,
+				 spills ? Max(RUN_ROWS, (int) (SPILLED_RUN_BYTES / rows_width(rows))) : RUN_ROWS);
+	rows->batch.max_bytes = spills ? SPILLED_RUN_BYTES / 2 : RUN_BYTES;
+	more = engine->source->methods->read(engine->source, &rows->batch);
+	for (int row = 0; rows->numbers_arrivals && row < rows->batch.nrows; row++)
+		column_set(&rows->arrivals, row, Int64GetDatum(engine->counters->rows_read + row), false);
+	engine->counters->rows_read += rows->batch.nrows;
+	rows_evaluate_times(rows);
+	timeline_observe(&engine->timeline, rows);
+	if (rows->batch.nrows > 0)
+	{
+		fail_point("batch.rows_read");
+		rows_evaluate(rows);
+	}
+	settle(engine);
+	if (rows->any_quarantined)
+		quarantine_rows(engine);
+	ResetExprContext(rows->econtext);
+	return more;
+}
+
+static void
+consume(Engine *engine, const BatchOrder *order)
+{
+	MemoryContext run =
+		AllocSetContextCreate(CurrentMemoryContext, "windowstream run", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(run);
+	bool more;
+
+	do
+	{
+		CHECK_FOR_INTERRUPTS();
+		more = consume_run(engine);
+		MemoryContextReset(run);
+		*order->rows_so_far = engine->counters->rows_read;
+	} while ((more && GetCurrentTimestamp() < order->deadline) || engine->source->must_continue);
+	MemoryContextSwitchTo(previous);
+	engine->caught_up = !more;
+	timeline_end_batch(&engine->timeline, !more && !engine->source->disconnected);
+}
+
+static void
+visit_keys(Engine *engine, uint8 mark, void (*visit)(void *arg, KeyRef *key))
+{
+	ListCell *cell;
+
+	foreach(cell, list_copy(engine->store.partitions))
+	{
+		Partition *partition = lfirst(cell);
+
+		if (partition->entry.nkeys == 0 || (partition->entry.marks & mark) != mark)
+			continue;
+		store_load(&engine->store, partition);
+		partition_visit_marked(partition, mark, visit, engine);
+		release(engine, partition);
+	}
+}
+
+static void
+emit_changed(void *arg, KeyRef *key)
+{
+	((Engine *) arg)->model->emit_open(arg, key, MARK_CHANGED);
+}
+
+static void
+emit_all(void *arg, KeyRef *key)
+{
+	((Engine *) arg)->model->emit_open(arg, key, 0);
+}
+
+static void
+clear_changed(void *arg, KeyRef *key)
+{
+	for (int i = 0; i < key_npanes(key); i++)
+		key_pane(key, i)->state[0] &= ~MARK_CHANGED;
+}
+
+static bool
+early_results_are_due(Engine *engine, const BatchOrder *order, EventTime earlier_watermark)
+{
+	int64 by_clock = engine->view->options.emit_every;
+	int64 by_watermark = engine->view->options.emit_every_event_time;
+
+	if (!(store_totals(&engine->store).marks & MARK_CHANGED))
+		return false;
+	if (by_clock != OPTION_OFF && order->now >= engine->next_early_results)
+	{
+		engine->next_early_results = time_add(order->now, by_clock);
+		return true;
+	}
+	return order->flush ||
+		   (by_watermark != OPTION_OFF &&
+			floor_div(engine->settled, by_watermark) > floor_div(earlier_watermark, by_watermark));
+}
+
+/* A change to one key can change the rank of any other. */
+static void
+write_early_results(Engine *engine)
+{
+	if (engine_ranks(engine))
+		visit_keys(engine, 0, emit_all);
+	visit_keys(engine, MARK_CHANGED, engine_ranks(engine) ? clear_changed : emit_changed);
+}
+
+static void
+close_sinks(Engine *engine)
+{
+	ranking_finish(engine);
+	if (engine->results != NULL)
+	{
+		engine->counters->rows_written += result_close(engine->results);
+		fail_point("batch.results_written");
+	}
+	if (engine->quarantine != NULL)
+		quarantine_close(engine->quarantine);
+}
+
+/* Rows that a cascaded view has yet to read stay. */
+static void
+apply_retention(Engine *engine, const BatchOrder *order)
+{
+	ProgressCounters *counters = engine->counters;
+	EventTime until = counters->watermark == TIME_MAX ? counters->newest_time : counters->watermark;
+	EventTime consumed;
+
+	until = time_add(until, -engine->view->options.retention);
+	until = Min(until, counters->closed_until);
+	engine->retention_waits = until > counters->removed_until;
+	if (!engine->retention_waits || (order->now < engine->next_retention && !order->awaited))
+		return;
+	engine->next_retention = time_add(order->now, RETENTION_INTERVAL);
+	consumed = cascade_consumed_until(engine->view->result, GetActiveSnapshot());
+	engine->retention_waits = consumed < until;
+	until = Min(until, consumed);
+	if (until <= counters->removed_until)
+		return;
+	retention_remove(engine->view, engine->query, until);
+	counters->removed_until = until;
+}
+
+/* Returns whether the value differs. */
+static bool
+replace_part(Engine *engine, Datum *part, Datum value)
+{
+	MemoryContext previous;
+
+	if (*part != 0 && datum_image_eq(*part, value, false, -1))
+		return false;
+	if (*part != 0)
+		pfree(DatumGetPointer(*part));
+	previous = MemoryContextSwitchTo(engine->context);
+	*part = datumCopy(value, false, -1);
+	MemoryContextSwitchTo(previous);
+	return true;
+}
+
+/* A batch that changed nothing writes nothing. */
+static void
+save(Engine *engine, const ProgressCounters *before)
+{
+	ProgressCounters *counters = engine->counters;
+	Source *source = engine->source;
+	StringInfo position = makeStringInfo();
+	TimestampTz began = GetCurrentTimestamp();
+	StoreTotals totals;
+	bool changed;
+
+	store_rebalance(&engine->store);
+	changed = replace_part(engine, &engine->progress->directory, store_save(&engine->store));
+	engine->checkpoint_micros = GetCurrentTimestamp() - began;
+	sealed_begin(position);
+	source->methods->end(source, position);
+	changed |= replace_part(engine, &engine->progress->position, sealed_finish(position));
+
+	totals = store_totals(&engine->store);
+	counters->next_due = totals.due;
+	counters->open_keys = totals.nkeys;
+	counters->open_windows = totals.npanes;
+	counters->updates += source->updates;
+	counters->deletes += source->deletes;
+	counters->truncates += source->truncates;
+	source->updates = source->deletes = source->truncates = 0;
+	timeline_save(&engine->timeline, engine->progress);
+	if (changed || memcmp(counters, before, sizeof(ProgressCounters)) != 0)
+	{
+		progress_write(engine->progress);
+		fail_point("batch.before_commit");
+	}
+}
+
+/* Call it in a transaction with an active snapshot. After an error the engine is of no use. */
+void
+engine_run_batch(Engine *engine, const BatchOrder *order)
+{
+	ProgressCounters before = *engine->counters;
+	ListCell *cell;
+
+	engine->batch_context = CurrentMemoryContext;
+	engine->careful = order->careful;
+	engine->results = NULL;
+	engine->quarantine = NULL;
+	engine->reranked_after = TIME_MAX;
+	engine->source->methods->begin(engine->source);
+	if (order->reads)
+	{
+		timeline_begin_batch(&engine->timeline, engine->source, order->now);
+		consume(engine, order);
+	}
+	timeline_advance(&engine->timeline, order->advance_to);
+	settle(engine);
+	foreach(cell, engine->store.partitions)
+		write_revisions(engine, lfirst(cell));
+	engine->counters->closed_until = closed_by(engine, engine->settled);
+	if (Max(engine->reranked_after, engine->counters->closed_until) < engine->settled)
+		visit_keys(engine, 0, aligned_rerank);
+	if (early_results_are_due(engine, order, before.watermark))
+		write_early_results(engine);
+	close_sinks(engine);
+	if (engine->view->options.retention != OPTION_OFF)
+		apply_retention(engine, order);
+	save(engine, &before);
+}
+
+/* When, by clock_now(), a batch has work even if no row comes. Call it after each batch. */
+TimestampTz
+engine_wake_at(Engine *engine)
+{
+	StoreTotals totals = store_totals(&engine->store);
+	TimestampTz wake_at = timeline_reaches_at(&engine->timeline, totals.due);
+	int64 by_watermark = engine->view->options.emit_every_event_time;
+
+	if (engine->has_children)
+	{
+		TimestampTz tick =
+			timeline_reaches_at(&engine->timeline, time_add(engine->settled, CASCADE_TICK));
+
+		wake_at = Min(wake_at, tick);
+	}
+	if (by_watermark != OPTION_OFF && (totals.marks & MARK_CHANGED))
+	{
+		EventTime boundary =
+			time_add(engine->settled, by_watermark - floor_mod(engine->settled, by_watermark));
+		TimestampTz reached = timeline_reaches_at(&engine->timeline, boundary);
+
+		wake_at = Min(wake_at, reached);
+	}
+	if (engine->view->options.emit_every != OPTION_OFF && (totals.marks & MARK_CHANGED))
+		wake_at = Min(wake_at, engine->next_early_results);
+	if (engine->retention_waits)
+		wake_at = Min(wake_at, engine->next_retention);
+	return wake_at;
+}

@@ -1,0 +1,100 @@
+/*
+ * model.h
+ *		What each family of windows does with a key's panes, and what it does that with.
+ */
+#ifndef WINDOWSTREAM_MODEL_H
+#define WINDOWSTREAM_MODEL_H
+
+#include "engine/engine.h"
+
+/* Where a row belongs: in the panes from "first", which become one, or else in a new one there. */
+typedef struct Placement
+{
+	int first;
+	int count;
+	int64 start;
+	int64 end;
+} Placement;
+
+typedef struct WindowModel
+{
+	/* Sets the sizes of its fields in the layout. */
+	void (*lay_out)(const Engine *engine, StateLayout *layout);
+
+	/* Changes no state. Returns false if it has quarantined the row, and no window takes it. */
+	bool (*locate)(Engine *engine, const KeyRef *key, uint32 row, Placement *placement);
+
+	/* Makes the row's pane be the one at placement->first, and says when the key is due. */
+	void (*place)(Engine *engine, KeyRef *key, uint32 row, const Placement *placement);
+
+	/* Writes what the row in that pane completes. */
+	void (*after_row)(Engine *engine, KeyRef *key, uint32 row, int index);
+
+	/* A KeyVisitor: writes revisions, and fires and closes windows, for the engine's step. */
+	KeyVisitor advance;
+
+	/* Writes the windows that have not fired: those with the mark, or all for zero. */
+	void (*emit_open)(Engine *engine, KeyRef *key, uint8 mark);
+} WindowModel;
+
+extern const WindowModel aligned_model;
+extern const WindowModel session_model;
+extern const WindowModel numbered_model;
+
+/* In a session's marks. */
+#define SESSION_FIRED 0x10 /* it, or one that it absorbed, has fired, so it always has a row */
+
+/* One window of one key. */
+typedef struct Emission
+{
+	EventTime start;
+	EventTime end;
+	int64 number;
+	int first; /* its panes */
+	int count;
+	int64 from; /* its bounds in the unit of the panes' starts, if it may share panes */
+	int64 until;
+	bool is_partial;
+	bool is_new; /* the result table has no row for it */
+} Emission;
+
+/* fold.c */
+extern void fold_rows(Engine *engine, Partition *partition, const uint32 *rows, int count);
+extern void fold_pending(Engine *engine, Partition *partition);
+extern void advance_partition(Engine *engine, Partition *partition, EventTime watermark);
+
+/* aligned.c */
+extern void aligned_rerank(void *arg, KeyRef *key);
+
+/* emit.c */
+extern struct Emitter *emitter_create(const Engine *engine);
+extern void emit_window(Engine *engine, KeyRef *key, const Emission *window);
+extern void emit_removal(Engine *engine, const KeyRef *key, const Emission *window);
+extern void emit_row(Engine *engine, RowAction action, const ResultRow *row);
+extern ResultSink *engine_results(Engine *engine);
+extern Quarantine *engine_quarantine(Engine *engine);
+
+/* combine.c. Where windows share panes, a key's fields end with a reference to its cache. */
+extern void combine_panes(KeyRef *key, const Emission *window, bool slides, char *into);
+extern void combine_cache_drop(const KeyRef *key);
+#define COMBINE_CACHE_FIELD_SIZE ((int) MAXALIGN(sizeof(ArenaRef)))
+
+/* ranking.c. The values are the orderings and then the keys; NULL if HAVING rejects the row. */
+extern void ranking_add(Engine *engine, const ResultRow *row, const Datum *values,
+						const bool *nulls);
+extern void ranking_finish(Engine *engine);
+
+static inline bool
+counts_rows(const Engine *engine)
+{
+	return engine->view->options.emit_every_rows != OPTION_OFF;
+}
+
+/* With emit_every_rows, a pane ends with the number of its rows. */
+static inline int64 *
+pane_rows(const KeyRef *key, int index)
+{
+	return (int64 *) key_pane(key, index + 1) - 1;
+}
+
+#endif

@@ -1,0 +1,180 @@
+/*
+ * open.c
+ *		Sets an engine up from a view's definition and its saved progress.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
+
+#include "engine/model.h"
+
+static const WindowModel *const models[] = {
+	[WINDOW_TUMBLE] = &aligned_model,	[WINDOW_HOP] = &aligned_model,
+	[WINDOW_CUMULATE] = &aligned_model, [WINDOW_SESSION] = &session_model,
+	[WINDOW_COUNT] = &numbered_model,	[WINDOW_GLOBAL] = &numbered_model};
+
+static AggregateSet *
+create_aggregates(Engine *engine)
+{
+	const View *view = engine->view;
+	Rows *rows = &engine->rows;
+	Eviction eviction = {.keep_last = Max(view->options.keep_last, 0),
+						 .keep_within = Max(view->options.keep_within, 0),
+						 .keep_distance = view->options.keep_distance,
+						 .near = rows_resolve(engine->query->keep_near, rows),
+						 .times = rows->times,
+						 .arrivals = &rows->arrivals};
+
+	rows->numbers_arrivals =
+		eviction.keep_last > 0 || eviction.keep_within > 0 || eviction.near != NULL;
+	if (rows->numbers_arrivals)
+		return aggregate_set_create_evicting(engine->query->aggregates, view->fast_paths, &eviction,
+											 rows_resolve, rows);
+	return aggregate_set_create(engine->query->aggregates, view->fast_paths, rows_resolve, rows);
+}
+
+static char *
+describe_layout(const Engine *engine)
+{
+	const StateLayout *layout = &engine->layout;
+	StringInfo description = makeStringInfo();
+
+	appendStringInfo(description, "window %d, pane %d, keys", engine->query->window.kind,
+					 layout->pane_size);
+	for (int i = 0; i < layout->keys.nparts; i++)
+		appendStringInfo(description, " %d/%d", layout->keys.parts[i].codec.form,
+						 layout->keys.parts[i].codec.length);
+	appendStringInfoChar(description, ',');
+	aggregate_set_describe(layout->aggregates, description);
+	return description->data;
+}
+
+/* Compiles the query, and lays out its state. It reads nothing that is stored. */
+Engine *
+engine_prepare(const View *view, ViewQuery *query)
+{
+	Engine *engine = palloc0(sizeof(Engine));
+	StateLayout *layout = &engine->layout;
+
+	engine->view = view;
+	engine->query = query;
+	engine->model = models[query->window.kind];
+	engine->context = CurrentMemoryContext;
+	key_format_init(&layout->keys, query);
+	rows_init(&engine->rows, query, &layout->keys, view->fast_paths);
+	layout->aggregates = create_aggregates(engine);
+	layout->pane_size = (int) (sizeof(Pane) + layout->aggregates->state_size +
+							   (counts_rows(engine) ? sizeof(int64) : 0));
+	engine->model->lay_out(engine, layout);
+	engine->emitter = emitter_create(engine);
+	slice_cache_init(&engine->slices, &query->window);
+
+	/* No window is empty, so these answer no question. */
+	for (int i = 0; i < WINDOW_MEMO_SIZE; i++)
+		engine->memo[i].start = engine->memo[i].end = TIME_MAX;
+	return engine;
+}
+
+static EventTime
+refresh_key(void *arg, KeyRef *key)
+{
+	Engine *engine = arg;
+
+	engine_set_step(engine, engine->settled, engine->settled);
+	return engine->model->advance(engine, key);
+}
+
+static uint32
+required_keys(const View *view, const ViewQuery *query)
+{
+	Relation table = table_open(view->result, AccessShareLock);
+	ResultShape shape;
+	uint32 required = 0;
+
+	result_shape_init(&shape, table, query);
+	for (int i = 0; i < query->nkeys; i++)
+		required |=
+			(uint32) TupleDescAttr(shape.columns.table, shape.outputs[query->keys[i].output] - 1)
+				->attnotnull
+			<< i;
+	table_close(table, NoLock);
+	return required;
+}
+
+/* No state is loaded yet, so an error here leaves only private memory behind. */
+Engine *
+engine_open(const View *view, Snapshot snapshot, bool for_reader)
+{
+	Engine *engine = engine_prepare(view, query_load(view));
+	Progress *progress = progress_read(view->id, snapshot);
+	ByteReader position;
+
+	if (progress == NULL)
+		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
+				errmsg("view \"%s\" has no saved progress", view->name),
+				errhint("If a restore is under way, the view starts when it ends."));
+	engine->progress = progress;
+	engine->counters = &progress->counters;
+	engine->settled = progress->counters.watermark;
+	engine->closed_floor = progress->counters.closed_until;
+	engine->next_early_results = engine->next_retention = TIME_MIN;
+	engine->store = (Store){.view_id = view->id,
+							.layout = &engine->layout,
+							.signature = describe_layout(engine),
+							.snapshot = for_reader ? snapshot : NULL,
+							.context = CurrentMemoryContext,
+							.refresh = refresh_key,
+							.refresh_arg = engine};
+	store_init(&engine->store, progress->directory);
+	if (for_reader)
+		return engine;
+
+	engine->rows.required_keys = required_keys(view, engine->query);
+	timeline_init(&engine->timeline, view, engine->query, &engine->slices, progress);
+	if (progress->position != 0)
+		position = sealed_open(progress->position, "source's position");
+	engine->source = source_open(view, engine->query, progress->position ? &position : NULL);
+	return engine;
+}
+
+/* All that an engine has compiled, as a tree that equal() can compare. */
+static List *
+fingerprint(const ViewQuery *query)
+{
+	List *parts =
+		list_make5(query->time, query->filter, query->gap, query->close_when, query->having);
+
+	parts = lappend(parts, query->aggregates);
+	for (int i = 0; i < query->ninputs; i++)
+	{
+		const InputColumn *input = &query->inputs[i];
+
+		parts = lappend(parts, makeString(input->name));
+		parts = lappend(parts,
+						makeVar(1, input->attnum, input->type, input->typmod, input->collation, 0));
+	}
+	for (int i = 0; i < query->nkeys; i++)
+		parts = lappend(parts, query->keys[i].expression);
+	for (int i = 0; i < query->noutputs; i++)
+		parts = lappend(lappend(parts, makeString(query->outputs[i].name)),
+						query->outputs[i].expression);
+	for (int i = 0; i < query->norderings; i++)
+		parts = lappend(parts, query->orderings[i].expression);
+	return parts;
+}
+
+/* After DDL: checks the query and the rights again. False if the engine must be opened anew. */
+bool
+engine_matches(Engine *engine, const View *view)
+{
+	ViewQuery *query = query_load(view);
+
+	/* This checks the rights on every function. */
+	(void) engine_prepare(view, query);
+	engine->rows.required_keys = required_keys(view, query);
+	return equal(fingerprint(query), fingerprint(engine->query));
+}

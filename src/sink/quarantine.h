@@ -1,0 +1,29 @@
+/*
+ * quarantine.h
+ *		Writes the rows and windows that were left out, and why.
+ */
+#ifndef WINDOWSTREAM_QUARANTINE_H
+#define WINDOWSTREAM_QUARANTINE_H
+
+#include "query/query.h"
+#include "state/progress.h"
+
+typedef struct Quarantined
+{
+	QuarantineReason reason;
+	NullableDatum time;
+	EventTime watermark;
+	const char *detail; /* or NULL */
+	bool is_window;
+	Datum *values; /* a row's stream inputs, or a window's start, end and keys */
+	bool *nulls;
+} Quarantined;
+
+typedef struct Quarantine Quarantine;
+
+extern Quarantine *quarantine_open(Oid relation, const ViewQuery *query,
+								   ProgressCounters *counters);
+extern void quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful);
+extern void quarantine_close(Quarantine *quarantine);
+
+#endif

@@ -1,0 +1,397 @@
+/*
+ * result.c
+ *		Collects a batch's changes to the result table, and applies them in index order.
+ *
+ * Of several changes to one row only the last is made, and none if it would change nothing.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "access/tableam.h"
+#include "catalog/pg_am.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/datum.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+#include "utils/sortsupport.h"
+
+#include "compat.h"
+#include "shmem/registry.h"
+#include "sink/result.h"
+
+#define BUFFER_BYTES ((Size) 32 * 1024 * 1024)
+#define ORDER_COLUMNS 3
+
+typedef struct Change
+{
+	int64 order[ORDER_COLUMNS]; /* the index's first columns, as far as they are integers */
+	HeapTuple tuple;
+	int sequence;
+	RowAction action;
+} Change;
+
+struct ResultSink
+{
+	Relation table;
+	Relation index;
+	ResultShape shape;
+	TableWriter *writer;
+	int64 rows_written;
+
+	/* The unique index's columns. */
+	int nidentity;
+	AttrNumber identity[INDEX_MAX_KEYS];
+	SortSupportData sorts[INDEX_MAX_KEYS];
+	ScanKeyData conditions[INDEX_MAX_KEYS];
+	int nordered; /* how many of them Change.order stands for */
+	TupleTableSlot *found;
+
+	MemoryContext context;
+	MemoryContext tuples;
+	Change *changes;
+	int nchanges;
+	int capacity;
+	Size bytes;
+};
+
+void
+result_shape_init(ResultShape *shape, Relation table, const ViewQuery *query)
+{
+	TableShape *columns = &shape->columns;
+
+	shape_init(columns, table);
+	shape->query = query;
+	shape->start = shape_add(columns, table, "window_start", query->time_type);
+	shape->end = shape_add(columns, table, "window_end", query->time_type);
+	shape->time = shape_add(columns, table, "window_time", query->time_type);
+	shape->number = InvalidAttrNumber;
+	if (window_is_numbered(&query->window))
+		shape->number = shape_add(columns, table, "window_number", INT8OID);
+	shape->is_partial = shape_add(columns, table, "is_partial", BOOLOID);
+	shape->outputs = columns->attnums + columns->ncolumns;
+	for (int i = 0; i < query->noutputs; i++)
+		(void) shape_add(columns, table, query->outputs[i].name,
+						 exprType((Node *) query->outputs[i].expression));
+	shape->emitted_at = shape_add(columns, table, "emitted_at", TIMESTAMPTZOID);
+}
+
+/* Sets every column but emitted_at. */
+void
+result_shape_fill(ResultShape *shape, const ResultRow *row)
+{
+	TableShape *columns = &shape->columns;
+
+	shape_set(columns, shape->start, TimestampGetDatum(row->start), false);
+	shape_set(columns, shape->end, TimestampGetDatum(row->end), false);
+	shape_set(columns, shape->time, TimestampGetDatum(row->end - 1), false);
+	if (shape->number != InvalidAttrNumber)
+		shape_set(columns, shape->number, Int64GetDatum(row->number), false);
+	shape_set(columns, shape->is_partial, BoolGetDatum(row->is_partial), false);
+	for (int i = 0; i < shape->query->noutputs; i++)
+		shape_set(columns, shape->outputs[i], row->values[i], row->nulls[i]);
+}
+
+static Relation
+open_unique_index(ResultSink *sink)
+{
+	ListCell *cell;
+
+	foreach(cell, RelationGetIndexList(sink->table))
+	{
+		Relation index = index_open(lfirst_oid(cell), RowExclusiveLock);
+		Form_pg_index form = index->rd_index;
+
+		if (form->indisunique && form->indisvalid && form->indnkeyatts == sink->nidentity &&
+			index->rd_rel->relam == BTREE_AM_OID && RelationGetIndexPredicate(index) == NIL &&
+			memcmp(form->indkey.values, sink->identity, sizeof(AttrNumber) * sink->nidentity) == 0)
+			return index;
+		index_close(index, NoLock);
+	}
+	ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+			errmsg("table \"%s\" lacks its unique index", RelationGetRelationName(sink->table)),
+			errhint("Create a unique index, with NULLS NOT DISTINCT, on %s.",
+					sink->shape.number ? "the keys and window_number"
+									   : "window_start, window_end and the keys"));
+}
+
+static bool
+sorts_as_integer(Oid type)
+{
+	return type == INT2OID || type == INT4OID || type == INT8OID || type == DATEOID ||
+		   type == TIMESTAMPOID || type == TIMESTAMPTZOID;
+}
+
+static void
+init_identity(ResultSink *sink)
+{
+	const ResultShape *shape = &sink->shape;
+
+	if (shape->number == InvalidAttrNumber)
+	{
+		sink->identity[sink->nidentity++] = shape->start;
+		sink->identity[sink->nidentity++] = shape->end;
+	}
+	for (int i = 0; i < shape->query->nkeys; i++)
+		sink->identity[sink->nidentity++] = shape->outputs[shape->query->keys[i].output];
+	if (shape->number != InvalidAttrNumber)
+		sink->identity[sink->nidentity++] = shape->number;
+	sink->index = open_unique_index(sink);
+
+	for (int i = 0; i < sink->nidentity; i++)
+	{
+		Oid family = sink->index->rd_opfamily[i];
+		Oid type = sink->index->rd_opcintype[i];
+		SortSupport sort = &sink->sorts[i];
+
+		sort->ssup_cxt = CurrentMemoryContext;
+		sort->ssup_collation = sink->index->rd_indcollation[i];
+		PrepareSortSupportFromOrderingOp(
+			get_opfamily_member(family, type, type, BTLessStrategyNumber), sort);
+		ScanKeyEntryInitialize(
+			&sink->conditions[i], 0, (AttrNumber) (i + 1), BTEqualStrategyNumber, InvalidOid,
+			sort->ssup_collation,
+			get_opcode(get_opfamily_member(family, type, type, BTEqualStrategyNumber)), 0);
+		if (sink->nordered == i && i < ORDER_COLUMNS && sorts_as_integer(type))
+			sink->nordered++;
+	}
+}
+
+ResultSink *
+result_open(Oid result, const ViewQuery *query)
+{
+	ResultSink *sink = palloc0(sizeof(ResultSink));
+
+	sink->context = CurrentMemoryContext;
+	sink->tuples =
+		GenerationContextCreate(sink->context, "windowstream results", ALLOCSET_DEFAULT_SIZES);
+	sink->table = table_open(result, RowExclusiveLock);
+	result_shape_init(&sink->shape, sink->table, query);
+	shape_set(&sink->shape.columns, sink->shape.emitted_at, TimestampTzGetDatum(clock_now()),
+			  false);
+	init_identity(sink);
+	sink->writer = writer_open(sink->table, &sink->shape.columns);
+	sink->found = table_slot_create(sink->table, NULL);
+	sink->capacity = 64;
+	sink->changes = palloc(sizeof(Change) * sink->capacity);
+	return sink;
+}
+
+static inline Datum
+identity_of(const ResultSink *sink, const Change *change, int column, bool *isnull)
+{
+	return heap_getattr(change->tuple, sink->identity[column], sink->shape.columns.table, isnull);
+}
+
+static pg_noinline int
+compare_identities(ResultSink *sink, const Change *a, const Change *b)
+{
+	for (int i = 0; i < sink->nidentity; i++)
+	{
+		bool nulls[2];
+		Datum left = identity_of(sink, a, i, &nulls[0]);
+		Datum right = identity_of(sink, b, i, &nulls[1]);
+		int order = ApplySortComparator(left, nulls[0], right, nulls[1], &sink->sorts[i]);
+
+		if (order != 0)
+			return order;
+	}
+	return 0;
+}
+
+static inline int
+compare_rows(const Change *a, const Change *b, ResultSink *sink)
+{
+	for (int i = 0; i < ORDER_COLUMNS; i++)
+	{
+		if (a->order[i] != b->order[i])
+			return a->order[i] < b->order[i] ? -1 : 1;
+	}
+	return compare_identities(sink, a, b);
+}
+
+static inline int
+compare_changes(const Change *a, const Change *b, ResultSink *sink)
+{
+	int order = compare_rows(a, b, sink);
+
+	return order != 0 ? order : a->sequence - b->sequence;
+}
+
+#define ST_SORT sort_changes
+#define ST_ELEMENT_TYPE Change
+#define ST_COMPARE(a, b, sink) compare_changes(a, b, sink)
+#define ST_COMPARE_ARG_TYPE ResultSink
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+static void
+add_change(ResultSink *sink, RowAction action, Datum *values, bool *nulls)
+{
+	MemoryContext previous = MemoryContextSwitchTo(sink->tuples);
+	Change change = {.tuple = heap_form_tuple(sink->shape.columns.table, values, nulls),
+					 .sequence = sink->nchanges,
+					 .action = action};
+
+	MemoryContextSwitchTo(previous);
+
+	/* A null ties with the highest value, so the columns after it must not decide. */
+	for (int i = 0; i < sink->nordered && (i == 0 || change.order[i - 1] != PG_INT64_MAX); i++)
+		change.order[i] =
+			nulls[sink->identity[i] - 1] ? PG_INT64_MAX : (int64) values[sink->identity[i] - 1];
+	if (sink->nchanges == sink->capacity)
+		sink->changes = repalloc(sink->changes, sizeof(Change) * (sink->capacity *= 2));
+	sink->changes[sink->nchanges++] = change;
+	sink->bytes += sizeof(Change) + HEAPTUPLESIZE + change.tuple->t_len;
+}
+
+void
+result_put(ResultSink *sink, RowAction action, const ResultRow *row)
+{
+	result_shape_fill(&sink->shape, row);
+	add_change(sink, action, sink->shape.columns.values, sink->shape.columns.nulls);
+	if (sink->bytes > BUFFER_BYTES)
+		result_flush(sink);
+}
+
+static void
+set_condition(ResultSink *sink, int column, Datum value, bool isnull)
+{
+	sink->conditions[column].sk_argument = value;
+	sink->conditions[column].sk_flags = isnull ? SK_ISNULL | SK_SEARCHNULL : 0;
+}
+
+static IndexScanDesc
+begin_scan(ResultSink *sink, int nconditions)
+{
+	return index_beginscan(sink->table, sink->index, SnapshotSelf, NULL, nconditions, 0);
+}
+
+static bool
+find_first(ResultSink *sink, IndexScanDesc scan, ScanDirection direction)
+{
+	index_rescan(scan, sink->conditions, scan->numberOfKeys, NULL, 0);
+	return index_getnext_slot(scan, direction, sink->found);
+}
+
+/* Removes the window's rows, but for those that are put again. None may be put before. */
+void
+result_clear_window(ResultSink *sink, EventTime start, EventTime end)
+{
+	IndexScanDesc scan = begin_scan(sink, 2);
+
+	set_condition(sink, 0, TimestampGetDatum(start), false);
+	set_condition(sink, 1, TimestampGetDatum(end), false);
+	for (bool found = find_first(sink, scan, ForwardScanDirection); found;
+		 found = index_getnext_slot(scan, ForwardScanDirection, sink->found))
+	{
+		slot_getallattrs(sink->found);
+		add_change(sink, ROW_REMOVE, sink->found->tts_values, sink->found->tts_isnull);
+	}
+	index_endscan(scan);
+}
+
+/* The key's highest window_number among the flushed rows, or zero. */
+int64
+result_last_number(ResultSink *sink, const Datum *keys, const bool *nulls)
+{
+	IndexScanDesc scan = begin_scan(sink, sink->nidentity - 1);
+	int64 number = 0;
+	bool isnull;
+
+	for (int i = 0; i < sink->nidentity - 1; i++)
+		set_condition(sink, i, keys[i], nulls[i]);
+	if (find_first(sink, scan, BackwardScanDirection))
+		number = DatumGetInt64(slot_getattr(sink->found, sink->shape.number, &isnull));
+	index_endscan(scan);
+	return number;
+}
+
+static bool
+equals_found(ResultSink *sink, HeapTuple tuple)
+{
+	const TableShape *columns = &sink->shape.columns;
+
+	for (int i = 0; i < columns->ncolumns; i++)
+	{
+		AttrNumber attnum = columns->attnums[i];
+		Form_pg_attribute column = TupleDescAttr(columns->table, attnum - 1);
+		bool nulls[2];
+		Datum new = heap_getattr(tuple, attnum, columns->table, &nulls[0]);
+		Datum old = slot_getattr(sink->found, attnum, &nulls[1]);
+
+		if (attnum != sink->shape.emitted_at &&
+			(nulls[0] != nulls[1] ||
+			 (!nulls[0] && !datum_image_eq(new, old, column->attbyval, column->attlen))))
+			return false;
+	}
+	return true;
+}
+
+/* The scan is NULL if the table is known to have no such row. */
+static void
+apply_change(ResultSink *sink, const Change *change, IndexScanDesc scan)
+{
+	bool exists;
+
+	for (int i = 0; scan != NULL && i < sink->nidentity; i++)
+	{
+		bool isnull;
+		Datum value = identity_of(sink, change, i, &isnull);
+
+		set_condition(sink, i, value, isnull);
+	}
+	exists = scan != NULL && find_first(sink, scan, ForwardScanDirection);
+	if (change->action == ROW_REMOVE ? !exists : exists && equals_found(sink, change->tuple))
+		return;
+	if (change->action == ROW_REMOVE)
+		writer_delete(sink->writer, sink->found);
+	else if (exists)
+		writer_update(sink->writer, sink->found, change->tuple);
+	else
+		writer_insert(sink->writer, change->tuple);
+	sink->rows_written++;
+}
+
+void
+result_flush(ResultSink *sink)
+{
+	MemoryContext previous = MemoryContextSwitchTo(sink->tuples);
+	IndexScanDesc scan = begin_scan(sink, sink->nidentity);
+
+	sort_changes(sink->changes, sink->nchanges, sink);
+	for (int first = 0, last = 0; first < sink->nchanges; first = ++last)
+	{
+		CHECK_FOR_INTERRUPTS();
+		while (last + 1 < sink->nchanges &&
+			   compare_rows(&sink->changes[first], &sink->changes[last + 1], sink) == 0)
+			last++;
+		apply_change(sink, &sink->changes[last],
+					 sink->changes[first].action == ROW_ADD ? NULL : scan);
+	}
+	index_endscan(scan);
+	ExecClearTuple(sink->found);
+	writer_flush(sink->writer);
+	MemoryContextSwitchTo(previous);
+	MemoryContextReset(sink->tuples);
+	sink->nchanges = 0;
+	sink->bytes = 0;
+}
+
+/* Returns how many rows were inserted, updated or deleted. */
+int64
+result_close(ResultSink *sink)
+{
+	result_flush(sink);
+	writer_close(sink->writer);
+	ExecDropSingleTupleTableSlot(sink->found);
+	index_close(sink->index, NoLock);
+	table_close(sink->table, NoLock);
+	return sink->rows_written;
+}

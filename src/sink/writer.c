@@ -1,0 +1,267 @@
+/*
+ * writer.c
+ *		Writes rows to a table that its owner may have added indexes, triggers or columns to.
+ *
+ * A table as create_view made it, with any indexes and checks, is written in bulk. Anything more
+ * gets ordinary SQL statements, and with them the ordinary meaning.
+ */
+#include "postgres.h"
+
+#include "access/heapam.h"
+#include "access/tableam.h"
+#include "access/xact.h"
+#include "catalog/pg_type.h"
+#include "executor/spi.h"
+#include "miscadmin.h"
+#include "parser/parse_relation.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/rls.h"
+#include "utils/snapmgr.h"
+
+#include "catalog/relations.h"
+#include "compat.h"
+#include "sink/writer.h"
+
+#define BULK_ROWS 512
+
+typedef enum Statement
+{
+	STATEMENT_INSERT,
+	STATEMENT_UPDATE,
+	STATEMENT_DELETE,
+	NUM_STATEMENTS
+} Statement;
+
+struct TableWriter
+{
+	Relation table;
+	const TableShape *shape;
+	EState *estate;
+	bool uses_sql;
+
+	ResultRelInfo *target;
+	TupleTableSlot *update_slot;
+	TupleTableSlot *slots[BULK_ROWS];
+	int nbuffered;
+
+	SPIPlanPtr plans[NUM_STATEMENTS];
+	MemoryContextCallback free_plans;
+};
+
+void
+shape_init(TableShape *shape, Relation table)
+{
+	int natts = RelationGetNumberOfAttributes(table);
+
+	*shape = (TableShape){.table = RelationGetDescr(table),
+						  .attnums = palloc(sizeof(AttrNumber) * natts),
+						  .values = palloc0(sizeof(Datum) * natts),
+						  .nulls = memset(palloc(sizeof(bool) * natts), true, natts)};
+}
+
+AttrNumber
+shape_add(TableShape *shape, Relation table, const char *name, Oid type)
+{
+	AttrNumber attnum = (AttrNumber) attnameAttNum(table, name, false);
+
+	if (attnum == InvalidAttrNumber || TupleDescAttr(shape->table, attnum - 1)->atttypid != type)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+				errmsg("table \"%s\" has no column \"%s\" of type %s",
+					   RelationGetRelationName(table), name, format_type_be(type)),
+				errhint("Give the column its name and type back, and resume the view."));
+	return shape->attnums[shape->ncolumns++] = attnum;
+}
+
+static bool
+needs_sql(Relation table, const TableShape *shape)
+{
+	int ncolumns = 0;
+
+	for (int i = 0; i < shape->table->natts; i++)
+		ncolumns += !TupleDescAttr(shape->table, i)->attisdropped;
+	return ncolumns > shape->ncolumns || table->trigdesc != NULL || table->rd_rules != NULL ||
+		   table->rd_rel->relispartition ||
+		   check_enable_rls(RelationGetRelid(table), InvalidOid, true) == RLS_ENABLED;
+}
+
+static void
+free_plans(void *arg)
+{
+	TableWriter *writer = arg;
+
+	for (int i = 0; i < NUM_STATEMENTS; i++)
+	{
+		if (writer->plans[i] != NULL)
+			SPI_freeplan(writer->plans[i]);
+	}
+}
+
+TableWriter *
+writer_open(Relation table, const TableShape *shape)
+{
+	EState *estate = CreateExecutorState();
+	MemoryContext previous = MemoryContextSwitchTo(estate->es_query_cxt);
+	TableWriter *writer = palloc0(sizeof(TableWriter));
+
+	writer->table = table;
+	writer->shape = shape;
+	writer->estate = estate;
+	writer->uses_sql = needs_sql(table, shape);
+	writer->free_plans = (MemoryContextCallback){.func = free_plans, .arg = writer};
+	MemoryContextRegisterResetCallback(estate->es_query_cxt, &writer->free_plans);
+	if (!writer->uses_sql)
+	{
+		estate->es_snapshot = GetActiveSnapshot();
+		writer->target = makeNode(ResultRelInfo);
+		InitResultRelInfo(writer->target, table, 0, NULL, 0);
+		ExecOpenIndices(writer->target, false);
+		writer->update_slot = ExecInitExtraTupleSlot(estate, shape->table, &TTSOpsHeapTuple);
+	}
+	MemoryContextSwitchTo(previous);
+	return writer;
+}
+
+/* The first parameter is the old row's place, and the shape's columns follow. */
+static SPIPlanPtr
+prepare_statement(TableWriter *writer, Statement statement)
+{
+	const TableShape *shape = writer->shape;
+	const char *table = qualified_name(RelationGetRelid(writer->table));
+	Oid *types = palloc(sizeof(Oid) * (shape->ncolumns + 1));
+	StringInfo names = makeStringInfo();
+	StringInfo parameters = makeStringInfo();
+	const char *sql;
+	SPIPlanPtr plan;
+
+	types[0] = TIDOID;
+	for (int i = 0; i < shape->ncolumns; i++)
+	{
+		Form_pg_attribute column = TupleDescAttr(shape->table, shape->attnums[i] - 1);
+
+		types[i + 1] = column->atttypid;
+		appendStringInfo(names, "%s%s", i ? ", " : "", quote_identifier(NameStr(column->attname)));
+		appendStringInfo(parameters, "%s$%d", i ? ", " : "", i + 2);
+	}
+	if (statement == STATEMENT_INSERT)
+		sql = psprintf("INSERT INTO %s (%s) VALUES (%s)", table, names->data, parameters->data);
+	else if (statement == STATEMENT_UPDATE)
+		sql = psprintf("UPDATE ONLY %s SET (%s) = (%s) WHERE ctid = $1", table, names->data,
+					   parameters->data);
+	else
+		sql = psprintf("DELETE FROM ONLY %s WHERE ctid = $1", table);
+	plan = SPI_prepare_cursor(sql, shape->ncolumns + 1, types, CURSOR_OPT_GENERIC_PLAN);
+	SPI_keepplan(plan);
+	return plan;
+}
+
+static void
+execute_statement(TableWriter *writer, Statement statement, TupleTableSlot *old, HeapTuple tuple)
+{
+	const TableShape *shape = writer->shape;
+	Datum *values;
+	char *nulls;
+
+	SPI_connect();
+	if (writer->plans[statement] == NULL)
+		writer->plans[statement] = prepare_statement(writer, statement);
+	values = palloc0(sizeof(Datum) * (shape->ncolumns + 1));
+	nulls = palloc(shape->ncolumns + 1);
+	values[0] = old ? PointerGetDatum(&old->tts_tid) : 0;
+	nulls[0] = old ? ' ' : 'n';
+	for (int i = 0; i < shape->ncolumns; i++)
+	{
+		bool isnull = true;
+
+		if (tuple != NULL)
+			values[i + 1] = heap_getattr(tuple, shape->attnums[i], shape->table, &isnull);
+		nulls[i + 1] = isnull ? 'n' : ' ';
+	}
+	if (SPI_execute_plan(writer->plans[statement], values, nulls, false, 0) < 0)
+		elog(ERROR, "could not write to table \"%s\"", RelationGetRelationName(writer->table));
+	SPI_finish();
+}
+
+static void
+insert_buffered(TableWriter *writer)
+{
+	MemoryContext previous = MemoryContextSwitchTo(GetPerTupleMemoryContext(writer->estate));
+
+	table_multi_insert(writer->table, writer->slots, writer->nbuffered, GetCurrentCommandId(true),
+					   0, NULL);
+	for (int i = 0; i < writer->nbuffered; i++)
+	{
+		(void) ExecInsertIndexTuples(writer->target, writer->slots[i], writer->estate, false, false,
+									 NULL, NIL, false);
+		ExecClearTuple(writer->slots[i]);
+	}
+	writer->nbuffered = 0;
+	MemoryContextSwitchTo(previous);
+	ResetPerTupleExprContext(writer->estate);
+}
+
+void
+writer_insert(TableWriter *writer, HeapTuple tuple)
+{
+	TupleTableSlot **slot = &writer->slots[writer->nbuffered];
+	const TupleConstr *constraints = writer->shape->table->constr;
+
+	if (writer->uses_sql)
+	{
+		execute_statement(writer, STATEMENT_INSERT, NULL, tuple);
+		return;
+	}
+	if (*slot == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(writer->estate->es_query_cxt);
+
+		*slot = ExecInitExtraTupleSlot(writer->estate, writer->shape->table, &TTSOpsHeapTuple);
+		MemoryContextSwitchTo(previous);
+	}
+	ExecStoreHeapTuple(tuple, *slot, true);
+	if (constraints != NULL && (constraints->num_check > 0 || HeapTupleHasNulls(tuple)))
+		ExecConstraints(writer->target, *slot, writer->estate);
+	if (++writer->nbuffered == BULK_ROWS)
+		insert_buffered(writer);
+}
+
+void
+writer_update(TableWriter *writer, TupleTableSlot *old, HeapTuple tuple)
+{
+	if (writer->uses_sql)
+	{
+		execute_statement(writer, STATEMENT_UPDATE, old, tuple);
+		return;
+	}
+	ExecStoreHeapTuple(tuple, writer->update_slot, false);
+	ExecSimpleRelationUpdate(writer->target, writer->estate, NULL, old, writer->update_slot);
+	ExecClearTuple(writer->update_slot);
+	ResetPerTupleExprContext(writer->estate);
+}
+
+void
+writer_delete(TableWriter *writer, TupleTableSlot *old)
+{
+	if (writer->uses_sql)
+		execute_statement(writer, STATEMENT_DELETE, old, NULL);
+	else
+		ExecSimpleRelationDelete(writer->target, writer->estate, NULL, old);
+}
+
+void
+writer_flush(TableWriter *writer)
+{
+	if (writer->nbuffered > 0)
+		insert_buffered(writer);
+	CommandCounterIncrement();
+}
+
+void
+writer_close(TableWriter *writer)
+{
+	writer_flush(writer);
+	if (writer->target != NULL)
+		ExecCloseIndices(writer->target);
+	ExecResetTupleTable(writer->estate->es_tupleTable, false);
+	FreeExecutorState(writer->estate);
+}

@@ -1,0 +1,168 @@
+/*
+ * databases.c
+ *		Has the workers step aside for the statements that need a database to themselves.
+ */
+#include "postgres.h"
+
+#include <signal.h>
+
+#include "access/htup_details.h"
+#include "commands/dbcommands.h"
+#include "commands/defrem.h"
+#include "miscadmin.h"
+#include "storage/ipc.h"
+#include "tcop/utility.h"
+#include "utils/syscache.h"
+#include "utils/wait_event.h"
+
+#include "compat.h"
+#include "worker/worker.h"
+
+#define EXIT_WAIT_MS 5000
+#define EXIT_POLL_MS 5
+
+static ProcessUtility_hook_type next_hook;
+
+static const char *
+option_value(List *options, const char *name)
+{
+	ListCell *cell;
+
+	foreach(cell, options)
+	{
+		DefElem *option = lfirst_node(DefElem, cell);
+
+		if (strcmp(option->defname, name) == 0 && option->arg != NULL)
+			return defGetString(option);
+	}
+	return NULL;
+}
+
+static bool
+may_copy(Oid database)
+{
+	HeapTuple tuple = SearchSysCache1(DATABASEOID, ObjectIdGetDatum(database));
+	bool is_template =
+		HeapTupleIsValid(tuple) && ((Form_pg_database) GETSTRUCT(tuple))->datistemplate;
+
+	if (HeapTupleIsValid(tuple))
+		ReleaseSysCache(tuple);
+	return is_template && have_createdb_privilege();
+}
+
+/* Invalid for other statements, and for users whom PostgreSQL is about to refuse. */
+static Oid
+needed_database(Node *statement)
+{
+	const char *name = NULL;
+	Oid database;
+
+	if (IsA(statement, DropdbStmt))
+		name = castNode(DropdbStmt, statement)->dbname;
+	else if (IsA(statement, RenameStmt) &&
+			 castNode(RenameStmt, statement)->renameType == OBJECT_DATABASE)
+		name = castNode(RenameStmt, statement)->subname;
+	else if (IsA(statement, AlterDatabaseStmt) &&
+			 option_value(castNode(AlterDatabaseStmt, statement)->options, "tablespace"))
+		name = castNode(AlterDatabaseStmt, statement)->dbname;
+	else if (IsA(statement, CreatedbStmt))
+	{
+		name = option_value(castNode(CreatedbStmt, statement)->options, "template");
+		if (name == NULL)
+			name = "template1";
+	}
+	database = name ? get_database_oid(name, true) : InvalidOid;
+	if (OidIsValid(database) && (object_ownercheck(DatabaseRelationId, database, GetUserId()) ||
+								 (IsA(statement, CreatedbStmt) && may_copy(database))))
+		return database;
+	return InvalidOid;
+}
+
+/* Returns whether a worker is still running there. */
+static bool
+change_suspensions(Oid database, int change)
+{
+	bool running = false;
+
+	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
+	if (change > 0)
+		(void) seat_find(database, 0, true);
+	for (int i = 0; i < registry->nseats; i++)
+	{
+		Seat *seat = &registry->seats[i];
+
+		if (seat->database != database)
+			continue;
+		seat->suspensions = Max(0, seat->suspensions + change);
+		running |= seat->pid != 0;
+		if (change > 0 && seat->pid != 0)
+			kill(seat->pid, SIGTERM);
+		if (change < 0)
+		{
+			seat->not_before = TIME_MIN;
+			seat_wake(seat);
+		}
+	}
+	LWLockRelease(registry->lock);
+	return running;
+}
+
+static void
+resume_workers(int code, Datum database)
+{
+	(void) change_suspensions(DatumGetObjectId(database), -1);
+}
+
+/* PostgreSQL would wait for them too, but first refuses a database whose slots are in use. */
+static void
+wait_for_workers(Oid database)
+{
+	for (int waited = 0; waited < EXIT_WAIT_MS && change_suspensions(database, 0);
+		 waited += EXIT_POLL_MS)
+	{
+		(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH, EXIT_POLL_MS,
+						 PG_WAIT_EXTENSION);
+		ResetLatch(MyLatch);
+		CHECK_FOR_INTERRUPTS();
+	}
+}
+
+static void
+process_utility(PlannedStmt *plan, const char *text, bool read_only_tree,
+				ProcessUtilityContext context, ParamListInfo params, QueryEnvironment *environment,
+				DestReceiver *destination, QueryCompletion *completion)
+{
+	Node *statement = plan->utilityStmt;
+	Oid database = needed_database(statement);
+
+	if (!OidIsValid(database))
+	{
+		next_hook(plan, text, read_only_tree, context, params, environment, destination,
+				  completion);
+		return;
+	}
+	(void) change_suspensions(database, 1);
+	PG_ENSURE_ERROR_CLEANUP(resume_workers, ObjectIdGetDatum(database));
+	{
+		wait_for_workers(database);
+		next_hook(plan, text, read_only_tree, context, params, environment, destination,
+				  completion);
+	}
+	PG_END_ENSURE_ERROR_CLEANUP(resume_workers, ObjectIdGetDatum(database));
+	resume_workers(0, ObjectIdGetDatum(database));
+
+	/* The copy has whatever views its template had. */
+	if (IsA(statement, CreatedbStmt))
+	{
+		CommandCounterIncrement();
+		registry_wake_database_at_commit(
+			get_database_oid(castNode(CreatedbStmt, statement)->dbname, false));
+	}
+}
+
+void
+database_hooks_init(void)
+{
+	next_hook = ProcessUtility_hook ? ProcessUtility_hook : standard_ProcessUtility;
+	ProcessUtility_hook = process_utility;
+}
