@@ -141,6 +141,40 @@ cascade_detach(const View *view)
 	stream_reader_delete(view->id);
 }
 
+static EventTime
+read_position(ByteReader *reader)
+{
+	EventTime position;
+
+	read_field(reader, position);
+	return position;
+}
+
+EventTime
+cascade_consumed_until(Oid parent, Snapshot snapshot)
+{
+	EventTime lowest = TIME_MAX;
+	ListCell *cell;
+
+	foreach(cell, view_list(snapshot))
+	{
+		const View *child = lfirst(cell);
+		Progress *progress;
+		ByteReader bytes;
+		EventTime position;
+
+		if (child->source != SOURCE_CASCADE || child->stream != parent)
+			continue;
+		progress = progress_read(child->id, snapshot);
+		if (progress == NULL || progress->position == 0)
+			return TIME_MIN;
+		bytes = sealed_open(progress->position, "position");
+		position = read_position(&bytes);
+		lowest = Min(lowest, position);
+	}
+	return lowest;
+}
+
 static Source *
 cascade_open(const View *view, const ViewQuery *query, ByteReader *position)
 {
@@ -153,9 +187,7 @@ cascade_open(const View *view, const ViewQuery *query, ByteReader *position)
 	self->view = view;
 	self->query = query;
 	self->parent_id = find_parent(view)->id;
-	self->position = reader->start;
-	if (position != NULL)
-		read_field(position, self->position);
+	self->position = position ? read_position(position) : reader->start;
 	return &self->source;
 }
 
