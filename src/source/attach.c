@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/pg_class.h"
 #include "catalog/pg_inherits.h"
 #include "common/pg_prng.h"
 #include "fmgr.h"
@@ -19,11 +20,13 @@
 
 PG_FUNCTION_INFO_V1(windowstream_repair_capture);
 
+/* The table may have been dropped. */
 static void
 lock_with_partitions(Oid table, LOCKMODE mode)
 {
 	LockRelationOid(table, mode);
-	(void) find_all_inheritors(table, mode, NULL);
+	if (get_rel_relkind(table) == RELKIND_PARTITIONED_TABLE)
+		(void) find_all_inheritors(table, mode, NULL);
 }
 
 Stream *

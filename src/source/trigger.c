@@ -99,12 +99,13 @@ trigger_is_intact(const Stream *stream)
 void
 trigger_verify(const Stream *stream, Oid result)
 {
-	Oid disabled = find_disabled(stream);
+	bool exists = trigger_exists(stream);
+	Oid disabled = exists ? find_disabled(stream) : InvalidOid;
 
-	if (!OidIsValid(disabled) && trigger_exists(stream))
+	if (exists && !OidIsValid(disabled))
 		return;
 	ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-			OidIsValid(disabled)
+			exists
 				? errmsg("the capture trigger on table %s is disabled, or not set to ENABLE ALWAYS",
 						 qualified_name(disabled))
 				: errmsg("the capture trigger on table %s is missing",
