@@ -14,7 +14,6 @@
 #include "engine/model.h"
 #include "shmem/fail_point.h"
 #include "sink/retention.h"
-#include "source/cascade.h"
 
 /* A run stays in the processor's cache, unless each one has to load spilled partitions. */
 #define RUN_ROWS (4 * MAX_CHUNK_ROWS)
@@ -253,6 +252,26 @@ close_sinks(Engine *engine)
 		quarantine_close(engine->quarantine);
 }
 
+static EventTime
+consumed_by_children(const View *parent)
+{
+	EventTime consumed = TIME_MAX;
+	ListCell *cell;
+
+	foreach (cell, view_list(GetActiveSnapshot()))
+	{
+		const View *view = lfirst(cell);
+
+		if (view->stream == parent->result)
+		{
+			Progress *child = progress_read(view->id, GetActiveSnapshot());
+
+			consumed = child ? Min(consumed, child->counters.watermark) : TIME_MIN;
+		}
+	}
+	return consumed;
+}
+
 /* Rows that a cascaded view has yet to read stay. */
 static void
 apply_retention(Engine *engine, const BatchOrder *order)
@@ -267,7 +286,7 @@ apply_retention(Engine *engine, const BatchOrder *order)
 	if (!engine->retention_waits || (order->now < engine->next_retention && !order->awaited))
 		return;
 	engine->next_retention = time_add(order->now, RETENTION_INTERVAL);
-	consumed = cascade_consumed_until(engine->view->result, GetActiveSnapshot());
+	consumed = engine->has_children ? consumed_by_children(engine->view) : TIME_MAX;
 	engine->retention_waits = consumed < until;
 	until = Min(until, consumed);
 	if (until <= counters->removed_until)
