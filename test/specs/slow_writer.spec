@@ -32,7 +32,8 @@ step look
 {
     DO 'BEGIN PERFORM windowstream.sync(); END';
     SELECT k, n, is_final FROM s.v_live
-    UNION ALL SELECT reason, count(*), NULL FROM s.v_quarantine GROUP BY reason ORDER BY 1, 2;
+    UNION ALL SELECT reason, count(*), NULL FROM s.v_quarantine GROUP BY reason
+    ORDER BY 1, 2, 3;
 }
 
 permutation slow_begin slow_one fast_same_window look slow_commit look fast_next_window look
