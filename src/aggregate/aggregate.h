@@ -25,6 +25,7 @@ typedef struct WindowStates
 	char *first;
 	int count;
 	int stride;
+	TupleTableSlot *keys; /* for the arguments before WITHIN GROUP */
 } WindowStates;
 
 typedef struct Kernel

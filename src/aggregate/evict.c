@@ -205,7 +205,7 @@ evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 			fold_row(evictor, &scratch, state, &rows[i]);
 	}
 	aggregates_finish(evictor->inner, &scratch,
-					  &(WindowStates){.combined = state, .first = state, .count = 1}, values,
+					  &(WindowStates){.combined = state, .first = state, .count = 1, .keys = states->keys}, values,
 					  nulls);
 }
 

@@ -12,6 +12,7 @@
 #include "miscadmin.h"
 #include "nodes/extensible.h"
 #include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "utils/datum.h"
 #include "utils/fmgroids.h"
 
@@ -100,6 +101,33 @@ scan_create(CustomScan *plan)
 	return (Node *) scan;
 }
 
+/* The arguments before WITHIN GROUP may read the keys, which reach the plan as parameters. */
+static Node *
+keys_to_parameters(Node *node, void *context)
+{
+	Param *parameter;
+
+	if (node == NULL || !IsA(node, Var))
+		return expression_tree_mutator(node, keys_to_parameters, context);
+	parameter = makeNode(Param);
+	parameter->paramkind = PARAM_EXEC;
+	parameter->paramid = castNode(Var, node)->varattno - 1;
+	parameter->paramtype = exprType(node);
+	parameter->paramtypmod = exprTypmod(node);
+	parameter->paramcollid = exprCollation(node);
+	return (Node *) parameter;
+}
+
+static ParamExecData *
+key_parameters(const TupleTableSlot *keys)
+{
+	ParamExecData *parameters = palloc(sizeof(ParamExecData) * keys->tts_nvalid);
+
+	for (int i = 0; i < keys->tts_nvalid; i++)
+		parameters[i] = (ParamExecData){.value = keys->tts_values[i], .isnull = keys->tts_isnull[i]};
+	return parameters;
+}
+
 static Plan *
 plan_aggregation(const Aggref *original)
 {
@@ -127,6 +155,7 @@ plan_aggregation(const Aggref *original)
 	if (aggref->args == NIL)
 		scan->custom_scan_tlist =
 			list_make1(makeTargetEntry((Expr *) makeBoolConst(false, true), 1, NULL, false));
+	aggref->aggdirectargs = (List *) keys_to_parameters((Node *) aggref->aggdirectargs, NULL);
 	aggref->aggfilter = NULL;
 	aggref->aggno = aggref->aggtransno = 0;
 	agg->aggstrategy = AGG_PLAIN;
@@ -149,6 +178,7 @@ aggregate_rows(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 	TupleTableSlot *slot;
 	Form_pg_attribute result;
 
+	estate->es_param_exec_vals = key_parameters(states->keys);
 	scan->aggregate = aggregate;
 	scan->arena = arena;
 	scan->states = states;

@@ -159,7 +159,7 @@ finish_aggregates(Emitter *emitter)
 	Engine *engine = emitter->engine;
 	TupleTableSlot *slot = emitter->econtext->ecxt_scantuple;
 	char *first = key_pane(emitter->key, emitter->window->first)->state;
-	WindowStates states = {first, first, emitter->window->count, engine->layout.pane_size};
+	WindowStates states = {first, first, emitter->window->count, engine->layout.pane_size, slot};
 
 	if (states.count > 1 && engine->layout.aggregates->combines)
 	{
