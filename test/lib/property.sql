@@ -191,6 +191,7 @@ DECLARE
     query text;
     faults text;
 BEGIN
+    SET client_min_messages = warning;
     DROP SCHEMA IF EXISTS property CASCADE;
     CALL test.enter('property');
     PERFORM setseed(1.0 / seed);
