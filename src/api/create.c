@@ -9,15 +9,12 @@
 #include "catalog/pg_namespace.h"
 #include "commands/sequence.h"
 #include "miscadmin.h"
-#include "nodes/nodeFuncs.h"
 #include "tcop/utility.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
-#include "utils/typcache.h"
 #include "utils/varlena.h"
 
-#include "aggregate/aggregate.h"
 #include "api/create.h"
 #include "catalog/options.h"
 #include "catalog/relations.h"
@@ -27,42 +24,12 @@
 #include "settings.h"
 #include "shmem/registry.h"
 #include "source/source.h"
-#include "state/key.h"
 #include "state/progress.h"
 
 #define FIRST_OPTION_ARGUMENT 2
 #define MAX_NAME_LENGTH ((int) (NAMEDATALEN - sizeof(QUARANTINE_SUFFIX)))
 
 PG_FUNCTION_INFO_V1(windowstream_create_view);
-
-static Column *
-unused_column(Expr *expression, void *unused)
-{
-	return palloc0(sizeof(Column));
-}
-
-AggregateSet *
-view_plan_state(const View *view, const ViewQuery *query, KeyFormat *keys)
-{
-	const ViewSettings *options = &view->options;
-	Node *watermark_by = (Node *) query->watermark_by;
-	Eviction eviction = {.keep_last = Max(options->keep_last, 0),
-						 .keep_within = Max(options->keep_within, 0),
-						 .keep_distance = options->keep_distance,
-						 .near = query->keep_near ? unused_column(NULL, NULL) : NULL};
-
-	if (watermark_by &&
-		!OidIsValid(lookup_type_cache(exprType(watermark_by), TYPECACHE_EQ_OPR)->eq_opr))
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
-				errmsg("watermark_by cannot compare values of type %s",
-					   format_type_be(exprType(watermark_by))),
-				errhint("Name a column that GROUP BY could use."));
-	key_format_init(keys, query);
-	if (eviction.keep_last > 0 || eviction.keep_within > 0 || eviction.near != NULL)
-		return aggregate_set_create_evicting(query->aggregates, view->fast_paths, &eviction,
-											 unused_column, NULL);
-	return aggregate_set_create(query->aggregates, view->fast_paths, unused_column, NULL);
-}
 
 static SourceKind
 choose_source(const View *view)
@@ -100,7 +67,7 @@ adapt_defaults(View *view, const ViewQuery *query)
 }
 
 View *
-view_draft(const NullableDatum *options)
+view_draft(void)
 {
 	View *view = palloc0(sizeof(View));
 
@@ -109,16 +76,14 @@ view_draft(const NullableDatum *options)
 	view->time_zone = pstrdup(GetConfigOption("TimeZone", false, false));
 	view->date_style = pstrdup(GetConfigOption("DateStyle", false, false));
 	view->interval_style = pstrdup(GetConfigOption("IntervalStyle", false, false));
-	for (int i = 0; i < NUM_OPTIONS; i++)
-		option_assign(view, i, options[i].value, options[i].isnull);
+	options_clear(view);
 	return view;
 }
 
-ViewQuery *
-view_draft_query(View *view, Query *definition)
+Engine *
+view_prepare(View *view, Query *definition)
 {
 	ViewQuery *query;
-	KeyFormat keys;
 
 	view->stream = definition_stream(definition);
 	view->source = choose_source(view);
@@ -127,8 +92,7 @@ view_draft_query(View *view, Query *definition)
 	query = query_build(definition, view);
 	adapt_defaults(view, query);
 	query_check_options(query, view);
-	(void) view_plan_state(view, query, &keys);
-	return query;
+	return engine_prepare(view, query);
 }
 
 /* Sets the view's name, and returns its schema. */
@@ -214,13 +178,16 @@ windowstream_create_view(PG_FUNCTION_ARGS)
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 				errmsg("a view needs a name and a query"), errhint("Neither may be null."));
 	check_room();
-	view = view_draft(&fcinfo->args[FIRST_OPTION_ARGUMENT]);
+	view = view_draft();
+	for (int i = 0; i < NUM_OPTIONS; i++)
+		option_assign(view, i, PG_GETARG_DATUM(FIRST_OPTION_ARGUMENT + i),
+					  PG_ARGISNULL(FIRST_OPTION_ARGUMENT + i));
 
 	/* Names resolve by the caller's search path. The rest runs as it will in the worker. */
 	schema = place_view(view, PG_GETARG_TEXT_PP(0));
 	definition = definition_parse(text_to_cstring(PG_GETARG_TEXT_PP(1)));
 	saved = view_become_owner(view);
-	query = view_draft_query(view, definition);
+	query = view_prepare(view, definition)->query;
 	relations_create(view, query, schema);
 	store_definition(view, definition);
 	view_insert(view);

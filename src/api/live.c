@@ -12,7 +12,6 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
-#include "api/readable.h"
 #include "compat.h"
 #include "engine/engine.h"
 

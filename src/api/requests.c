@@ -18,7 +18,6 @@
 #include "utils/wait_event.h"
 
 #include "catalog/view.h"
-#include "api/readable.h"
 #include "compat.h"
 #include "state/progress.h"
 #include "worker/worker.h"

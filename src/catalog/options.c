@@ -185,6 +185,17 @@ option_assign(View *view, int number, Datum value, bool isnull)
 	}
 }
 
+void
+options_clear(View *view)
+{
+	view->options = (ViewSettings){.delay_quantile = DEFAULT_DELAY_QUANTILE};
+	for (int i = 0; i < NUM_OPTIONS; i++)
+	{
+		if (!options[i].required)
+			option_assign(view, i, (Datum) 0, true);
+	}
+}
+
 Datum
 option_value(const View *view, int number, bool *isnull)
 {

@@ -17,6 +17,7 @@
 #define DEFAULT_ALLOWED_LATENESS USECS_PER_MINUTE
 #define DEFAULT_DELAY_QUANTILE 0.99
 
+extern void options_clear(View *view);
 extern int option_number(const char *name);
 extern void option_assign(View *view, int number, Datum value, bool isnull);
 extern Datum option_value(const View *view, int number, bool *isnull);

@@ -227,11 +227,17 @@ may_select_from(Oid relation)
 }
 
 /* For facts about the view as a whole. Rows need the rights on their own relation. */
+bool
+view_is_readable(const View *view)
+{
+	return may_select_from(view->result) || may_select_from(view->live) ||
+		   may_select_from(view->quarantine);
+}
+
 void
 view_check_reader(const View *view)
 {
-	if (!may_select_from(view->result) && !may_select_from(view->live) &&
-		!may_select_from(view->quarantine))
+	if (!view_is_readable(view))
 		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 				errmsg("permission denied for windowstream view \"%s\"", view->name),
 				errhint("Its owner can call windowstream.grant_read()."));

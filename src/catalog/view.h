@@ -81,6 +81,7 @@ extern List *view_list_current(void);
 /* Raises, with a hint, if the relation is no view's result. */
 extern View *view_require(Oid result);
 extern void view_check_owner(const View *view);
+extern bool view_is_readable(const View *view);
 extern void view_check_reader(const View *view);
 
 /* Checks that the caller owns the view, takes VIEW_CHANGE_LOCK and reads the view afresh. */

@@ -15,6 +15,7 @@
 #include "parser/parsetree.h"
 #include "utils/builtins.h"
 #include "utils/rel.h"
+#include "utils/typcache.h"
 
 #include "compat.h"
 #include "query/columns.h"
@@ -242,6 +243,11 @@ inputs_build(Builder *builder)
 	open_tables(builder);
 	flatten_definition(builder);
 	watermark_by = named_column(builder, view->options.watermark_by, "watermark_by");
+	if (watermark_by != NULL &&
+		!OidIsValid(lookup_type_cache(exprType(watermark_by), TYPECACHE_EQ_OPR)->eq_opr))
+		refuse("Name a column that GROUP BY could use.",
+			   "watermark_by cannot compare values of type %s",
+			   format_type_be(exprType(watermark_by)));
 	keep_near = as_distance(named_column(builder, view->options.keep_near, "keep_near"));
 	foreach(cell, view->carried_columns)
 		carried = lappend(carried, named_column(builder, lfirst(cell), "quarantine_columns"));

@@ -1,0 +1,297 @@
+/*
+ * estimate.c
+ *		windowstream.estimate(): the size of a view that does not exist yet.
+ *
+ * The sizes of keys and panes come from the engine's own layout. Their numbers assume that the rows
+ * of every key arrive at random, at the same rate.
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "access/htup_details.h"
+#include "catalog/pg_type.h"
+#include "funcapi.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "api/create.h"
+#include "catalog/options.h"
+#include "query/definition.h"
+
+/* State swells and shrinks as windows open and close, so it is sampled across one period. */
+#define PHASES 240
+
+/* These follow the store and the aggregates loosely; the test of this function ties them. */
+#define INDEX_BYTES_PER_KEY 11
+#define SET_BYTES_PER_ROW 12
+#define PANES_PER_CACHED_STATE 4
+#define MAX_UNCACHED_PANES 8
+#define EXACT_ALLOCATION 128
+#define ALLOCATION_SLACK 1.1
+#define OPAQUE_STATE_BYTES 1024
+
+PG_FUNCTION_INFO_V1(windowstream_estimate);
+
+/* A number that the arguments do not determine is NaN. */
+typedef struct Model
+{
+	const View *view;
+	Engine *engine;
+	double keys;
+	double rate; /* rows of one key in a microsecond; infinite if not given */
+	double hold; /* microseconds from a window's end to its closing */
+} Model;
+
+/* What one key is expected to hold at some moment. */
+typedef struct Holding
+{
+	double present; /* the chance that it holds anything */
+	double panes;
+	double rows;
+	double panes_per_window;
+} Holding;
+
+typedef struct Estimate
+{
+	double panes;
+	double bytes;
+	double peak_bytes;
+	double results; /* of one key in a microsecond */
+} Estimate;
+
+static double
+chance_of_row(const Model *model, double micros)
+{
+	return micros > 0 ? -expm1(-model->rate * micros) : 0;
+}
+
+static double
+value_width(const Model *model, Node *value)
+{
+	const ViewQuery *query = model->engine->query;
+	int input = IsA(value, Var) ? ((Var *) value)->varattno - 1 : query->nstream_inputs;
+	int width = input < query->nstream_inputs
+					? get_attavgwidth(model->view->stream, query->inputs[input].attnum)
+					: 0;
+
+	if (width <= 0)
+		width = get_typavgwidth(exprType(value), exprTypmod(value));
+	return width + (get_typlen(exprType(value)) > 0);
+}
+
+static double
+allocated(double size)
+{
+	return size > EXACT_ALLOCATION ? size * ALLOCATION_SLACK : size;
+}
+
+/* What an aggregate holds outside the panes. All the values of a DISTINCT are taken to differ. */
+static double
+blob_bytes(const Model *model, const Aggregate *aggregate, const Holding *holding)
+{
+	const Aggref *aggref = aggregate->aggref;
+	double row_bytes = aggref->aggdistinct != NIL ? SET_BYTES_PER_ROW : 0;
+	ListCell *cell;
+
+	if (!aggregate->kernel->keeps_rows)
+	{
+		if (aggregate->kernel->settle == NULL)
+			return 0;
+		return holding->panes * (sizeof(Blob) + (aggref->aggtranstype == INTERNALOID
+													 ? OPAQUE_STATE_BYTES
+													 : get_typavgwidth(aggref->aggtranstype, -1)));
+	}
+	foreach(cell, aggref->args)
+		row_bytes += value_width(model, (Node *) lfirst_node(TargetEntry, cell)->expr);
+	return holding->panes * sizeof(Blob) + holding->rows * Max(row_bytes, 1) * ALLOCATION_SLACK;
+}
+
+static double
+state_bytes(const Model *model, const Holding *holding)
+{
+	const ViewQuery *query = model->engine->query;
+	const StateLayout *layout = &model->engine->layout;
+	double key_width = 0;
+	double record;
+	double bytes;
+
+	if (holding->present <= 0)
+		return 0;
+	for (int i = 0; i < query->nkeys; i++)
+		key_width += value_width(model, (Node *) query->keys[i].expression);
+	record = (double) key_stored_size(layout->keys.form, (uint32) key_width) +
+			 layout->key_fields_size + holding->panes / holding->present * layout->pane_size;
+	bytes = holding->present * (INDEX_BYTES_PER_KEY + allocated(record));
+	if (holding->panes_per_window > MAX_UNCACHED_PANES)
+		bytes +=
+			holding->present * allocated((holding->panes_per_window / PANES_PER_CACHED_STATE + 2) *
+										 layout->aggregates->state_size);
+	for (int i = 0; i < layout->aggregates->naggregates; i++)
+		bytes += blob_bytes(model, &layout->aggregates->aggregates[i], holding);
+	return model->keys * bytes;
+}
+
+static double
+mean_length(Length length)
+{
+	return length.months * (DAYS_PER_YEAR / MONTHS_PER_YEAR * USECS_PER_DAY) +
+		   (double) length.micros;
+}
+
+static Estimate
+estimate_aligned(const Model *model)
+{
+	const WindowSpec *spec = &model->engine->query->window;
+	double size = mean_length(spec->size);
+	double period = mean_length(spec->starts.step);
+	double step = spec->kind == WINDOW_CUMULATE ? mean_length(spec->steps.step) : period;
+	double slice = spec->kind == WINDOW_HOP && fmod(size, step) != 0 ? step / 2 : step;
+	Estimate estimate = {0};
+
+	for (int phase = 0; phase < PHASES; phase++)
+	{
+		/* The newest time, and the time since the start of the oldest window that is not closed. */
+		double now = period * (phase + 0.5) / PHASES;
+		double held = now - period * (floor((now - model->hold - size) / period) + 1);
+		Holding holding = {.present = chance_of_row(model, held),
+						   .panes = floor(held / slice) * chance_of_row(model, slice) +
+									chance_of_row(model, fmod(held, slice)),
+						   .rows = model->rate * held,
+						   .panes_per_window = spec->kind == WINDOW_HOP
+												   ? size / slice * chance_of_row(model, slice)
+												   : 0};
+		double bytes = state_bytes(model, &holding);
+
+		estimate.panes += holding.panes / PHASES;
+		estimate.bytes += bytes / PHASES;
+		estimate.peak_bytes = Max(estimate.peak_bytes, bytes);
+		estimate.results +=
+			chance_of_row(model, spec->kind == WINDOW_CUMULATE ? ceil(now / step) * step : size) /
+			step / PHASES;
+	}
+	return estimate;
+}
+
+static Estimate
+steady_estimate(const Model *model, const Holding *holding, double results)
+{
+	double bytes = state_bytes(model, holding);
+
+	return (Estimate){holding->panes, bytes, bytes, results};
+}
+
+static Estimate
+estimate_sessions(const Model *model)
+{
+	const ViewQuery *query = model->engine->query;
+	const Const *constant = (const Const *) query->gap;
+	double split = mean_length(query->window.size);
+	double gap;
+	double starts;
+	Holding holding = {0};
+
+	if (!IsA(constant, Const))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot estimate sessions whose gap depends on the row"),
+				errhint("Put a typical gap in its place."));
+	if (isinf(model->rate))
+		return steady_estimate(model, &(Holding){1, 1, NAN, 0}, NAN);
+
+	/* A row starts a session if its key had none in the gap before it. */
+	gap = (double) session_gap(DatumGetIntervalP(constant->constvalue));
+	starts =
+		model->rate * exp(-model->rate * gap) + (split > 0 ? chance_of_row(model, gap) / split : 0);
+	starts = Min(starts, model->rate);
+	holding.present = chance_of_row(model, gap + model->hold);
+	holding.panes = chance_of_row(model, gap) + starts * model->hold;
+	holding.rows = holding.panes * model->rate / starts;
+	return steady_estimate(model, &holding, starts);
+}
+
+static Estimate
+estimate_numbered(const Model *model)
+{
+	const WindowSpec *spec = &model->engine->query->window;
+	double size = (double) spec->count_size;
+	double every = (double) spec->count_every;
+	double pane_rows = DatumGetFloat8(
+		DirectFunctionCall1(i8tod, DirectFunctionCall2(int8gcd, Int64GetDatum(spec->count_size),
+													   Int64GetDatum(spec->count_every))));
+	double rows = size - every / 2;
+	double panes = ceil(rows / pane_rows);
+
+	if (spec->kind == WINDOW_GLOBAL)
+		return steady_estimate(model, &(Holding){1, 1, NAN, 0}, NAN);
+	return steady_estimate(model, &(Holding){1, panes, rows, size > every ? panes : 0},
+						   model->rate / every);
+}
+
+static Model
+read_model(FunctionCallInfo fcinfo)
+{
+	View *view = view_draft();
+	Model model = {.view = view, .keys = (double) PG_GETARG_INT64(1), .rate = INFINITY};
+	Query *definition;
+	SavedIdentity saved;
+
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || model.keys < 1 ||
+		(!PG_ARGISNULL(2) && !(PG_GETARG_FLOAT8(2) > 0)))
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("an estimate needs a query, and keys and rows_per_second greater than zero"),
+			errhint("Give the number of different keys in the stream; 1 for a query with none."));
+	if (!PG_ARGISNULL(2))
+		model.rate = PG_GETARG_FLOAT8(2) / USECS_PER_SEC / model.keys;
+	option_assign(view, option_number("watermark_delay"), PG_GETARG_DATUM(3), PG_ARGISNULL(3));
+	option_assign(view, option_number("allowed_lateness"), PG_GETARG_DATUM(4), PG_ARGISNULL(4));
+	definition = definition_parse(text_to_cstring(PG_GETARG_TEXT_PP(0)));
+
+	/* The source does not change the size, and this one takes any table and only SELECT on it. */
+	view->source = view_find(definition_stream(definition), NULL) ? SOURCE_CASCADE : SOURCE_LOGICAL;
+	saved = view_become_owner(view);
+	model.engine = view_prepare(view, definition);
+	restore_identity(saved);
+	model.hold = (double) (view->options.watermark_delay + view->options.allowed_lateness);
+	return model;
+}
+
+static double
+results_per_hour(const Model *model, double results)
+{
+	const ViewQuery *query = model->engine->query;
+	const WindowSpec *spec = &query->window;
+	double total = results * model->keys * USECS_PER_HOUR;
+
+	if (query->limit == OPTION_OFF)
+		return total;
+	return Min(total, (double) query->limit * USECS_PER_HOUR /
+						  mean_length(spec->kind == WINDOW_CUMULATE ? spec->steps.step
+																	: spec->starts.step));
+}
+
+Datum
+windowstream_estimate(PG_FUNCTION_ARGS)
+{
+	Model model = read_model(fcinfo);
+	const WindowSpec *spec = &model.engine->query->window;
+	Estimate estimate = window_is_aligned(spec)	   ? estimate_aligned(&model)
+						: window_is_numbered(spec) ? estimate_numbered(&model)
+												   : estimate_sessions(&model);
+	double figures[] = {estimate.panes * model.keys, estimate.bytes, estimate.peak_bytes,
+						results_per_hour(&model, estimate.results)};
+	Datum values[lengthof(figures)];
+	bool nulls[lengthof(figures)];
+	TupleDesc columns;
+
+	(void) get_call_result_type(fcinfo, NULL, &columns);
+	for (int i = 0; i < (int) lengthof(figures); i++)
+	{
+		double whole = ceil(figures[i] - 1e-6);
+
+		nulls[i] = isnan(whole) || !FLOAT8_FITS_IN_INT64(whole);
+		values[i] = Int64GetDatum(nulls[i] ? 0 : (int64) whole);
+	}
+	return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
+}
