@@ -336,6 +336,23 @@ follow_nullable_column(Oid table)
 	}
 }
 
+/* Queued rows and the watermarks hold these columns' values, like those that the query reads. */
+static void
+check_retyped_column(Oid table, const char *column)
+{
+	ListCell *cell;
+
+	foreach(cell, lock_views_reading(table))
+	{
+		View *view = lfirst(cell);
+
+		if (view->options.watermark_by && strcmp(view->options.watermark_by, column) == 0)
+			refuse_change(view, "change the type of the watermark_by column");
+		if (view->options.keep_near && strcmp(view->options.keep_near, column) == 0)
+			refuse_change(view, "change the type of the keep_near column");
+	}
+}
+
 static void
 follow_altered_table(Oid table, const AlterTableStmt *alter)
 {
@@ -346,6 +363,8 @@ follow_altered_table(Oid table, const AlterTableStmt *alter)
 	{
 		AlterTableType change = lfirst_node(AlterTableCmd, cell)->subtype;
 
+		if (change == AT_AlterColumnType)
+			check_retyped_column(table, lfirst_node(AlterTableCmd, cell)->name);
 		if (change == AT_ChangeOwner)
 			follow_new_owner(table);
 		else if (change == AT_DropNotNull)

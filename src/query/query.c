@@ -165,24 +165,38 @@ build_keys(Builder *builder)
 	}
 }
 
+static List *
+plan_direct_arguments(Builder *builder, const Aggref *aggregate)
+{
+	List *arguments = (List *) window_expression(builder, aggregate->aggdirectargs);
+	ListCell *cell;
+
+	foreach(cell, pull_var_clause((Node *) arguments, 0))
+	{
+		if (lfirst_node(Var, cell)->varattno > builder->query->nkeys)
+			refuse("Use constants and keys there.",
+				   "the arguments of %s() before WITHIN GROUP cannot read the window",
+				   get_func_name(aggregate->aggfnoid));
+	}
+	return arguments;
+}
+
 static Aggref *
 plan_aggregate(Builder *builder, Aggref *original)
 {
 	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(original->aggfnoid));
 	Oid types[FUNC_MAX_ARGS];
 	int ntypes = get_aggregate_argtypes(original, types);
-	Aggref *aggregate;
+	Aggref *aggregate = copyObjectImpl(original);
 	Oid state_type;
 
 	if (tuple == NULL)
 		elog(ERROR, "cache lookup failed for aggregate %u", original->aggfnoid);
 	state_type = ((Form_pg_aggregate) GETSTRUCT(tuple))->aggtranstype;
 	ReleaseSysCache(tuple);
-	if (contain_var_clause((Node *) original->aggdirectargs))
-		refuse("Use a constant, or an array of them.",
-			   "the arguments of %s() before WITHIN GROUP cannot read a column",
-			   get_func_name(original->aggfnoid));
-	aggregate = castNode(Aggref, row_expression(builder, original));
+	aggregate->aggdirectargs = NIL;
+	aggregate = castNode(Aggref, row_expression(builder, aggregate));
+	aggregate->aggdirectargs = plan_direct_arguments(builder, original);
 	aggregate->aggtranstype =
 		resolve_aggregate_transtype(original->aggfnoid, state_type, types, ntypes);
 	return aggregate;

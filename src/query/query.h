@@ -88,7 +88,10 @@ typedef struct ViewQuery
 
 	GroupKey *keys;
 	int nkeys;
-	List *aggregates; /* Aggrefs, each once, whose arguments and filters are row expressions */
+
+	/* Aggrefs, each once. Their direct arguments read the keys, and the rest are row expressions.
+	 */
+	List *aggregates;
 
 	OutputColumn *outputs;
 	int noutputs;
