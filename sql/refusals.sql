@@ -72,7 +72,7 @@ SELECT query, try(query) FROM (VALUES
     ($$SELECT count(*) FROM events WHERE is_recent(ts) GROUP BY @$$),
     ($$SELECT sum(pg_temp.doubled(v)) FROM events GROUP BY @$$),
     ($$SELECT k, grouping(k) FROM events GROUP BY k, @$$),
-    ($$SELECT k, percentile_disc(k) WITHIN GROUP (ORDER BY v) FROM events GROUP BY k, @$$),
+    ($$SELECT rank(lower(@)) WITHIN GROUP (ORDER BY ts) FROM events GROUP BY @$$),
     ($$SELECT ROW(k, v) AS pair, count(*) FROM events GROUP BY 1, @$$),
     ($$SELECT k::text::xid AS unordered, count(*) FROM events GROUP BY 1, @$$),
     ($$SELECT count(*) AS window_number FROM events GROUP BY @$$),
