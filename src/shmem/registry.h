@@ -41,6 +41,7 @@ typedef struct Seat
 typedef struct ViewStatus
 {
 	bool failed;
+	bool backfilling; /* the worker sets it without the lock */
 	int error_code;
 	char error[STATUS_TEXT_SIZE]; /* the last one, even after a recovery */
 	char error_hint[STATUS_TEXT_SIZE];

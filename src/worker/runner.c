@@ -198,6 +198,7 @@ report_batch(Runner *runner, bool wrote)
 
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
 	status->failed = false;
+	status->backfilling = runner->engine->source->backfilling;
 	status->state_bytes = totals.used_bytes + totals.spilled_bytes;
 	status->reserved_bytes = totals.reserved_bytes;
 	status->spilled_bytes = totals.spilled_bytes;
@@ -321,6 +322,7 @@ work(Runner *runner, const ViewRequests *requests)
 		source->methods->set_goal(source);
 	}
 	news = source->methods->poll(source);
+	runner->slot->status.backfilling = source->backfilling;
 	serves = runner->goal.ticket != 0 && source->methods->goal_reached(source);
 	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at;
 	if (runner->owes_batch && run_batch(runner, serves) && serves)
