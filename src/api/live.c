@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_authid.h"
 #include "funcapi.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
@@ -14,6 +13,7 @@
 
 #include "compat.h"
 #include "engine/engine.h"
+#include "ops/monitor.h"
 
 PG_FUNCTION_INFO_V1(windowstream_open_windows);
 PG_FUNCTION_INFO_V1(windowstream_worker_status);
@@ -64,8 +64,7 @@ windowstream_worker_status(PG_FUNCTION_ARGS)
 	bool shows_error;
 
 	InitMaterializedSRF(fcinfo, 0);
-	if (view == NULL ||
-		!(view_is_readable(view) || has_privs_of_role(GetUserId(), ROLE_PG_MONITOR)))
+	if (view == NULL || !view_may_be_monitored(view))
 		return (Datum) 0;
 	known = slot_copy_status(view->result, &status);
 	shows_error = status.error_at != 0 && has_privs_of_role(GetUserId(), view->owner);

@@ -1,21 +1,137 @@
 
+-- The minute counts from 2000. The generation keeps a restored view's samples from colliding with
+-- those still being loaded.
+CREATE TABLE windowstream.history (
+    view_id integer,
+    minute bigint,
+    generation bigint,
+    sampled_at timestamptz NOT NULL,
+    watermark timestamptz NOT NULL,
+    last_commit_at timestamptz NOT NULL,
+    open_keys bigint NOT NULL,
+    open_windows bigint NOT NULL,
+    state_bytes bigint NOT NULL,
+    spilled_bytes bigint NOT NULL,
+    checkpoint_bytes bigint NOT NULL,
+    rows_read bigint NOT NULL,
+    rows_written bigint NOT NULL,
+    late bigint NOT NULL,
+    partly_late bigint NOT NULL,
+    future bigint NOT NULL,
+    invalid_time bigint NOT NULL,
+    no_match bigint NOT NULL,
+    error bigint NOT NULL,
+    PRIMARY KEY (view_id, minute, generation)
+);
+SELECT pg_catalog.pg_extension_config_dump('windowstream.history', '');
+
+CREATE FUNCTION windowstream.clock() RETURNS timestamptz
+LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_clock';
+
+CREATE FUNCTION windowstream.oldest_queued_at(view regclass) RETURNS timestamptz STABLE STRICT
+LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_oldest_queued_at';
+
+CREATE FUNCTION windowstream.next_firing(view regclass) RETURNS timestamptz STABLE STRICT
+LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_next_firing';
+
+-- A view over "timestamp" stores its times as if in UTC. This reads them in another zone.
+CREATE FUNCTION windowstream.stored_time(stored timestamptz, view regclass, zone text)
+RETURNS timestamptz STABLE STRICT
+RETURN (SELECT CASE WHEN atttypid = 'timestamptz'::regtype THEN nullif(stored, '-infinity')
+                    ELSE nullif(stored, '-infinity') AT TIME ZONE 'UTC' AT TIME ZONE zone END
+        FROM pg_catalog.pg_attribute WHERE attrelid = view AND attname = 'window_end');
+
+CREATE FUNCTION windowstream.elapsed(since timestamptz, until timestamptz)
+RETURNS interval IMMUTABLE STRICT
+RETURN CASE WHEN isfinite(since) AND isfinite(until) THEN until - since END;
+
+-- As of the last ANALYZE or VACUUM; NULL before it.
+CREATE FUNCTION windowstream.estimated_rows(relation regclass) RETURNS float8 STABLE STRICT
+RETURN (SELECT sum(reltuples::float8) FROM pg_catalog.pg_class
+        WHERE relkind <> 'p' AND reltuples > 0
+          AND oid IN (SELECT relation
+                      UNION SELECT inhrelid FROM pg_catalog.pg_inherits
+                      WHERE relation IN (SELECT pg_catalog.pg_partition_ancestors(inhrelid))));
+
 -- worker_status gives no row for a view that the caller may neither read nor monitor.
 CREATE VIEW windowstream.stats WITH (security_barrier) AS
 SELECT v.result AS view_name,
        CASE WHEN v.paused THEN 'paused'
             WHEN w.failed THEN 'failed'
-            WHEN p.position IS NULL AND v.backfill THEN 'backfilling'
+            WHEN x.backfilling THEN 'backfilling'
             ELSE 'running' END AS state,
-       nullif(p.watermark, '-infinity') AS watermark,
+       windowstream.stored_time(p.watermark, v.result, x.zone) AS watermark,
        p.rows_read,
        p.late + p.partly_late + p.future + p.invalid_time + p.no_match + p.error AS rows_quarantined,
        p.open_windows, w.state_bytes, w.last_error, w.last_error_hint, w.last_error_at,
-       p.rows_written, p.open_keys, w.state_reserved_bytes, w.spilled_bytes, w.checkpoint_bytes,
-       w.checkpoint_time, p.current_delay * interval '1 microsecond' AS current_delay,
-       p.updates, p.deletes, p.truncates, b.queued_rows, b.queued_bytes, w.pid, w.last_batch_at
+
+       windowstream.stored_time(p.closed_until, v.result, x.zone) AS closed_until,
+       windowstream.stored_time(p.newest_time, v.result, x.zone) AS newest_event_time,
+       x.delay AS current_delay,
+       windowstream.stored_time(windowstream.next_firing(v.result) + x.delay, v.result, x.zone)
+           AS next_firing_waits_for,
+       CASE WHEN pg_catalog.pg_has_role(c.relowner, 'USAGE') THEN p.holding_value END
+           AS holding_value,
+       NULL::text AS holding_shard,
+
+       windowstream.elapsed(windowstream.stored_time(p.watermark, v.result, v.time_zone),
+                            windowstream.clock()) AS watermark_lag,
+       CASE WHEN b.queued_rows IS NOT NULL THEN
+           greatest(windowstream.clock() - windowstream.oldest_queued_at(v.result), '0')
+       END AS lag,
+       b.queued_rows, b.queued_bytes,
+       NULL::bigint AS lag_bytes,
+       NULL::bigint AS retained_wal_bytes,
+       nullif(p.last_commit_at, '-infinity') AS last_commit_at,
+       CASE WHEN x.backfilling THEN w.rows_so_far END AS backfill_rows,
+       CASE WHEN x.backfilling
+            THEN w.rows_so_far / nullif(greatest(windowstream.estimated_rows(v.stream), 0), 0)
+       END AS backfill_progress,
+
+       p.late AS rows_late, p.partly_late AS rows_partly_late, p.future AS rows_future,
+       p.invalid_time AS rows_invalid_time, p.no_match AS rows_no_match, p.error AS rows_error,
+       p.rows_written, p.updates, p.deletes, p.truncates,
+
+       p.open_keys, w.state_reserved_bytes, w.spilled_bytes, w.checkpoint_bytes, w.checkpoint_time,
+       w.pid, w.waits_for_worker, w.last_batch_at
+FROM windowstream.view_catalog v
+JOIN windowstream.progress p USING (view_id)
+JOIN pg_catalog.pg_class c ON c.oid = v.result,
+LATERAL windowstream.worker_status(v.result) w,
+LATERAL windowstream.backlog(v.result) b,
+LATERAL (SELECT p.position IS NULL AND v.backfill,
+                p.current_delay * interval '1 microsecond',
+                pg_catalog.current_setting('TimeZone')) x(backfilling, delay, zone);
+
+-- A minute's counts reach up to the next sample, or to the present.
+CREATE VIEW windowstream.stats_history WITH (security_barrier) AS
+SELECT v.result AS view_name,
+       timestamptz '2000-01-01 00:00+00' + h.minute * interval '1 minute' AS minute,
+       d.rows_read, d.rows_written,
+       d.late + d.partly_late + d.future + d.invalid_time + d.no_match + d.error AS rows_quarantined,
+       d.late AS rows_late, d.partly_late AS rows_partly_late, d.future AS rows_future,
+       d.invalid_time AS rows_invalid_time, d.no_match AS rows_no_match, d.error AS rows_error,
+       (d.late + d.partly_late)::float8 / nullif(d.rows_read, 0) AS late_ratio,
+       windowstream.stored_time(h.watermark, v.result, pg_catalog.current_setting('TimeZone'))
+           AS watermark,
+       windowstream.elapsed(windowstream.stored_time(h.watermark, v.result, v.time_zone),
+                            h.sampled_at) AS watermark_lag,
+       windowstream.elapsed(h.last_commit_at, h.sampled_at) AS lag,
+       h.open_keys, h.open_windows, h.state_bytes, h.spilled_bytes, h.checkpoint_bytes
 FROM windowstream.view_catalog v
 JOIN windowstream.progress p USING (view_id),
-LATERAL windowstream.worker_status(v.result) w,
-LATERAL windowstream.backlog(v.result) b;
+LATERAL windowstream.worker_status(v.result),
+LATERAL (SELECT view_id, minute, generation,
+                lead(rows_read, 1, p.rows_read) OVER later - rows_read AS rows_read,
+                lead(rows_written, 1, p.rows_written) OVER later - rows_written AS rows_written,
+                lead(late, 1, p.late) OVER later - late AS late,
+                lead(partly_late, 1, p.partly_late) OVER later - partly_late AS partly_late,
+                lead(future, 1, p.future) OVER later - future AS future,
+                lead(invalid_time, 1, p.invalid_time) OVER later - invalid_time AS invalid_time,
+                lead(no_match, 1, p.no_match) OVER later - no_match AS no_match,
+                lead(error, 1, p.error) OVER later - error AS error
+         FROM windowstream.history WHERE view_id = v.view_id
+         WINDOW later AS (ORDER BY generation)) d
+JOIN windowstream.history h USING (view_id, minute, generation);
 
-GRANT SELECT ON windowstream.stats TO PUBLIC;
+GRANT SELECT ON windowstream.stats, windowstream.stats_history TO PUBLIC;

@@ -1,0 +1,82 @@
+/*
+ * timing.c
+ *		The times that the view stats cannot take from the stored progress.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "funcapi.h"
+#include "storage/lmgr.h"
+#include "utils/snapmgr.h"
+#include "utils/syscache.h"
+
+#include "ops/monitor.h"
+#include "query/query.h"
+#include "shmem/registry.h"
+#include "source/position.h"
+#include "source/queue.h"
+#include "state/progress.h"
+
+PG_FUNCTION_INFO_V1(windowstream_clock);
+PG_FUNCTION_INFO_V1(windowstream_oldest_queued_at);
+PG_FUNCTION_INFO_V1(windowstream_next_firing);
+
+Datum
+windowstream_clock(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TIMESTAMPTZ(clock_now());
+}
+
+/* Like the backlog's counters, this is open to all. */
+Datum
+windowstream_oldest_queued_at(PG_FUNCTION_ARGS)
+{
+	Snapshot snapshot = GetActiveSnapshot();
+	View *view = view_find(PG_GETARG_OID(0), snapshot);
+	StreamReader *reader =
+		view && view->source == SOURCE_TABLE ? stream_reader_find(view->id, snapshot) : NULL;
+	QueuePosition position;
+	QueuedCommit commit;
+	QueueScan scan;
+	bool found;
+
+	if (reader == NULL || !position_of_reader(reader, snapshot, &position))
+		PG_RETURN_NULL();
+	commit_scan_begin(&scan, reader->stream_id,
+					  position.highest + (position.current != position.highest), QUEUE_END,
+					  snapshot);
+	found = commit_scan_next(&scan, ForwardScanDirection, &commit);
+	queue_scan_end(&scan);
+	if (!found)
+		PG_RETURN_NULL();
+	PG_RETURN_TIMESTAMPTZ(commit.committed_at);
+}
+
+/* Monitoring must neither wait for a drop nor fail after one. */
+static bool
+lock_definition(const View *view)
+{
+	return ConditionalLockRelationOid(view->definition, AccessShareLock) &&
+		   SearchSysCacheExists1(RELOID, ObjectIdGetDatum(view->definition));
+}
+
+/* No window fires at a lower watermark. It is in the view's own type of time. */
+Datum
+windowstream_next_firing(PG_FUNCTION_ARGS)
+{
+	View *view = view_find(PG_GETARG_OID(0), GetActiveSnapshot());
+	Progress *progress = view ? progress_read(view->id, GetActiveSnapshot()) : NULL;
+	WindowSpec *spec;
+	EventTime after;
+
+	if (progress == NULL || !view_may_be_monitored(view) ||
+		TIMESTAMP_NOT_FINITE(progress->counters.next_due) || !lock_definition(view))
+		PG_RETURN_NULL();
+	spec = &query_load_window(view)->window;
+	after = Max(progress->counters.watermark, progress->counters.next_due - 1);
+	if (window_is_numbered(spec) || after < spec->min_time || after > spec->max_time)
+		PG_RETURN_NULL();
+	if (!window_is_aligned(spec))
+		PG_RETURN_TIMESTAMPTZ(after + 1);
+	PG_RETURN_TIMESTAMPTZ(Max(after + 1, window_first_ending_after(spec, after).lowest_end));
+}
