@@ -36,7 +36,8 @@ remove_samples(Relation table, int32 view_id, int64 until_minute)
 	bool isnull;
 
 	while ((tuple = systable_getnext(scan)) != NULL &&
-		   DatumGetInt64(heap_getattr(tuple, MINUTE_COLUMN, table->rd_att, &isnull)) <= until_minute)
+		   DatumGetInt64(heap_getattr(tuple, MINUTE_COLUMN, table->rd_att, &isnull)) <=
+			   until_minute)
 		CatalogTupleDelete(table, &tuple->t_self);
 	systable_endscan(scan);
 }

@@ -84,9 +84,8 @@ SELECT v.result AS view_name,
        NULL::bigint AS retained_wal_bytes,
        nullif(p.last_commit_at, '-infinity') AS last_commit_at,
        CASE WHEN x.backfilling THEN w.rows_so_far END AS backfill_rows,
-       CASE WHEN x.backfilling
-            THEN w.rows_so_far / nullif(greatest(windowstream.estimated_rows(v.stream), 0), 0)
-       END AS backfill_progress,
+       (SELECT least(w.rows_so_far / total, 1) FROM windowstream.estimated_rows(v.stream) total
+        WHERE x.backfilling AND total > 0) AS backfill_progress,
 
        p.late AS rows_late, p.partly_late AS rows_partly_late, p.future AS rows_future,
        p.invalid_time AS rows_invalid_time, p.no_match AS rows_no_match, p.error AS rows_error,
