@@ -93,6 +93,7 @@ SELECT statement, outcome(statement) FROM unnest(ARRAY[
     'DROP TABLE moved.sums_quarantine CASCADE',
     'DROP VIEW current CASCADE',
     'DROP SCHEMA ddl CASCADE',
+    'ALTER SCHEMA windowstream RENAME TO ws',
     'DROP EXTENSION windowstream']) statement
 WHERE NOT is_refused(statement);
 CALL around('SELECT');
@@ -105,6 +106,25 @@ SELECT quarantine_columns IS NULL FROM windowstream.views;
 \pset tuples_only off
 DROP SCHEMA moved CASCADE;
 SELECT to_regclass('current') AS live, count(*) AS views FROM windowstream.views;
+
+-- The types of values in open windows can be renamed and extended, but their text must still read.
+CREATE TYPE color AS ENUM ('red');
+CREATE TYPE unused AS ENUM ('red');
+CREATE TYPE paint AS (color color, coats int);
+CREATE TABLE walls (ts timestamptz, paints paint[], other unused);
+CALL create_view('by_paint', $$
+    SELECT paints, count(*) FROM walls GROUP BY paints, windowstream.tumble(ts, '1 hour') $$);
+INSERT INTO walls VALUES (t(1), '{"(red,2)"}');
+SELECT windowstream.sync() \gset
+SELECT statement, outcome(statement) FROM unnest(ARRAY[
+    $$ALTER TYPE color RENAME VALUE 'red' TO 'rose'$$, $$ALTER TYPE unused RENAME VALUE 'red' TO 'rose'$$,
+    'ALTER TYPE paint ADD ATTRIBUTE gloss int', 'ALTER TYPE paint DROP ATTRIBUTE coats']) statement;
+ALTER TYPE color ADD VALUE 'blue' BEFORE 'red';
+ALTER TYPE color RENAME TO hue;
+ALTER TYPE paint RENAME ATTRIBUTE coats TO layers;
+INSERT INTO walls VALUES (t(2), '{"(red,2)"}'), (t(2), '{"(blue,1)"}');
+SELECT * FROM differences(finish => true);
+SELECT windowstream.drop_view('by_paint') \gset
 
 -- Partitions come and go. The rows of an attached one are not inserts.
 CREATE TABLE parted (ts timestamptz, k int) PARTITION BY LIST (k);

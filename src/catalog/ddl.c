@@ -19,7 +19,10 @@
 #include "commands/tablecmds.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "parser/parse_type.h"
 #include "storage/lmgr.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
@@ -27,6 +30,7 @@
 #include "catalog/drop.h"
 #include "catalog/relations.h"
 #include "catalog/tables.h"
+#include "catalog/types.h"
 #include "compat.h"
 #include "settings.h"
 #include "shmem/registry.h"
@@ -111,6 +115,21 @@ drops_extension(Node *statement)
 	return false;
 }
 
+/* Workers, writers and readers hold these while they lock the extension's tables, so they go first.
+ */
+static void
+lock_out_users(const View *view)
+{
+	if (lock_view(view) == NULL)
+		return;
+	if (view->source == SOURCE_TABLE)
+	{
+		LockRelationOid(view->stream, AccessExclusiveLock);
+		(void) find_all_inheritors(view->stream, AccessExclusiveLock, NULL);
+	}
+	LockRelationOid(view->live, AccessExclusiveLock);
+}
+
 /* The event triggers go with the extension, so this is their last chance. */
 Datum
 windowstream_before_ddl(PG_FUNCTION_ARGS)
@@ -129,7 +148,7 @@ windowstream_before_ddl(PG_FUNCTION_ARGS)
 					errmsg("cannot drop extension windowstream because view \"%s\" depends on it",
 						   view->name),
 					errhint("Drop the views first, or use CASCADE, which keeps their results."));
-		LockRelationOid(view->definition, VIEW_CHANGE_LOCK);
+		lock_out_users(view);
 	}
 	logical_before_drop_extension();
 	registry_wake_at_commit();
@@ -290,7 +309,7 @@ follow_renamed_column(Oid table, const RenameStmt *rename)
 		get_attnum(whole->live, rename->subname) != InvalidAttrNumber)
 		refuse_change(whole, "rename a column of the result");
 	if (whole != NULL && table != whole->result)
-		refuse_change(whole, "rename a column of a part");
+		refuse_change(whole, "rename a column of the live view or quarantine table");
 	foreach(cell, lock_views_reading(table))
 	{
 		View *view = lfirst(cell);
@@ -353,6 +372,23 @@ check_retyped_column(Oid table, const char *column)
 	}
 }
 
+/* Enums and composite values are stored as text, which would no longer read back. */
+static void
+check_reshaped_type(Oid type)
+{
+	ListCell *cell;
+
+	foreach(cell, view_list_current())
+	{
+		View *view = lfirst(cell);
+
+		LockRelationOid(view->definition, AccessShareLock);
+		if (view_of_part(view->definition) != NULL && view_holds_type(view, type))
+			refuse_change(view,
+						  psprintf("change type %s, which is in the state", format_type_be(type)));
+	}
+}
+
 static void
 follow_altered_table(Oid table, const AlterTableStmt *alter)
 {
@@ -363,6 +399,8 @@ follow_altered_table(Oid table, const AlterTableStmt *alter)
 	{
 		AlterTableType change = lfirst_node(AlterTableCmd, cell)->subtype;
 
+		if (alter->objtype == OBJECT_TYPE && (change == AT_AddColumn || change == AT_DropColumn))
+			check_reshaped_type(get_rel_type_id(table));
 		if (change == AT_AlterColumnType)
 			check_retyped_column(table, lfirst_node(AlterTableCmd, cell)->name);
 		if (change == AT_ChangeOwner)
@@ -383,6 +421,12 @@ windowstream_after_ddl(PG_FUNCTION_ARGS)
 	Node *statement = event_statement(fcinfo);
 	Oid table;
 
+	if (IsA(statement, RenameStmt) && ((RenameStmt *) statement)->renameType == OBJECT_SCHEMA &&
+		strcmp(((RenameStmt *) statement)->subname, EXTENSION_NAME) == 0)
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("cannot rename the schema of extension windowstream"),
+			errhint("To call its functions without the prefix, add the schema to search_path."));
 	if (creating_extension || !OidIsValid(extension_relation("view_catalog")))
 		PG_RETURN_VOID();
 	if (IsA(statement, RenameStmt))
@@ -399,6 +443,9 @@ windowstream_after_ddl(PG_FUNCTION_ARGS)
 				table = RangeVarGetRelid(((AlterTableStmt *) statement)->relation, NoLock, true)))
 			follow_altered_table(table, (AlterTableStmt *) statement);
 	}
+	else if (IsA(statement, AlterEnumStmt) && ((AlterEnumStmt *) statement)->oldVal != NULL)
+		check_reshaped_type(typenameTypeId(
+			NULL, makeTypeNameFromNameList(((AlterEnumStmt *) statement)->typeName)));
 	else if (IsA(statement, GrantStmt))
 		registry_wake_at_commit();
 	PG_RETURN_VOID();

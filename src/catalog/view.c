@@ -101,15 +101,19 @@ view_to_tuple(const View *view, TupleDesc columns)
 }
 
 static Relation
-open_catalog(LOCKMODE mode)
+check_catalog(Relation catalog)
 {
-	Relation catalog = extension_table_open(CATALOG_TABLE, mode);
-
 	if (RelationGetDescr(catalog)->natts != NUM_COLUMNS)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("the catalog of views does not match the windowstream library"),
 				errhint("Run ALTER EXTENSION windowstream UPDATE."));
 	return catalog;
+}
+
+static Relation
+begin_change(void)
+{
+	return check_catalog(extension_table_open(CATALOG_TABLE, RowExclusiveLock));
 }
 
 static bool
@@ -134,9 +138,11 @@ scan_views(Snapshot snapshot, const Oid *part)
 	SysScanDesc scan;
 	HeapTuple tuple;
 
-	if (!OidIsValid(extension_relation(CATALOG_TABLE)))
+	/* The extension may be absent, or be dropped while this waits for the lock. */
+	catalog = try_table_open(extension_relation(CATALOG_TABLE), AccessShareLock);
+	if (catalog == NULL)
 		return NIL;
-	catalog = open_catalog(AccessShareLock);
+	check_catalog(catalog);
 	snapshot = RegisterSnapshot(snapshot			 ? snapshot
 								: IsInParallelMode() ? GetActiveSnapshot()
 													 : GetLatestSnapshot());
@@ -278,7 +284,7 @@ finish_change(Relation catalog)
 void
 view_insert(const View *view)
 {
-	Relation catalog = open_catalog(RowExclusiveLock);
+	Relation catalog = begin_change();
 
 	CatalogTupleInsert(catalog, view_to_tuple(view, RelationGetDescr(catalog)));
 	finish_change(catalog);
@@ -287,7 +293,7 @@ view_insert(const View *view)
 void
 view_update(const View *view)
 {
-	Relation catalog = open_catalog(RowExclusiveLock);
+	Relation catalog = begin_change();
 	int64 id = view->id;
 	SysScanDesc scan = extension_table_scan(catalog, SnapshotSelf, 1, &id);
 	HeapTuple old = systable_getnext(scan);
@@ -302,7 +308,7 @@ view_update(const View *view)
 void
 view_delete(const View *view)
 {
-	Relation catalog = open_catalog(RowExclusiveLock);
+	Relation catalog = begin_change();
 	int64 id = view->id;
 
 	(void) extension_table_delete(catalog, 1, &id);

@@ -1,0 +1,85 @@
+/*
+ * types.c
+ *		Which types a view keeps values of.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_aggregate.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+#include "utils/typcache.h"
+
+#include "catalog/types.h"
+#include "query/definition.h"
+
+static bool
+type_contains(Oid outer, Oid inner)
+{
+	bool found = false;
+	TupleDesc fields;
+
+	check_stack_depth();
+	if (outer == inner || !OidIsValid(outer))
+		return outer == inner;
+	switch (get_typtype(outer))
+	{
+		case TYPTYPE_DOMAIN:
+			return type_contains(getBaseType(outer), inner);
+		case TYPTYPE_RANGE:
+			return type_contains(get_range_subtype(outer), inner);
+		case TYPTYPE_MULTIRANGE:
+			return type_contains(get_multirange_range(outer), inner);
+		case TYPTYPE_COMPOSITE:
+			fields = lookup_rowtype_tupdesc_copy(outer, -1);
+			for (int i = 0; i < fields->natts; i++)
+				found |= type_contains(TupleDescAttr(fields, i)->atttypid, inner);
+			return found;
+		default:
+			return type_contains(get_element_type(outer), inner);
+	}
+}
+
+static Oid
+state_type(Oid aggregate)
+{
+	return GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtranstype, ObjectIdGetDatum(aggregate));
+}
+
+/* Keys and the arguments of aggregates are target entries. */
+static bool
+node_holds_type(Node *node, Oid *type)
+{
+	if (node == NULL)
+		return false;
+	if ((IsA(node, Var) && type_contains(exprType(node), *type)) ||
+		(IsA(node, TargetEntry) &&
+		 type_contains(exprType((Node *) ((TargetEntry *) node)->expr), *type)) ||
+		(IsA(node, Aggref) && type_contains(state_type(((Aggref *) node)->aggfnoid), *type)))
+		return true;
+	return expression_tree_walker(node, node_holds_type, type);
+}
+
+static bool
+column_holds_type(const View *view, const char *name, Oid type)
+{
+	return name != NULL &&
+		   type_contains(get_atttype(view->stream, get_attnum(view->stream, name)), type);
+}
+
+bool
+view_holds_type(const View *view, Oid type)
+{
+	ListCell *cell;
+
+	foreach(cell, view->carried_columns)
+	{
+		if (column_holds_type(view, lfirst(cell), type))
+			return true;
+	}
+	return column_holds_type(view, view->options.watermark_by, type) ||
+		   query_tree_walker(definition_fetch(view->definition), node_holds_type, &type,
+							 QTW_IGNORE_JOINALIASES);
+}
