@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "commands/extension.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
@@ -15,6 +16,7 @@
 #include "catalog/options.h"
 #include "catalog/tables.h"
 #include "compat.h"
+#include "settings.h"
 #include "shmem/registry.h"
 
 #define CATALOG_TABLE "view_catalog"
@@ -138,7 +140,11 @@ scan_views(Snapshot snapshot, const Oid *part)
 	SysScanDesc scan;
 	HeapTuple tuple;
 
-	/* The extension may be absent, or be dropped while this waits for the lock. */
+	/* Where the extension is not installed, any role may have made a table of that name. */
+	if (!OidIsValid(get_extension_oid(EXTENSION_NAME, true)))
+		return NIL;
+
+	/* The extension may be dropped while this waits for the lock. */
 	catalog = try_table_open(extension_relation(CATALOG_TABLE), AccessShareLock);
 	if (catalog == NULL)
 		return NIL;

@@ -157,6 +157,12 @@ definition_fetch(Oid relation)
 				errhint("Drop the view with keep_results => true, and create it again."));
 	definition = copyObjectImpl(get_view_query(holder));
 	relation_close(holder, NoLock);
+
+	/* pg_dump puts a stand-in for a query that relies on a primary key, until the key is built. */
+	if (definition->jointree->fromlist == NIL)
+		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
+				errmsg("the definition of the view is incomplete"),
+				errhint("If a restore is under way, the view starts when it ends."));
 	check_statement(definition);
 	return definition;
 }
