@@ -40,22 +40,24 @@ adapts(const Timeline *timeline)
 	return timeline->view->options.max_watermark_delay != OPTION_OFF;
 }
 
-static void
-choose_delay(Timeline *timeline)
+/* A ceiling that is off is negative, which leaves watermark_delay. */
+static int64
+bounded_delay(const Timeline *timeline, int64 delay)
 {
-	int64 delay = timeline->view->options.watermark_delay;
+	const ViewSettings *options = &timeline->view->options;
 
-	if (adapts(timeline))
-	{
-		float8 share = timeline->view->options.delay_quantile;
-		float8 weight = RECENT_TAIL_ROWS / Max(1 - share, 1e-9);
-		int64 quantile = histogram_quantile(&timeline->disorder.recent, share);
+	return Max(options->watermark_delay, Min(delay, options->max_watermark_delay));
+}
 
-		histogram_fade(&timeline->disorder.recent,
-					   (int64) Min(Max(weight, MIN_RECENT_ROWS), MAX_RECENT_ROWS));
-		delay = Max(delay, Min(quantile, timeline->view->options.max_watermark_delay));
-	}
-	timeline->counters->current_delay = delay;
+static void
+adapt_delay(Timeline *timeline)
+{
+	float8 share = timeline->view->options.delay_quantile;
+	float8 weight = RECENT_TAIL_ROWS / Max(1 - share, 1e-9);
+	Histogram *recent = &timeline->disorder.recent;
+
+	timeline->counters->current_delay = bounded_delay(timeline, histogram_quantile(recent, share));
+	histogram_fade(recent, (int64) Min(Max(weight, MIN_RECENT_ROWS), MAX_RECENT_ROWS));
 }
 
 void
@@ -81,8 +83,9 @@ timeline_init(Timeline *timeline, const View *view, const ViewQuery *query, Slic
 		read_field(&reader, timeline->nshards);
 		lanes_read(&timeline->lanes, &reader);
 	}
-	if (!adapts(timeline) || progress->timeline == 0)
-		choose_delay(timeline);
+
+	/* The options may have changed. */
+	timeline->counters->current_delay = bounded_delay(timeline, timeline->counters->current_delay);
 }
 
 void
@@ -245,25 +248,35 @@ observe_time(Timeline *timeline, Rows *rows, const SpanTimes *times, int row, St
 	note_time(timeline, times, (LaneKey){times->span->shard, lane->len, lane->data}, time);
 }
 
+/*
+ * What was due by the rows' time happens before them, whether or not a batch ran in between.
+ * One shard's commit time says nothing of the others, though.
+ */
+static void
+stamp_span(Timeline *timeline, Rows *rows, const Span *span, int first)
+{
+	bool by_commit = timeline->query->time_kind == TIME_OF_COMMIT;
+	EventTime time = by_commit ? span->committed_at : timeline->now;
+
+	if (timeline->counters->watermark != TIME_MAX)
+		time = Max(time, timeline->counters->watermark);
+	if (!by_commit || timeline->nshards == 1)
+		timeline_advance(timeline, time);
+	for (int row = first; row < span->end; row++)
+		column_set(rows->times, row, TimestampGetDatum(time), false);
+}
+
 static void
 observe_span(Timeline *timeline, Rows *rows, const Span *span, int first, StringInfo lane)
 {
-	EventTime watermark = timeline->counters->watermark;
+	EventTime watermark;
 	int64 max_future = timeline->view->options.max_future;
 	SpanTimes times = {span, first, TIME_MAX, TIME_MAX};
 	EventTime *watermarks = rows->watermarks;
 	int end = span->end;
 
 	if (timeline->query->time_kind != TIME_OF_EVENT)
-	{
-		EventTime time =
-			timeline->query->time_kind == TIME_OF_COMMIT ? span->committed_at : timeline->now;
-
-		if (watermark != TIME_MAX)
-			time = Max(time, watermark);
-		for (int row = first; row < end; row++)
-			column_set(rows->times, row, TimestampGetDatum(time), false);
-	}
+		stamp_span(timeline, rows, span, first);
 	else if (max_future != OPTION_OFF && timeline->view->source != SOURCE_CASCADE)
 	{
 		times.present = as_event_time(timeline, span->committed_at);
@@ -274,6 +287,7 @@ observe_span(Timeline *timeline, Rows *rows, const Span *span, int first, String
 		for (int row = first; row < end; row++)
 			observe_time(timeline, rows, &times, row, lane);
 	}
+	watermark = timeline->counters->watermark;
 	for (int row = first; row < end; row++)
 		watermarks[row] = watermark;
 	for (int row = first; watermark == TIME_MAX && row < end; row++)
@@ -304,7 +318,8 @@ timeline_observe(Timeline *timeline, Rows *rows)
 		{
 			timeline->counters->last_commit_at = span->committed_at;
 			lanes_commit(&timeline->lanes, span->shard);
-			choose_delay(timeline);
+			if (adapts(timeline))
+				adapt_delay(timeline);
 			follow_lanes(timeline);
 		}
 	}
