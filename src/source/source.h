@@ -95,9 +95,10 @@ struct Source
 	int nshards;		 /* each has its own watermark, and keeps its number for good */
 	TimestampTz poll_at; /* by the real clock, even if nothing wakes the worker; or TIME_MAX */
 	bool backfilling;
-	bool must_continue; /* what has been read cannot be committed without more */
-	bool disconnected;	/* some rows may be out of reach, so this time is not idle */
-	int64 updates;		/* changes passed over, which the worker adds up and resets */
+	bool must_continue;		   /* what has been read cannot be committed without more */
+	bool disconnected;		   /* some rows may be out of reach, so this time is not idle */
+	Bitmapset *retired_shards; /* those that no longer hold the watermark */
+	int64 updates;			   /* changes passed over, which the worker adds up and resets */
 	int64 deletes;
 	int64 truncates;
 };
