@@ -1,29 +1,16 @@
 
-CREATE FUNCTION windowstream.ignore_replicated() RETURNS trigger
-LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_ignore_replicated';
-
--- Closes the extension's tables to ordinary roles, whatever the default privileges are, and to the
--- rows of another installation, which a FOR ALL TABLES publication sends.
+-- Closes the extension's tables to ordinary roles, whatever the default privileges are.
 DO $$
 DECLARE
-    relation record;
+    relation regclass;
     grantee text;
 BEGIN
-    FOR relation IN
-        SELECT c.oid::regclass AS name, relkind, relowner, relacl
-        FROM pg_catalog.pg_class c
+    FOR relation, grantee IN
+        SELECT DISTINCT c.oid, CASE a.grantee WHEN 0 THEN 'PUBLIC' ELSE a.grantee::regrole::text END
+        FROM pg_catalog.pg_class c, pg_catalog.aclexplode(relacl) a
         WHERE relnamespace = 'windowstream'::regnamespace AND relkind IN ('r', 'S')
+          AND a.grantee <> relowner
     LOOP
-        FOR grantee IN
-            SELECT DISTINCT CASE a.grantee WHEN 0 THEN 'PUBLIC' ELSE a.grantee::regrole::text END
-            FROM pg_catalog.aclexplode(relation.relacl) a WHERE a.grantee <> relation.relowner
-        LOOP
-            EXECUTE format('REVOKE ALL ON %s FROM %s', relation.name, grantee);
-        END LOOP;
-        CONTINUE WHEN relation.relkind = 'S';
-        EXECUTE format('CREATE OR REPLACE TRIGGER ignore_replicated '
-                       'BEFORE INSERT OR UPDATE OR DELETE ON %s '
-                       'FOR EACH ROW EXECUTE FUNCTION windowstream.ignore_replicated()', relation.name);
-        EXECUTE format('ALTER TABLE %s ENABLE REPLICA TRIGGER ignore_replicated', relation.name);
+        EXECUTE format('REVOKE ALL ON %s FROM %s', relation, grantee);
     END LOOP;
 END $$;
