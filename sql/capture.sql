@@ -138,6 +138,29 @@ SELECT windowstream.sync() \gset
 SELECT how, n, total FROM v_live EXCEPT ALL TABLE before_purge;
 DELETE FROM definitions;
 
+-- Columns are packed by their range: every width, both signs and the extremes, with and without NULLs.
+CREATE TABLE ranges (ts timestamptz DEFAULT t(0), i int, big int8, small int2, f float8, r float4,
+                     flag boolean, letter "char", o oid, token uuid, label text);
+CALL create_view('packed', $$
+    SELECT string_agg(ROW(big, small, f, r, flag, letter, o, token, label)::text, '' ORDER BY i)
+    FROM ranges GROUP BY windowstream.tumble(ts, '1 minute') $$);
+SELECT windowstream.sync() \gset
+\set ECHO none
+SELECT format($$
+    INSERT INTO ranges (i, big, small, f, r, flag, letter, o, token, label)
+    SELECT %s * 2000 + i, n, n %% 32768, n, n, n > 0, (n %% 128)::int::"char", abs(n %% 4294967296),
+           md5(n::text)::uuid, repeat('x', abs(n %% 130)::int)
+    FROM generate_series(1, 200) i,
+         LATERAL (SELECT (ARRAY[%s, %s, %s])[i %% 3 + 1]::int8) v(n)
+    $$, row_number() OVER (), lowest, lowest + span, third)
+FROM unnest('{-9223372036854775808, -1}'::numeric[]) lowest,
+     unnest('{0, 255, 256, 65535, 65536, 4294967295, 4294967296, 9223372036854775808}'::numeric[]) span,
+     LATERAL (VALUES (lowest::text), ('NULL')) v(third) \gexec
+\set ECHO all
+INSERT INTO ranges (i, big) VALUES (-1, -9223372036854775808), (-2, 9223372036854775807);
+INSERT INTO ranges (i, big) SELECT -i, i::int8 * i * i * i FROM generate_series(3, 5000) i;
+SELECT * FROM differences(finish => true);
+
 -- Partitions: nested, added later, and with their columns in another order.
 CREATE TABLE parted (ts timestamptz, region int, v int) PARTITION BY LIST (region);
 CREATE TABLE part_1 PARTITION OF parted FOR VALUES IN (1);

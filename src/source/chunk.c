@@ -2,12 +2,12 @@
  * chunk.c
  *		Captured rows, packed column by column into values that fit a page.
  *
- * docs/formats.md describes the bytes.
+ * A column that is passed by value is stored as offsets from its lowest, in as few bytes as their
+ * range allows. docs/formats.md describes the bytes.
  */
 #include "postgres.h"
 
 #include "access/htup_details.h"
-#include "access/tupmacs.h"
 
 #include "compat.h"
 #include "source/chunk.h"
@@ -29,6 +29,50 @@ typedef struct ColumnHeader
 	uint8 has_nulls; /* a bitmap follows the values; coded ones need none */
 	uint32 size;	 /* of what follows */
 } ColumnHeader;
+
+/* Of the values in a column. It is empty while the lowest is above the highest. */
+typedef struct ValueRange
+{
+	int64 lowest;
+	int64 highest;
+	bool has_nulls;
+} ValueRange;
+
+#define EMPTY_RANGE ((ValueRange){PG_INT64_MAX, PG_INT64_MIN, false})
+
+struct BuiltColumn
+{
+	ColumnHeader header;
+	ValueRange range; /* rows that were forgotten may have widened it */
+};
+
+static inline void
+range_include(ValueRange *range, const NullableDatum *cell)
+{
+	if (cell->isnull)
+	{
+		range->has_nulls = true;
+		return;
+	}
+	range->lowest = Min(range->lowest, (int64) cell->value);
+	range->highest = Max(range->highest, (int64) cell->value);
+}
+
+static inline int
+offset_width(const ValueRange *range)
+{
+	uint64 span = (uint64) range->highest - (uint64) range->lowest;
+
+	if (range->highest <= range->lowest)
+		return 0;
+	return span <= PG_UINT8_MAX ? 1 : span <= PG_UINT16_MAX ? 2 : span <= PG_UINT32_MAX ? 4 : 8;
+}
+
+static inline int
+bits_per_row(const ValueRange *range)
+{
+	return offset_width(range) * BITS_PER_BYTE + range->has_nulls;
+}
 
 ChunkLayout *
 chunk_layout_create(int32 epoch, int ncolumns)
@@ -53,7 +97,7 @@ chunk_builder_create(void)
 {
 	ChunkBuilder *builder = palloc0(sizeof(ChunkBuilder));
 
-	initStringInfo(&builder->headings);
+	builder->columns = palloc(0);
 	initStringInfo(&builder->cells);
 	initStringInfo(&builder->coded);
 	return builder;
@@ -66,14 +110,21 @@ copy_buffer(StringInfo copy, const char *data, Size size)
 	write_bytes(copy, data, size);
 }
 
+static inline int
+size_of_cells(const ChunkBuilder *builder, int nrows)
+{
+	return (int) sizeof(NullableDatum) * builder->ncolumns * nrows;
+}
+
 ChunkBuilder *
 chunk_builder_copy(const ChunkBuilder *builder)
 {
 	ChunkBuilder *copy = palloc(sizeof(ChunkBuilder));
+	Size size = sizeof(BuiltColumn) * builder->ncolumns;
 
 	*copy = *builder;
-	copy_buffer(&copy->headings, builder->headings.data, builder->headings.len);
-	copy_buffer(&copy->cells, builder->cells.data, sizeof(NullableDatum) * builder->extent.ncells);
+	copy->columns = memcpy(palloc(size), builder->columns, size);
+	copy_buffer(&copy->cells, builder->cells.data, size_of_cells(builder, builder->extent.nrows));
 	copy_buffer(&copy->coded, builder->coded.data, builder->extent.coded_bytes);
 	return copy;
 }
@@ -81,7 +132,7 @@ chunk_builder_copy(const ChunkBuilder *builder)
 void
 chunk_builder_free(ChunkBuilder *builder)
 {
-	pfree(builder->headings.data);
+	pfree(builder->columns);
 	pfree(builder->cells.data);
 	pfree(builder->coded.data);
 	pfree(builder);
@@ -91,53 +142,65 @@ chunk_builder_free(ChunkBuilder *builder)
 void
 chunk_builder_start(ChunkBuilder *builder, const ChunkLayout *layout)
 {
-	Size overhead = SEAL_SIZE + sizeof(ChunkHeader) + (sizeof(ColumnHeader) + 1) * layout->ncolumns;
+	/* The lowest value, the width of the offsets, and the last byte of a bitmap. */
+	Size column_overhead = sizeof(ColumnHeader) + sizeof(int64) + 2 * sizeof(uint8);
+	Size overhead = SEAL_SIZE + sizeof(ChunkHeader) + column_overhead * layout->ncolumns;
 
-	builder->extent = (ChunkExtent){0};
-	builder->epoch = 0;
-	builder->max_bits = (int64) (CHUNK_BYTES - overhead) * BITS_PER_BYTE;
-	builder->row_bits = 0;
-	resetStringInfo(&builder->headings);
-	for (int i = 0; i < layout->ncolumns; i++)
-	{
-		ColumnHeader heading = {.tag = layout->columns[i].tag, .width = layout->columns[i].width};
-
-		write_field(&builder->headings, heading);
-		builder->row_bits += heading.width * BITS_PER_BYTE + 1;
-	}
+	builder->columns = repalloc(builder->columns, sizeof(BuiltColumn) * layout->ncolumns);
+	builder->ncolumns = layout->ncolumns;
 	builder->epoch = layout->epoch;
+	builder->extent = (ChunkExtent){0};
+	builder->max_bits = ((int64) CHUNK_BYTES - (int64) overhead) * BITS_PER_BYTE;
+	builder->row_bits = 0;
+	for (int i = 0; i < layout->ncolumns; i++)
+		builder->columns[i] = (BuiltColumn){
+			{.tag = layout->columns[i].tag, .width = layout->columns[i].width}, EMPTY_RANGE};
+}
+
+static inline void
+widen_for(ChunkBuilder *builder, ValueRange *range, const NullableDatum *cell)
+{
+	if (!cell->isnull && (int64) cell->value >= range->lowest &&
+		(int64) cell->value <= range->highest)
+		return;
+	builder->row_bits -= bits_per_row(range);
+	range_include(range, cell);
+	builder->row_bits += bits_per_row(range);
 }
 
 bool
 chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row)
 {
-	ChunkExtent *extent = &builder->extent;
-	int ncolumns = layout->ncolumns;
+	int nrows = builder->extent.nrows;
 	NullableDatum *cells;
 	int64 bits;
 
-	builder->coded.len = extent->coded_bytes;
-	builder->cells.len = (int) sizeof(NullableDatum) * extent->ncells;
-	if (unlikely(builder->cells.len + sizeof(NullableDatum) * ncolumns >= builder->cells.maxlen))
-		enlargeStringInfo(&builder->cells, (int) sizeof(NullableDatum) * ncolumns);
-	cells = (NullableDatum *) builder->cells.data + extent->ncells;
-	for (int i = 0; i < ncolumns; i++)
+	if (nrows == MAX_CHUNK_ROWS)
+		return false;
+	builder->coded.len = builder->extent.coded_bytes;
+	builder->cells.len = size_of_cells(builder, nrows);
+	if (unlikely(size_of_cells(builder, nrows + 1) >= builder->cells.maxlen))
+		enlargeStringInfo(&builder->cells, size_of_cells(builder, 1));
+	cells = (NullableDatum *) (builder->cells.data + builder->cells.len);
+	for (int i = 0; i < builder->ncolumns; i++)
 	{
 		uint64 start = builder->coded.len;
 
 		cells[i].value = row[i].value;
 		cells[i].isnull = row[i].isnull;
-		if (layout->columns[i].width != 0)
+		if (builder->columns[i].header.width != 0)
+		{
+			widen_for(builder, &builder->columns[i].range, &row[i]);
 			continue;
+		}
 		codec_write(&layout->columns[i].codec, &builder->coded, row[i].value, row[i].isnull);
 		cells[i].value = start << 32 | (builder->coded.len - start);
 	}
 
-	bits = extent->bits + builder->row_bits +
-		   (int64) (builder->coded.len - extent->coded_bytes) * BITS_PER_BYTE;
-	if (extent->nrows == MAX_CHUNK_ROWS || (bits > builder->max_bits && extent->nrows > 0))
+	bits = (int64) builder->row_bits * (nrows + 1) + (int64) builder->coded.len * BITS_PER_BYTE;
+	if (bits > builder->max_bits && nrows > 0)
 		return false;
-	*extent = (ChunkExtent){extent->nrows + 1, extent->ncells + ncolumns, builder->coded.len, bits};
+	builder->extent = (ChunkExtent){nrows + 1, builder->coded.len};
 	return true;
 }
 
@@ -149,42 +212,63 @@ extend_buffer(StringInfo buffer, int size)
 	return buffer->data + buffer->len - size;
 }
 
-/* The width is a constant wherever this is inlined. Returns whether any value is NULL. */
-static pg_attribute_always_inline bool
-pack_values(char *packed, const NullableDatum *cells, Size stride, Size nrows, int width)
-{
-	bool has_nulls = false;
-
-	for (Size row = 0; row < nrows; row++)
-	{
-		const NullableDatum *cell = &cells[row * stride];
-		Datum value = cell->isnull ? 0 : cell->value;
-		uint32 word = (uint32) value;
-		uint16 half = (uint16) value;
-		uint8 byte = (uint8) value;
-
-		memcpy(packed + row * width,
-			   width == 8	? (void *) &value
-			   : width == 4 ? (void *) &word
-			   : width == 2 ? (void *) &half
-							: (void *) &byte,
-			   width);
-		has_nulls |= cell->isnull;
+/* The packed bytes are not aligned. The offset of a NULL is zero. */
+#define DEFINE_PACKING(type) \
+	static void pack_##type(char *restrict packed, uint64 lowest, \
+							const NullableDatum *restrict cells, Size stride, Size nrows) \
+	{ \
+		for (Size row = 0; row < nrows; row++, cells += stride) \
+		{ \
+			type offset = (type) (cells->isnull ? 0 : cells->value - lowest); \
+\
+			memcpy(packed + row * sizeof(type), &offset, sizeof(type)); \
+		} \
+	} \
+\
+	static void unpack_##type(const char *restrict packed, uint64 lowest, Datum *restrict values, \
+							  Size nrows) \
+	{ \
+		for (Size row = 0; row < nrows; row++) \
+		{ \
+			type offset; \
+\
+			memcpy(&offset, packed + row * sizeof(type), sizeof(type)); \
+			values[row] = lowest + offset; \
+		} \
 	}
-	return has_nulls;
-}
 
-static bool
-pack_fixed(StringInfo buffer, const NullableDatum *cells, Size stride, int nrows, int width)
+DEFINE_PACKING(uint8)
+DEFINE_PACKING(uint16)
+DEFINE_PACKING(uint32)
+DEFINE_PACKING(uint64)
+
+/* By the width of an offset. */
+static const struct
 {
-	char *packed = extend_buffer(buffer, nrows * width);
-	bool has_nulls = width == 8	  ? pack_values(packed, cells, stride, nrows, 8)
-					 : width == 4 ? pack_values(packed, cells, stride, nrows, 4)
-					 : width == 2 ? pack_values(packed, cells, stride, nrows, 2)
-								  : pack_values(packed, cells, stride, nrows, 1);
+	void (*pack)(char *packed, uint64 lowest, const NullableDatum *cells, Size stride, Size nrows);
+	void (*unpack)(const char *packed, uint64 lowest, Datum *values, Size nrows);
+} packings[] = {[1] = {pack_uint8, unpack_uint8},
+				[2] = {pack_uint16, unpack_uint16},
+				[4] = {pack_uint32, unpack_uint32},
+				[8] = {pack_uint64, unpack_uint64}};
+
+/* Returns whether any value is NULL. */
+static bool
+pack_fixed(StringInfo buffer, const NullableDatum *cells, Size stride, int nrows)
+{
+	ValueRange range = EMPTY_RANGE;
+	uint8 width;
 	uint8 *bitmap;
 
-	if (!has_nulls)
+	for (int row = 0; row < nrows; row++)
+		range_include(&range, &cells[row * stride]);
+	width = (uint8) offset_width(&range);
+	write_field(buffer, range.lowest);
+	write_field(buffer, width);
+	if (width != 0)
+		packings[width].pack(extend_buffer(buffer, nrows * width), range.lowest, cells, stride,
+							 nrows);
+	if (!range.has_nulls)
 		return false;
 	bitmap = memset(extend_buffer(buffer, BITMAPLEN(nrows)), 0, BITMAPLEN(nrows));
 	for (int row = 0; row < nrows; row++)
@@ -192,94 +276,111 @@ pack_fixed(StringInfo buffer, const NullableDatum *cells, Size stride, int nrows
 	return true;
 }
 
+static void
+pack_coded(StringInfo buffer, const NullableDatum *cells, Size stride, int nrows, const char *coded)
+{
+	for (int row = 0; row < nrows; row++, cells += stride)
+		write_bytes(buffer, coded + (cells->value >> 32), (uint32) cells->value);
+}
+
 Datum
 chunk_builder_seal(const ChunkBuilder *builder, StringInfo buffer)
 {
 	ChunkHeader header = {builder->epoch, (uint16) builder->extent.nrows,
-						  (uint16) (builder->headings.len / sizeof(ColumnHeader))};
+						  (uint16) builder->ncolumns};
 
 	sealed_begin(buffer);
 	write_field(buffer, header);
 	for (int i = 0; i < header.ncolumns; i++)
 	{
-		ColumnHeader column = ((const ColumnHeader *) builder->headings.data)[i];
+		ColumnHeader column = builder->columns[i].header;
 		const NullableDatum *cells = (const NullableDatum *) builder->cells.data + i;
 		int start;
 
 		write_field(buffer, column);
 		start = buffer->len;
 		if (column.width != 0)
-			column.has_nulls =
-				pack_fixed(buffer, cells, header.ncolumns, header.nrows, column.width);
-		for (Size row = 0; column.width == 0 && row < header.nrows; row++)
-		{
-			Datum place = cells[row * header.ncolumns].value;
-
-			write_bytes(buffer, builder->coded.data + (place >> 32), (uint32) place);
-		}
+			column.has_nulls = pack_fixed(buffer, cells, header.ncolumns, header.nrows);
+		else
+			pack_coded(buffer, cells, header.ncolumns, header.nrows, builder->coded.data);
 		column.size = buffer->len - start;
 		memcpy(buffer->data + start - sizeof(column), &column, sizeof(column));
 	}
 	return sealed_finish(buffer);
 }
 
-/* As fetch_att() would, but from bytes that are not aligned. */
-#define DEFINE_UNPACK(name, type, to_datum) \
-	static void name(Datum *restrict values, const char *restrict packed, Size nrows) \
-	{ \
-		for (Size row = 0; row < nrows; row++) \
-		{ \
-			type value; \
-\
-			memcpy(&value, packed + row * sizeof(type), sizeof(type)); \
-			values[row] = to_datum(value); \
-		} \
-	}
+static void
+unpack_nulls(ByteReader *reader, int nrows, Datum *restrict values, bool *restrict nulls)
+{
+	const uint8 *bitmap = (const uint8 *) read_bytes(reader, BITMAPLEN(nrows));
 
-DEFINE_UNPACK(unpack_chars, char, CharGetDatum)
-DEFINE_UNPACK(unpack_int16s, int16, Int16GetDatum)
-DEFINE_UNPACK(unpack_int32s, int32, Int32GetDatum)
+	for (int row = 0; row < nrows; row++)
+	{
+		nulls[row] = bitmap[row / BITS_PER_BYTE] >> (row % BITS_PER_BYTE) & 1;
+		values[row] = nulls[row] ? 0 : values[row];
+	}
+}
 
 static void
-unpack_fixed(ByteReader *reader, const ColumnHeader *header, int nrows, Column *column, int first)
+unpack_fixed(ByteReader *reader, bool has_nulls, int nrows, Column *column, int first)
 {
-	const char *packed = read_bytes(reader, (Size) nrows * header->width);
 	Datum *values = column->values + first;
-	bool *nulls = column->nulls + first;
-	const uint8 *bitmap;
+	uint64 lowest;
+	uint8 width;
 
-	if (header->width == sizeof(Datum))
-		memcpy(values, packed, sizeof(Datum) * nrows);
-	else if (header->width == sizeof(int32))
-		unpack_int32s(values, packed, nrows);
-	else if (header->width == sizeof(int16))
-		unpack_int16s(values, packed, nrows);
-	else
-		unpack_chars(values, packed, nrows);
-
-	if (!header->has_nulls)
+	read_field(reader, lowest);
+	read_field(reader, width);
+	if (width == 0)
 	{
-		memset(nulls, false, nrows);
-		return;
+		for (int row = 0; row < nrows; row++)
+			values[row] = lowest;
 	}
-	bitmap = (const uint8 *) read_bytes(reader, BITMAPLEN(nrows));
-	for (int row = 0; row < nrows; row++)
-		nulls[row] = bitmap[row / BITS_PER_BYTE] >> (row % BITS_PER_BYTE) & 1;
-	column->has_nulls = true;
+	else if (width < lengthof(packings) && packings[width].unpack != NULL)
+		packings[width].unpack(read_bytes(reader, (Size) nrows * width), lowest, values, nrows);
+	else
+		report_damage("A queued column has an impossible width.");
+
+	if (has_nulls)
+		unpack_nulls(reader, nrows, values, column->nulls + first);
+	else
+		memset(column->nulls + first, false, nrows);
+	column->has_nulls |= has_nulls;
+}
+
+/* Passes short varlenas, which are their own markers. Returns how many there were in a row. */
+static int
+unpack_short_varlenas(ByteReader *reader, int most, Datum *restrict values)
+{
+	const char *next = reader->next;
+	int count = 0;
+
+	for (; count < most && next < reader->end && VARATT_IS_1B(next) && !VARATT_IS_1B_E(next) &&
+		   VARSIZE_1B(next) <= reader->end - next;
+		 next += VARSIZE_1B(next))
+		values[count++] = PointerGetDatum(next);
+	reader->next = next;
+	return count;
 }
 
 static void
 unpack_coded(ByteReader *reader, Codec *codec, int nrows, Column *column, int first)
 {
 	Size size = reader->end - reader->next;
+	int end = first + nrows;
 
 	/* Values point into these bytes, and the chunk's own may be on a shared page. */
 	*reader = byte_reader(memcpy(palloc(size), reader->next, size), size);
-	for (int row = first; row < first + nrows; row++)
+	memset(column->nulls + first, false, nrows);
+	for (int row = first; row < end; row++)
 	{
 		bool isnull;
-		Datum value = codec_read(codec, reader, &isnull);
+		Datum value;
 
+		if (codec->form == CODEC_VARLENA && codec->packable)
+			row += unpack_short_varlenas(reader, end - row, column->values + row);
+		if (row == end)
+			break;
+		value = codec_read(codec, reader, &isnull);
 		column_set(column, row, value, isnull);
 	}
 }
@@ -313,7 +414,7 @@ read_column(ByteReader columns, int nrows, ChunkColumn *wanted, Column *column, 
 	if (header.width != wanted->width)
 		report_damage("A queued column is not of its type.");
 	if (header.width != 0)
-		unpack_fixed(&reader, &header, nrows, column, batch->nrows);
+		unpack_fixed(&reader, header.has_nulls, nrows, column, batch->nrows);
 	else
 	{
 		unpack_coded(&reader, &wanted->codec, nrows, column, batch->nrows);

@@ -31,20 +31,21 @@ extern void chunk_column_init(ChunkColumn *column, int tag, Oid type);
 typedef struct ChunkExtent
 {
 	int nrows;
-	int ncells;
 	int coded_bytes;
-	int64 bits; /* of the packed rows, at most */
 } ChunkExtent;
+
+typedef struct BuiltColumn BuiltColumn;
 
 /* Rows on their way into a chunk, in the order given, so that the last ones can be forgotten. */
 typedef struct ChunkBuilder
 {
 	int32 epoch;
 	ChunkExtent extent;
+	int ncolumns;
+	BuiltColumn *columns;
 	int64 max_bits;
-	int row_bits;			 /* without the coded values */
-	StringInfoData headings; /* the tag and width of each column */
-	StringInfoData cells;	 /* a NullableDatum for each value; for a coded one, where it lies */
+	int row_bits;		  /* at most, and without the coded values */
+	StringInfoData cells; /* a NullableDatum for each value; for a coded one, where it lies */
 	StringInfoData coded;
 } ChunkBuilder;
 
