@@ -8,6 +8,9 @@
 #include "postgres.h"
 
 #include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "replication/slot.h"
+#include "storage/ipc.h"
 #include "utils/guc.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
@@ -289,6 +292,29 @@ update_status(LogicalSource *source)
 		link_report(((Shard *) linitial(source->shards))->failure, ERROR);
 }
 
+/* No batch runs until a server has answered, so a view that has failed stays so meanwhile. */
+static void
+await_first_answer(LogicalSource *source)
+{
+	for (;;)
+	{
+		TimestampTz next = TIME_MAX;
+		ListCell *cell;
+
+		foreach(cell, source->shards)
+		{
+			Shard *shard = lfirst(cell);
+
+			(void) poll_shard(shard, &next);
+			if (shard->has_answered)
+				return;
+		}
+		update_status(source);
+		pg_usleep(Min(Max(next - GetCurrentTimestamp(), 0), 100 * MILLISECOND));
+		CHECK_FOR_INTERRUPTS();
+	}
+}
+
 static bool
 logical_poll(Source *base)
 {
@@ -299,7 +325,10 @@ logical_poll(Source *base)
 
 	MemoryContextReset(source->poll_context);
 	if (source->shards == NIL)
+	{
 		replace_shards(source);
+		await_first_answer(source);
+	}
 	base->poll_at = TIME_MAX;
 	foreach(cell, source->shards)
 		has_news |= poll_shard(lfirst(cell), &base->poll_at);
@@ -438,10 +467,13 @@ logical_add_wait_events(Source *base, WaitEventSet *events)
 
 	foreach(cell, ((LogicalSource *) base)->shards)
 	{
-		const Shard *shard = lfirst(cell);
+		Shard *shard = lfirst(cell);
 
-		if (shard->socket != PGINVALID_SOCKET)
+		if (shard->socket != PGINVALID_SOCKET && shard->buffer.bytes < RECORD_BUFFER_LIMIT)
 			AddWaitEventToSet(events, WL_SOCKET_READABLE, shard->socket, NULL, NULL);
+
+		/* Until the next poll: a worker that puts that off would be woken again and again. */
+		shard->socket = PGINVALID_SOCKET;
 	}
 }
 
@@ -453,7 +485,12 @@ logical_close(Source *base)
 	List *shards = source->shards;
 
 	source->shards = NIL;
-	stop_shards(shards);
+
+	/* An exit may have cut decoding short, which leaves the catalogs unfit for use. */
+	if (!proc_exit_inprogress)
+		stop_shards(shards);
+	else if (MyReplicationSlot != NULL)
+		ReplicationSlotRelease();
 	MemoryContextSwitchTo(previous);
 }
 

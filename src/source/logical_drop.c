@@ -15,7 +15,7 @@
 #include "common/hashfn.h"
 #include "miscadmin.h"
 #include "replication/slot.h"
-#include "storage/lock.h"
+#include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
@@ -151,15 +151,16 @@ postpone_slot(const char *slot)
 				   quote_literal_cstr(slot));
 }
 
-/* Outside a transaction: unlocks the slot, and drops it first if its view or shard is gone. */
-void
-slot_release(const char *slot, const Publisher *publisher)
+static void
+drop_if_unwanted(const char *slot, const Publisher *publisher)
 {
-	MemoryContext context = own_transaction_begin();
-	LOCKTAG tag = slot_lock_tag(slot);
+	Oid table = extension_relation("logical_slots");
 	const SlotRecord *found = NULL;
 	ListCell *cell;
 
+	/* Most likely a DROP EXTENSION has it, and sees to the slot. */
+	if (OidIsValid(table) && !ConditionalLockRelationOid(table, RowExclusiveLock))
+		return;
 	foreach(cell, slot_records())
 		if (strcmp(((SlotRecord *) lfirst(cell))->slot, slot) == 0)
 			found = lfirst(cell);
@@ -167,6 +168,16 @@ slot_release(const char *slot, const Publisher *publisher)
 		(void) drop_slot(slot, publisher, true);
 	else if (found->dropped && drop_slot(slot, publisher, false))
 		forget_slot(slot);
+}
+
+/* Outside a transaction: unlocks the slot, and drops it first if its view or shard is gone. */
+void
+slot_release(const char *slot, const Publisher *publisher)
+{
+	MemoryContext context = own_transaction_begin();
+	LOCKTAG tag = slot_lock_tag(slot);
+
+	drop_if_unwanted(slot, publisher);
 	own_transaction_commit(context);
 	LockRelease(&tag, ExclusiveLock, true);
 }

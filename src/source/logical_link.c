@@ -241,7 +241,8 @@ wait_for_socket(const Link *link, long milliseconds)
 static void
 check_patience(Link *link)
 {
-	if (link->patience > 0 && GetCurrentTimestamp() > link->since + link->patience)
+	link->timed_out = link->patience > 0 && GetCurrentTimestamp() > link->since + link->patience;
+	if (link->timed_out)
 		fail(link, ERRCODE_CONNECTION_FAILURE, "The server did not answer in time.");
 }
 

@@ -54,6 +54,7 @@ typedef struct Link
 	List *results;	   /* TextRows, one for each statement of the last command */
 	char *error;
 	int error_code;
+	bool timed_out;
 
 	MemoryContext context;
 	MemoryContext results_context;

@@ -17,6 +17,7 @@
 #include "replication/decode.h"
 #include "replication/logical.h"
 #include "replication/snapbuild.h"
+#include "storage/proc.h"
 #include "utils/builtins.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
@@ -35,7 +36,6 @@
 
 typedef struct Local
 {
-	bool started;
 	LogicalDecodingContext *decoder;
 	TimestampTz last_change_at;
 	TimestampTz inspected_at;
@@ -116,7 +116,26 @@ take_snapshot(Local *local, LogicalDecodingContext *decoder)
 	own_transaction_commit(context);
 }
 
-/* Waits for the transactions that are running. Returns where the slot's changes begin. */
+/* Waits for the transactions that are running. The worker holds no lock, so it need not give way.
+ */
+static void
+find_start(LogicalDecodingContext *decoder)
+{
+	int lock_timeout = LockTimeout;
+
+	LockTimeout = 0;
+	PG_TRY();
+	{
+		DecodingContextFindStartpoint(decoder);
+	}
+	PG_FINALLY();
+	{
+		LockTimeout = lock_timeout;
+	}
+	PG_END_TRY();
+}
+
+/* Returns where the slot's changes begin. */
 static XLogRecPtr
 create_slot(Shard *shard, bool with_snapshot)
 {
@@ -138,7 +157,7 @@ create_slot(Shard *shard, bool with_snapshot)
 	local->decoder = decoder;
 	own_transaction_commit(shard->context);
 
-	DecodingContextFindStartpoint(decoder);
+	find_start(decoder);
 	if (with_snapshot)
 		take_snapshot(local, decoder);
 	local->decoder = NULL;
@@ -156,7 +175,7 @@ start(Shard *shard)
 	SlotState slot = inspect(shard);
 	StartAction action = choose_start(shard, &slot);
 
-	local->started = true;
+	shard->has_answered = true;
 	local->first_lsn = action == START_STREAMING ? shard->position.lsn
 												 : create_slot(shard, action == START_BACKFILL);
 	record_start(shard);
@@ -314,7 +333,7 @@ local_poll(Shard *shard)
 	XLogRecPtr goal = shard->goal_wanted ? flush_wal() : shard->goal;
 	XLogRecPtr end;
 
-	if (!local->started)
+	if (!shard->has_answered)
 		start(shard);
 	else if (shard->goal_wanted || (shard->receiver.lsn > local->inspected_lsn &&
 									now > local->inspected_at + INSPECTION_INTERVAL))

@@ -15,6 +15,7 @@
 #include "shmem/fail_point.h"
 #include "source/logical_catalog.h"
 
+#define CONNECTION_PATIENCE (10 * USECS_PER_SEC)
 #define FIRST_RETRY (100 * MILLISECOND)
 #define LONGEST_RETRY (10 * USECS_PER_SEC)
 #define FAILURES_TO_REPORT 4
@@ -96,7 +97,7 @@ go_down(Shard *shard, Link **link)
 	remote->retry_at =
 		GetCurrentTimestamp() + Min(LONGEST_RETRY, FIRST_RETRY * ((1 << remote->failures) - 1));
 	remote->failures = Min(remote->failures + 1, 2 * FAILURES_TO_REPORT);
-	if (remote->failures < FAILURES_TO_REPORT)
+	if (remote->failures < FAILURES_TO_REPORT && !remote->failed->timed_out && !was_reported)
 		return;
 	if (!link_failure_is_transient(remote->failed))
 		link_report(remote->failed, ERROR);
@@ -111,8 +112,8 @@ begin_connecting(Shard *shard)
 	Remote *remote = shard->transport;
 	MemoryContext previous = MemoryContextSwitchTo(shard->context);
 
-	remote->stream = link_open(shard->publisher, true, patience());
-	remote->control = link_open(shard->publisher, false, patience());
+	remote->stream = link_open(shard->publisher, true, CONNECTION_PATIENCE);
+	remote->control = link_open(shard->publisher, false, CONNECTION_PATIENCE);
 	remote->phase = PHASE_CONNECTING;
 	MemoryContextSwitchTo(previous);
 }
@@ -196,6 +197,7 @@ begin_shard(Shard *shard)
 		return;
 	}
 	remote->action = choose_start(shard, &slot);
+	shard->has_answered = true;
 	if (remote->action == START_STREAMING)
 	{
 		record_start(shard);
