@@ -17,6 +17,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "compat.h"
 #include "shmem/registry.h"
 #include "source/logical_catalog.h"
 
