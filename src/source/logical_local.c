@@ -43,7 +43,7 @@ typedef struct Local
 
 	/* For the backfill. The slot keeps the snapshot's rows for as long as it is held. */
 	XLogRecPtr first_lsn;
-	Snapshot snapshot;
+	char *snapshot; /* serialized */
 	List *files;
 	TableScan *scan;
 } Local;
@@ -110,9 +110,12 @@ static void
 take_snapshot(Local *local, LogicalDecodingContext *decoder)
 {
 	MemoryContext context = own_transaction_begin();
+	Snapshot snapshot;
 
 	XactIsoLevel = XACT_REPEATABLE_READ;
-	local->snapshot = SnapBuildInitialSnapshot(decoder->snapshot_builder);
+	snapshot = SnapBuildInitialSnapshot(decoder->snapshot_builder);
+	local->snapshot = palloc(EstimateSnapshotSpace(snapshot));
+	SerializeSnapshot(snapshot, local->snapshot);
 	own_transaction_commit(context);
 }
 
@@ -194,7 +197,8 @@ local_backfill(Shard *shard, RowBatch *batch)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(TopTransactionContext);
 
-		local->scan = table_scan_begin(shard->view->stream, shard->query, local->snapshot);
+		local->scan =
+			table_scan_begin(shard->view->stream, shard->query, RestoreSnapshot(local->snapshot));
 		MemoryContextSwitchTo(previous);
 		if (!equal(local->files, table_files(shard->view->stream)))
 			report_rewrite(&shard->tables[0]);

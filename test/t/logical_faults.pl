@@ -108,9 +108,10 @@ sub slot_faults
 			sql($publisher, "ALTER SYSTEM SET max_slot_wal_keep_size = 0");
 			$publisher->reload;
 			$publisher->poll_query_until('postgres', <<"SQL") or BAIL_OUT('the slot stays valid');
-SELECT wal_status = 'lost' FROM pg_replication_slots WHERE slot_name = '$_[0]';
+\\set QUIET on
 DO 'BEGIN PERFORM pg_current_xact_id(), pg_switch_wal(); END';
 CHECKPOINT;
+SELECT wal_status = 'lost' FROM pg_replication_slots WHERE slot_name = '$_[0]';
 SQL
 			sql($publisher, 'ALTER SYSTEM RESET max_slot_wal_keep_size');
 			$publisher->reload;

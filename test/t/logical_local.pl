@@ -48,6 +48,7 @@ for my $point (qw(slot_created backfill before_confirm))
 	sql($node, "SELECT windowstream.set_fail_point('logical.$point', 'exit');" . add_view($point, $sums));
 	$node->wait_for_log(qr/reached fail point/, $offset);
 	sql($node, "SELECT windowstream.resume('sums'); INSERT INTO events (ts, k) SELECT max(ts), 1 FROM events");
+	sql($node, 'SELECT windowstream.sync()');
 	is_exact($node, "the worker exits at $point");
 	sql($node, "DELETE FROM definitions WHERE view = '$point'::regclass; SELECT windowstream.drop_view('$point')");
 }
