@@ -292,9 +292,9 @@ update_status(LogicalSource *source)
 		link_report(((Shard *) linitial(source->shards))->failure, ERROR);
 }
 
-/* No batch runs until a server has answered, so a view that has failed stays so meanwhile. */
+/* No batch runs until a shard has started, so the view stays failed or backfilling meanwhile. */
 static void
-await_first_answer(LogicalSource *source)
+await_first_start(LogicalSource *source)
 {
 	for (;;)
 	{
@@ -306,7 +306,7 @@ await_first_answer(LogicalSource *source)
 			Shard *shard = lfirst(cell);
 
 			(void) poll_shard(shard, &next);
-			if (shard->has_answered)
+			if (shard->has_started)
 				return;
 		}
 		update_status(source);
@@ -327,7 +327,7 @@ logical_poll(Source *base)
 	if (source->shards == NIL)
 	{
 		replace_shards(source);
-		await_first_answer(source);
+		await_first_start(source);
 	}
 	base->poll_at = TIME_MAX;
 	foreach(cell, source->shards)

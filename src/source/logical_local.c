@@ -178,7 +178,7 @@ start(Shard *shard)
 	SlotState slot = inspect(shard);
 	StartAction action = choose_start(shard, &slot);
 
-	shard->has_answered = true;
+	shard->has_started = true;
 	local->first_lsn = action == START_STREAMING ? shard->position.lsn
 												 : create_slot(shard, action == START_BACKFILL);
 	record_start(shard);
@@ -337,7 +337,7 @@ local_poll(Shard *shard)
 	XLogRecPtr goal = shard->goal_wanted ? flush_wal() : shard->goal;
 	XLogRecPtr end;
 
-	if (!shard->has_answered)
+	if (!shard->has_started)
 		start(shard);
 	else if (shard->goal_wanted || (shard->receiver.lsn > local->inspected_lsn &&
 									now > local->inspected_at + INSPECTION_INTERVAL))

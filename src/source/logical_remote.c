@@ -144,6 +144,7 @@ start_streaming(Shard *shard, XLogRecPtr lsn)
 	Remote *remote = shard->transport;
 
 	receiver_start(shard, lsn);
+	shard->has_started = true;
 	link_send(remote->stream,
 			  psprintf("START_REPLICATION SLOT %s LOGICAL %X/%X (proto_version '1', "
 					   "publication_names %s, \"binary\" '%s')",
@@ -197,7 +198,6 @@ begin_shard(Shard *shard)
 		return;
 	}
 	remote->action = choose_start(shard, &slot);
-	shard->has_answered = true;
 	if (remote->action == START_STREAMING)
 	{
 		record_start(shard);
@@ -252,7 +252,7 @@ finish_slot(Shard *shard)
 	}
 	remote->phase = PHASE_BACKFILLING;
 	remote->copied_tables = 0;
-	shard->backfill_ready = true;
+	shard->backfill_ready = shard->has_started = true;
 }
 
 /*

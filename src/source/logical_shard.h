@@ -130,7 +130,7 @@ struct Shard
 	void *transport;
 	pgsocket socket; /* that brings news, if any */
 	bool binary;
-	bool has_answered;
+	bool has_started; /* it has, or has had, a usable slot */
 	bool backfill_ready;
 	bool behind;		 /* rows may exist that have not been received */
 	const Link *failure; /* while it stays out of reach */

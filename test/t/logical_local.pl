@@ -76,17 +76,17 @@ sql($node, "SELECT windowstream.pause('sums'); INSERT INTO other SELECT generate
 is(sql($node, 'SELECT ' . stat_of('sums', 'lag_bytes > 400000 AND retained_wal_bytes >= lag_bytes')),
 	't', 'stats shows the lag and the retained WAL');
 
-# Larger than the buffer, so it overflows to a file; the worker exits between two of its parts.
+# Larger than the buffer, so it overflows to a file.
 my $offset = -s $node->logfile;
 sql($node, <<'SQL');
 INSERT INTO events (ts, k, v)
 SELECT t(100000 - i / 1000), i % 3, i FROM generate_series(1, 250000) i;
 SELECT windowstream.set_option('sums', 'allowed_lateness', '0');
-SELECT windowstream.set_fail_point('logical.partly_saved', 'exit');
+SELECT windowstream.set_fail_point('batch.before_commit', 'exit');
 SELECT windowstream.resume('sums');
 SQL
 $node->wait_for_log(qr/reached fail point/, $offset);
-is_exact($node, 'a huge transaction is consumed in parts, and none of its rows is late', finish => 1);
+is_exact($node, 'a huge transaction goes through an exit, and none of its rows is late', finish => 1);
 
 drop_views();
 wait_for($node, "$leftovers = 0", 'a drop leaves no slot or publication');

@@ -72,7 +72,9 @@ SELECT v.result AS view_name,
            AS next_firing_waits_for,
        CASE WHEN pg_catalog.pg_has_role(c.relowner, 'USAGE') THEN p.holding_value END
            AS holding_value,
-       NULL::text AS holding_shard,
+       CASE WHEN v.source = 'logical' THEN
+           windowstream.shard_name(v.view_id, p.holding_shard::integer)
+       END AS holding_shard,
 
        windowstream.elapsed(windowstream.stored_time(p.watermark, v.result, v.time_zone),
                             windowstream.clock()) AS watermark_lag,
@@ -80,8 +82,10 @@ SELECT v.result AS view_name,
            greatest(windowstream.clock() - windowstream.oldest_queued_at(v.result), '0')
        END AS lag,
        b.queued_rows, b.queued_bytes,
-       NULL::bigint AS lag_bytes,
-       NULL::bigint AS retained_wal_bytes,
+       (SELECT max(s.lag_bytes) FROM windowstream.slot_status(v.view_id) s
+        WHERE v.source = 'logical') AS lag_bytes,
+       (SELECT max(s.retained_wal_bytes) FROM windowstream.slot_status(v.view_id) s
+        WHERE v.source = 'logical') AS retained_wal_bytes,
        nullif(p.last_commit_at, '-infinity') AS last_commit_at,
        CASE WHEN x.backfilling THEN w.rows_so_far END AS backfill_rows,
        (SELECT least(w.rows_so_far / total, 1) FROM windowstream.estimated_rows(v.stream) total
