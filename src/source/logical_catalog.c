@@ -7,6 +7,7 @@
 #include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_authid.h"
+#include "commands/extension.h"
 #include "common/hashfn.h"
 #include "common/string.h"
 #include "executor/spi.h"
@@ -261,11 +262,13 @@ retire_shards(const View *view, const LogicalSettings *settings, List *kept)
 List *
 slot_records(void)
 {
+	RangeVar *table = makeRangeVar(EXTENSION_NAME, "logical_slots", -1);
 	List *records = NIL;
 	TextRows *rows;
 
-	if (!OidIsValid(RangeVarGetRelid(makeRangeVar(EXTENSION_NAME, "logical_slots", -1),
-									 AccessShareLock, true)))
+	/* Without the extension, a table of this name could be anybody's. */
+	if (!OidIsValid(RangeVarGetRelid(table, AccessShareLock, true)) ||
+		!OidIsValid(get_extension_oid(EXTENSION_NAME, true)))
 		return NIL;
 	rows = internal_query("SELECT slot_name, view_id, shard, server, owner, dropped_at, "
 						  "(extract(epoch FROM retry_at - '2000-01-01 +00') * 1e6)::bigint "
