@@ -1,0 +1,218 @@
+# Random kills, cancels and a full disk under concurrent writers. No row may be lost or doubled.
+# "make stress" runs it for longer, through WS_STRESS_KILLS and WS_STRESS_SEED.
+use strict;
+use warnings;
+
+use FindBin;
+use lib "$FindBin::RealBin/../lib";
+use List::Util qw(shuffle);
+use PostgreSQL::Test::Utils;
+use Test::More;
+use Time::HiRes qw(usleep);
+use WindowStream qw(start_node sql is_exact start_pgbench);
+
+my $kills = $ENV{WS_STRESS_KILLS} // 10;
+my $seed = $ENV{WS_STRESS_SEED} // 1;
+my $scratch = PostgreSQL::Test::Utils::tempdir();
+
+system_or_bail('cc', '-shared', '-fPIC', "-o$scratch/full_disk.so",
+	"$FindBin::RealBin/../lib/full_disk.c", '-ldl');
+local $ENV{WS_FULL_DISK} = "$scratch/full";
+local $ENV{LD_PRELOAD} = join ' ', $ENV{LD_PRELOAD} // (), "$scratch/full_disk.so";
+
+my $node = start_node('stress', 'max_prepared_transactions = 50',
+	'restart_after_crash = on', 'autovacuum_naptime = 1', 'max_wal_size = 64MB');
+srand $seed;
+
+# The lateness covers any disorder, so that plain GROUP BY is the answer. "strict" has none, so
+# there a row is either counted or in quarantine.
+sql($node, <<'SQL');
+CREATE TABLE events (id bigserial PRIMARY KEY, ts timestamptz, k int, note text);
+CREATE SEQUENCE clock;
+CREATE PROCEDURE send(n int) LANGUAGE sql AS $$
+    INSERT INTO events (ts, k, note)
+    SELECT t(now / 100.0 - (random() * 3)::int), random() * 50, repeat('n', (random() * 40)::int)
+    FROM nextval('clock') now, generate_series(1, n)
+$$;
+CREATE PROCEDURE watch(name text, call text) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL create_view(name, format('SELECT k, count(*), sum(id), bit_xor(hashint8(id)), max(note),
+        count(DISTINCT id %% 7) AS kinds FROM events GROUP BY k, windowstream.%s', call), '1 s', '1 day');
+END $$;
+CALL watch('tumbling', $$tumble(ts, '10 s')$$);
+CALL watch('sliding', $$hop(ts, '20 s', '1 minute')$$);
+CALL create_view('visits', $$ SELECT k, count(*), sum(id) FROM events WHERE id % 64 = 0
+    GROUP BY k, windowstream.session(ts, '1 s') $$, '1 s', '1 day');
+SELECT windowstream.create_view('strict', $$ SELECT count(*) AS n, array_agg(id) AS ids FROM events
+    GROUP BY windowstream.tumble(ts, '2 s') $$, watermark_delay => '2 s', allowed_lateness => '0');
+SELECT windowstream.create_view('rollup', $$ SELECT sum(n) AS n FROM strict
+    GROUP BY windowstream.tumble(window_time, '1 minute') $$);
+SELECT windowstream.sync();
+SQL
+
+my $writer = <<'SQL';
+\set rows CASE WHEN random(1, 30) = 1 THEN random(300, 2000) ELSE random(1, 10) END
+\set fate random(1, 20)
+\set name random(1, 1000000000000)
+BEGIN;
+CALL send(:rows);
+SAVEPOINT a;
+CALL send(:rows);
+\if :fate % 4 = 0
+ROLLBACK TO a;
+CALL send(1);
+\endif
+\if :fate <= 2
+ROLLBACK;
+\elif :fate <= 6
+PREPARE TRANSACTION ':name';
+\sleep 2 ms
+\if :fate = 3
+ROLLBACK PREPARED ':name';
+\else
+COMMIT PREPARED ':name';
+\endif
+\else
+COMMIT;
+\endif
+SQL
+
+my %processes = (worker => "backend_type LIKE 'windowstream%'", writer => "application_name = 'writer'");
+
+sub any_process
+{
+	my ($kind) = @_;
+	my @pids = split /\n/, sql($node, "SELECT pid FROM pg_stat_activity WHERE $processes{$kind}");
+
+	return $pids[ rand @pids ];
+}
+
+sub signal_one
+{
+	my ($signal, $kind) = @_;
+	my $offset = -s $node->logfile;
+	my $pid = any_process($kind) or return 0;
+
+	kill $signal, $pid or return 0;
+	$node->wait_for_log(qr/all server processes terminated|PID $pid\) exited/, $offset) if $signal eq 'KILL';
+	return 1;
+}
+
+sub restart_server
+{
+	$node->stop('immediate', fail_ok => 1);
+	$node->start;
+	return 1;
+}
+
+# A full disk that the WAL runs into takes the server down, and it stays down.
+sub fill_disk
+{
+	my $offset = -s $node->logfile;
+
+	append_to_file($ENV{WS_FULL_DISK}, '');
+	$node->psql('postgres', 'CALL send(5000)');
+	$node->wait_for_log(qr/No space left on device/, $offset);
+	usleep(rand 300_000);
+	unlink $ENV{WS_FULL_DISK};
+	return slurp_file($node->logfile, $offset) =~ /PANIC/ ? restart_server() : 1;
+}
+
+my %faults = (
+	'kill a worker' => sub { signal_one('KILL', 'worker') },
+	'kill a writer' => sub { signal_one('KILL', 'writer') },
+	'kill the server' => \&restart_server,
+	'end a worker' => sub { signal_one('TERM', 'worker') },
+	'end a writer' => sub { signal_one('TERM', 'writer') },
+	'cancel a worker' => sub { signal_one('INT', 'worker') },
+	'cancel a writer' => sub { signal_one('INT', 'writer') },
+	'fill the disk' => \&fill_disk);
+
+# Some stay open across the next fault.
+sub end_prepared
+{
+	my ($share) = @_;
+
+	for my $name (split /\n/, sql($node, 'SELECT gid FROM pg_prepared_xacts ORDER BY prepared'))
+	{
+		$node->psql('postgres', (rand() < 0.7 ? 'COMMIT' : 'ROLLBACK') . " PREPARED '$name'")
+		  if rand() < $share;
+	}
+	return;
+}
+
+# Its backfill is likely to meet the next fault.
+sub renew_view
+{
+	end_prepared(1);
+	return sql($node, <<'SQL');
+SET client_min_messages = warning;
+DELETE FROM definitions WHERE view = to_regclass('renewed') RETURNING windowstream.drop_view(view);
+CALL watch('renewed', $$cumulate(ts, '1 minute', '2 minutes')$$);
+SQL
+}
+
+sub start_writers
+{
+	local $ENV{PGAPPNAME} = 'writer';
+	return start_pgbench($node, $writer, '--client=4', '--time=600', '--rate=400',
+		'--random-seed=' . int rand 1e9);
+}
+
+# Nothing here calls sync, so the workers must have come back by themselves.
+sub inject
+{
+	my ($fault) = @_;
+	my $target = sql($node, 'SELECT count(*) FROM events');
+	my $writers = start_writers();
+
+	$node->poll_query_until('postgres',
+		"SELECT rows_read > $target FROM windowstream.stats WHERE view_name = 'tumbling'::regclass")
+	  or die "the view stalled before: $fault";
+	usleep(rand 200_000);
+	my $done = $faults{$fault}->();
+	usleep(rand 50_000);
+	$writers->kill_kill;
+	$node->poll_query_until('postgres',
+		"SELECT count(*) = 0 FROM pg_stat_activity WHERE $processes{writer}")
+	  or die "the server did not recover from: $fault";
+	return $done;
+}
+
+my (%injected, @deck);
+for (my $killed = 0; $killed < $kills;)
+{
+	@deck = shuffle(sort keys %faults) if !@deck;
+	my $fault = pop @deck;
+
+	rand() < 0.15 ? renew_view() : end_prepared(0.7);
+	next if !inject($fault);
+	$injected{$fault}++;
+	$killed++ if $fault =~ /^(kill|end)/;
+}
+end_prepared(1);
+
+is_exact($node, 'open and fired windows are exact', finish => 1);
+is( sql($node, <<'SQL'), '', 'each row is counted or quarantined, once');
+DO 'BEGIN PERFORM windowstream.advance_watermark(''strict'', ''infinity''); END';
+SELECT diff($$ SELECT unnest(ids) FROM strict
+               UNION ALL SELECT (source_row->>'id')::bigint FROM strict_quarantine $$,
+            'SELECT id FROM events');
+SQL
+sql($node, 'SELECT windowstream.sync()');
+is(sql($node, 'SELECT sum(n) FROM rollup'), sql($node, 'SELECT sum(n) FROM strict'),
+	'the cascade took each window once');
+ok( $node->poll_query_until(
+		'postgres',
+		'SELECT NOT EXISTS (TABLE windowstream.queue_parts)
+		    AND NOT EXISTS (SELECT FROM windowstream.queue_commits WHERE stream_id <> 0)'),
+	'the queue ends empty');
+
+my $rows = sql($node, 'SELECT count(*) FROM events');
+$node->stop;
+is(join("\n", grep { /terminated by signal (?!9|6)|TRAP:|PANIC:(?!.*No space)/ } split /\n/,
+		slurp_file($node->logfile)),
+	'', 'no process crashed by itself');
+diag("seed $seed, $rows rows; " . join ', ', map { "$_: $injected{$_}" } sort keys %injected)
+  if $ENV{WS_STRESS_KILLS};
+done_testing();
