@@ -24,7 +24,7 @@
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/cascade.h"
-#include "source/stream.h"
+#include "source/position.h"
 #include "source/table_scan.h"
 #include "state/progress.h"
 
@@ -166,7 +166,7 @@ cascade_consumed_until(Oid parent, Snapshot snapshot)
 		if (child->source != SOURCE_CASCADE || child->stream != parent)
 			continue;
 		progress = progress_read(child->id, snapshot);
-		if (progress == NULL || progress->position == 0)
+		if (progress == NULL || progress->position == 0 || position_is_damaged(progress->position))
 			return TIME_MIN;
 		bytes = sealed_open(progress->position, "position");
 		position = read_position(&bytes);

@@ -70,6 +70,29 @@ position_horizon(const QueuePosition *position)
 	return position->npending > 0 ? Min(horizon, position->pending[0] - 1) : horizon;
 }
 
+/* Checking a seal holds no resources, so its error needs no subtransaction. */
+bool
+position_is_damaged(Datum position)
+{
+	MemoryContext context = CurrentMemoryContext;
+	volatile bool damaged = false;
+
+	PG_TRY();
+	{
+		(void) sealed_open(position, "position");
+	}
+	PG_CATCH();
+	{
+		if (geterrcode() != ERRCODE_DATA_CORRUPTED)
+			PG_RE_THROW();
+		MemoryContextSwitchTo(context);
+		FlushErrorState();
+		damaged = true;
+	}
+	PG_END_TRY();
+	return damaged;
+}
+
 bool
 position_of_reader(const StreamReader *reader, Snapshot snapshot, QueuePosition *position)
 {
@@ -77,10 +100,11 @@ position_of_reader(const StreamReader *reader, Snapshot snapshot, QueuePosition 
 	ByteReader bytes;
 
 	*position = position_at(reader->start);
-	if (progress != NULL && progress->position != 0)
-	{
-		bytes = sealed_open(progress->position, "position");
-		*position = position_read(&bytes);
-	}
-	return progress != NULL;
+	if (progress == NULL || progress->position == 0)
+		return progress != NULL;
+	if (position_is_damaged(progress->position))
+		return false;
+	bytes = sealed_open(progress->position, "position");
+	*position = position_read(&bytes);
+	return true;
 }

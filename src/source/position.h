@@ -29,7 +29,10 @@ extern void position_remove_pending(QueuePosition *position, int index);
 /* The commit up to which all are consumed. */
 extern int64 position_horizon(const QueuePosition *position);
 
-/* As the view last saved it. False in the middle of a restore. */
+/* Of any source. Only the view's own worker should fail over that. */
+extern bool position_is_damaged(Datum position);
+
+/* As the view last saved it. False if it is damaged, or in the middle of a restore. */
 extern bool position_of_reader(const StreamReader *reader, Snapshot snapshot,
 							   QueuePosition *position);
 

@@ -147,33 +147,6 @@ trim_stream(const Stream *stream, Snapshot snapshot)
 	return budget < ROWS_PER_PASS ? TRIM_MOVING : TRIM_HELD;
 }
 
-/* Damage to one queue, or to one position, must not keep the others from being trimmed. */
-static TrimOutcome
-trim_stream_guarded(const Stream *stream, Snapshot snapshot)
-{
-	MemoryContext context = CurrentMemoryContext;
-	ResourceOwner owner = CurrentResourceOwner;
-	volatile TrimOutcome outcome = TRIM_HELD;
-
-	BeginInternalSubTransaction(NULL);
-	PG_TRY();
-	{
-		outcome = trim_stream(stream, snapshot);
-		ReleaseCurrentSubTransaction();
-	}
-	PG_CATCH();
-	{
-		MemoryContextSwitchTo(context);
-		EmitErrorReport();
-		FlushErrorState();
-		RollbackAndReleaseCurrentSubTransaction();
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(context);
-	CurrentResourceOwner = owner;
-	return outcome;
-}
-
 static TrimOutcome
 trim_all(void)
 {
@@ -187,7 +160,7 @@ trim_all(void)
 	PushActiveSnapshot(GetTransactionSnapshot());
 	foreach(cell, stream_list(GetActiveSnapshot()))
 	{
-		TrimOutcome outcome = trim_stream_guarded(lfirst(cell), GetActiveSnapshot());
+		TrimOutcome outcome = trim_stream(lfirst(cell), GetActiveSnapshot());
 
 		worst = Max(worst, outcome);
 	}
