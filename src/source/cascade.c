@@ -203,11 +203,15 @@ cascade_poll(Source *source)
 	return !self->caught_up || self->has_goal;
 }
 
+/* A B-tree scan allocates as it goes, and the caller's memory does not last as long. */
 static void
 fetch_row(CascadeSource *self)
 {
+	MemoryContext previous = MemoryContextSwitchTo(GetMemoryChunkContext(self->scan));
+
 	if (!index_getnext_slot(self->scan, ForwardScanDirection, self->slot))
 		ExecClearTuple(self->slot);
+	MemoryContextSwitchTo(previous);
 }
 
 /* A restore builds the index after it has loaded the rows. */

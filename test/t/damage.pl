@@ -158,7 +158,8 @@ SELECT part, bool_or(trim(error) IN ('no error', 'accepted')), bool_or(error LIK
        bool_or(error LIKE '%checksum%')
 FROM outcomes GROUP BY 1 ORDER BY 1
 SQL
-note sql($node, 'SELECT part, count(*), split_part(error, ' It was', 1) FROM outcomes GROUP BY 1, 3 ORDER BY 1, 2');
+note sql($node,
+	q{SELECT part, count(*), split_part(error, ' It was', 1) FROM outcomes GROUP BY 1, 3 ORDER BY 1, 2});
 
 stop_cleanly($node);
 done_testing();
