@@ -16,6 +16,10 @@ install_workload($old);
 sql($old, 'CALL leave_work()');
 my $checksums = sql($old, 'SHOW data_checksums') eq 'on';
 
+# 15.20 gives every column an option that 18.6 refuses, which stops any upgrade between the two.
+sql($old, "UPDATE pg_attribute SET attoptions = NULL WHERE attoptions[1] LIKE 'pg_attver=%'")
+  if $ENV{WS_UPGRADE_TO};
+
 # These rows reach no view before the upgrade, and pg_upgrade's own servers must leave them alone.
 sql($old, "SELECT windowstream.set_fail_point('queue.read', 'wait'); CALL send(300)");
 stop_cleanly($old);
