@@ -173,8 +173,12 @@ merge_packed(Running *running, Transition *state, ByteReader packed)
 						  ? PointerGetDatum(PG_DETOAST_DATUM_COPY(other.value))
 						  : copy_state(running, other.value);
 
-	/* An unpacked internal state is fit only to be combined into another. */
-	if (state->untouched && running->deserialize == NULL)
+	/*
+	 * An unpacked internal state is fit only to be combined into another. A strict function would
+	 * keep a null state null, though it may only mean that every row so far was, as in sum().
+	 */
+	if (running->deserialize == NULL &&
+		(state->untouched || (state->isnull && running->combine->flinfo->fn_strict)))
 		*state = other;
 	else
 	{

@@ -160,6 +160,15 @@ session_after_row(Engine *engine, KeyRef *key, uint32 row, int index)
 	write_session(engine, key, index, true);
 }
 
+/* An early result that the session has outgrown is renewed before it could pass for closed. */
+static EventTime
+next_write(const KeyRef *key, int index)
+{
+	const Session *session = session_at(key, index);
+
+	return key_pane(key, index)->state[0] & SESSION_WRITTEN ? session->written_end : session->end;
+}
+
 static EventTime
 session_advance(void *arg, KeyRef *key)
 {
@@ -177,12 +186,12 @@ session_advance(void *arg, KeyRef *key)
 		bool has_ended = end <= step->to;
 
 		if (end > step->closed_from &&
-			((marks & MARK_REVISED) || (has_ended && !(marks & SESSION_FINAL))))
+			((marks & MARK_REVISED) || (next_write(key, i) <= step->to && !(marks & SESSION_FINAL))))
 			write_session(engine, key, i, !has_ended);
 		if (end <= step->closed_to)
 			nclosed++;
 		else
-			due = Min(due, has_ended ? closes_at(engine, end) : end);
+			due = Min(due, has_ended ? closes_at(engine, end) : next_write(key, i));
 		if (!has_ended && !revised)
 			break;
 	}
