@@ -81,7 +81,6 @@ aggregate_set_lay_out(AggregateSet *set)
 {
 	Size offset = 1;
 	int nblobs = 0;
-	int ncaches = 0;
 
 	for (int i = 0; i < set->naggregates; i++)
 	{
@@ -90,12 +89,11 @@ aggregate_set_lay_out(AggregateSet *set)
 		if (kernel->needs_seen)
 			set->aggregates[i].seen_offset = (int) offset++;
 		set->nblobs += kernel->nblobs;
-		set->ncaches += kernel->ncaches;
 		set->may_raise |= kernel->may_raise;
 		set->needs_settling |= kernel->settle != NULL;
 		set->combines |= !kernel->keeps_rows;
 	}
-	set->blob_offsets = palloc(sizeof(int) * (set->nblobs + set->ncaches));
+	set->blob_offsets = palloc(sizeof(int) * set->nblobs);
 	for (int alignment = 4; alignment <= 8; alignment += 4)
 	{
 		offset = TYPEALIGN(alignment, offset);
@@ -106,9 +104,8 @@ aggregate_set_lay_out(AggregateSet *set)
 			if ((kernel->size % 8 == 0) != (alignment == 8))
 				continue;
 			set->aggregates[i].offset = (int) offset;
-			for (int j = 0; j < kernel->nblobs + kernel->ncaches; j++)
-				set->blob_offsets[j < kernel->nblobs ? nblobs++ : set->nblobs + ncaches++] =
-					(int) (offset + j * sizeof(ArenaRef));
+			for (int j = 0; j < kernel->nblobs; j++)
+				set->blob_offsets[nblobs++] = (int) (offset + j * sizeof(ArenaRef));
 			offset += kernel->size;
 		}
 	}
@@ -223,39 +220,7 @@ aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states, D
 void
 aggregates_clear(const AggregateSet *set, Arena *arena, char *state)
 {
-	for (int i = 0; i < set->nblobs + set->ncaches; i++)
+	for (int i = 0; i < set->nblobs; i++)
 		blob_free(arena, (ArenaRef *) (state + set->blob_offsets[i]));
 	memset(state + 1, 0, set->state_size - 1);
-}
-
-Codec *
-argument_codecs(const Aggregate *aggregate)
-{
-	Codec *codecs = palloc(sizeof(Codec) * aggregate->nargs);
-
-	for (int i = 0; i < aggregate->nargs; i++)
-		codec_init_for_expression(
-			&codecs[i], (Node *) list_nth_node(TargetEntry, aggregate->aggref->args, i)->expr);
-	return codecs;
-}
-
-/* A row without arguments takes one byte, so that it can be counted. */
-void
-write_arguments(const Aggregate *aggregate, Codec *codecs, uint32 row, StringInfo buffer)
-{
-	if (aggregate->nargs == 0)
-		appendStringInfoChar(buffer, 0);
-	for (int i = 0; i < aggregate->nargs; i++)
-		codec_write(&codecs[i], buffer, aggregate->args[i]->values[row],
-					aggregate->args[i]->nulls[row]);
-}
-
-void
-read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader, Datum *values,
-			   bool *nulls)
-{
-	if (aggregate->nargs == 0)
-		(void) read_bytes(reader, 1);
-	for (int i = 0; i < aggregate->nargs; i++)
-		values[i] = codec_read(&codecs[i], reader, &nulls[i]);
 }

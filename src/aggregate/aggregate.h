@@ -33,7 +33,6 @@ typedef struct Kernel
 	const char *name; /* stored with the state, which only the same kernel may read */
 	int size;		  /* a multiple of four */
 	int nblobs;		  /* references at the start of the state */
-	int ncaches;	  /* references after those, to blobs that are not saved */
 	bool needs_seen;  /* wants a byte that says whether a row has come */
 	bool keeps_rows;  /* combining costs as much as the rows, so finish() reads each state */
 	bool takes_nulls; /* else rows with a null first argument are skipped */
@@ -69,8 +68,7 @@ typedef struct AggregateSet
 	Aggregate *aggregates;
 	int state_size;
 	int nblobs;
-	int ncaches;
-	int *blob_offsets; /* the saved ones, then the caches */
+	int *blob_offsets;
 	bool may_raise;
 	bool needs_settling;
 	bool combines; /* some kernel reads WindowStates.combined */

@@ -7,7 +7,6 @@
  */
 #include "postgres.h"
 
-#include "common/hashfn.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "nodes/extensible.h"
@@ -15,32 +14,26 @@
 #include "nodes/nodeFuncs.h"
 #include "utils/datum.h"
 #include "utils/fmgroids.h"
+#include "utils/memutils.h"
 
 #include "aggregate/kernels.h"
 #include "util/equality.h"
 
-#define MIN_SET_SLOTS 16
+/* A set takes at least so many more bytes before it is rid of its duplicates again. */
+#define MIN_SET_GROWTH 256
+#define MAX_UNPRUNED_BYTES (1024 * 1024) /* while a window's sets are united */
 
 typedef struct KeptState
 {
 	ArenaRef rows;
-	ArenaRef set; /* for DISTINCT */
+	uint32 prune_at; /* only for DISTINCT: a length of the rows */
 } KeptState;
-
-/* An open-addressing index of the rows. It tells rows apart by their bytes. */
-typedef struct RowSet
-{
-	uint32 count;
-	uint32 mask;
-	uint32 slots[FLEXIBLE_ARRAY_MEMBER]; /* a row's offset plus one */
-} RowSet;
 
 typedef struct Kept
 {
 	Codec *codecs;
 	StringInfoData buffer;
 	Plan *plan;
-	bool counts_set; /* the result is the size of the set */
 } Kept;
 
 typedef struct KeptScan
@@ -124,7 +117,8 @@ key_parameters(const TupleTableSlot *keys)
 	ParamExecData *parameters = palloc(sizeof(ParamExecData) * keys->tts_nvalid);
 
 	for (int i = 0; i < keys->tts_nvalid; i++)
-		parameters[i] = (ParamExecData){.value = keys->tts_values[i], .isnull = keys->tts_isnull[i]};
+		parameters[i] =
+			(ParamExecData){.value = keys->tts_values[i], .isnull = keys->tts_isnull[i]};
 	return parameters;
 }
 
@@ -173,12 +167,14 @@ aggregate_rows(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 {
 	EState *estate = CreateExecutorState();
 	MemoryContext previous = MemoryContextSwitchTo(estate->es_query_cxt);
-	PlanState *node = ExecInitNode(((Kept *) aggregate->private)->plan, estate, 0);
-	KeptScan *scan = (KeptScan *) outerPlanState(node);
+	PlanState *node;
+	KeptScan *scan;
 	TupleTableSlot *slot;
 	Form_pg_attribute result;
 
 	estate->es_param_exec_vals = key_parameters(states->keys);
+	node = ExecInitNode(((Kept *) aggregate->private)->plan, estate, 0);
+	scan = (KeptScan *) outerPlanState(node);
 	scan->aggregate = aggregate;
 	scan->arena = arena;
 	scan->states = states;
@@ -199,13 +195,8 @@ list_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *
 {
 	Kept *kept = aggregate->private;
 
-	for (int i = 0; i < count; i++)
-	{
-		resetStringInfo(&kept->buffer);
-		write_arguments(aggregate, kept->codecs, rows[i], &kept->buffer);
-		blob_append(arena, &STATE_OF(KeptState, aggregate, states[i])->rows, kept->buffer.data,
-					kept->buffer.len);
-	}
+	append_arguments(aggregate, kept->codecs, arena, aggregate->offset, states, rows, count,
+					 &kept->buffer);
 }
 
 static void
@@ -227,147 +218,139 @@ static const Kernel list_kernel = {.name = "kept_list",
 								   .combine = list_combine,
 								   .finish = aggregate_rows};
 
-/* Passes one row, and returns its size. */
-static int
-skip_row(const Aggregate *aggregate, ByteReader *rows)
+/* A row in a blob. */
+typedef struct SetEntry
 {
-	const char *start = rows->next;
+	uint32 offset;
+	uint32 size; /* zero for an empty slot */
+} SetEntry;
 
-	for (int i = 0; i < aggregate->nargs; i++)
-		codec_skip(&((Kept *) aggregate->private)->codecs[i], rows);
-	return (int) (rows->next - start);
-}
-
-/* The slot that holds an equal row, or the empty one where it belongs. */
-static inline uint32 *
-set_probe(RowSet *set, ByteReader rows, const char *row, int size)
+/* Lists the rows, which delimit themselves. */
+static SetEntry *
+list_rows(const Aggregate *aggregate, ByteReader rows, uint32 *count)
 {
-	for (uint32 position = hash_bytes((const unsigned char *) row, size);; position++)
+	const Codec *codecs = ((Kept *) aggregate->private)->codecs;
+	const char *first = rows.next;
+	Size capacity = (rows.end - first) / 4 + 1;
+	SetEntry *entries = palloc_extended(sizeof(SetEntry) * capacity, MCXT_ALLOC_HUGE);
+	uint32 listed = 0;
+
+	while (!reader_at_end(&rows))
 	{
-		uint32 *slot = &set->slots[position & set->mask];
+		const char *row = rows.next;
 
-		/* Rows delimit themselves, so one that begins with another is the same row. */
-		if (*slot == 0 || (rows.end - rows.next - (*slot - 1) >= size &&
-						   memcmp(rows.next + *slot - 1, row, size) == 0))
-			return slot;
+		for (int i = 0; i < aggregate->nargs; i++)
+			codec_skip(&codecs[i], &rows);
+		if (listed == capacity)
+			entries = repalloc_huge(entries, sizeof(SetEntry) * (capacity *= 2));
+		entries[listed++] = (SetEntry){(uint32) (row - first), (uint32) (rows.next - row)};
 	}
+	*count = listed;
+	return entries;
 }
 
-/* Returns the state's set with room for a row. It is not saved, so it may have to be built. */
-static RowSet *
-ensure_set(const Aggregate *aggregate, Arena *arena, KeptState *state)
+/*
+ * Keeps the first of the rows that have the same bytes, and returns how many are left. Doing this
+ * for many rows at once, in a table that stays in the cache, beats probing a lasting set for each.
+ */
+static uint32
+prune(const Aggregate *aggregate, Arena *arena, KeptState *state)
 {
-	RowSet *set = state->set ? (RowSet *) blob_at(arena, state->set)->data : NULL;
-	ByteReader rows;
-	uint32 count = 0;
-	uint32 nslots;
+	uint32 count;
+	SetEntry *entries = list_rows(aggregate, blob_reader(arena, state->rows), &count);
+	Size mask = pg_nextpower2_64((uint64) count * 3 + 1) - 1;
+	SetEntry *slots =
+		palloc_extended(sizeof(SetEntry) * (mask + 1), MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
+	Blob *blob = count > 0 ? blob_at(arena, state->rows) : NULL;
+	uint32 length = 0;
+	uint32 nkept = 0;
 
-	if (likely(set != NULL && set->count < set->mask / 2))
-		return set;
-	rows = blob_reader(arena, state->rows);
-	for (ByteReader scan = rows; !reader_at_end(&scan); count++)
-		(void) skip_row(aggregate, &scan);
-	nslots = Max(MIN_SET_SLOTS, pg_nextpower2_32(count * 3 + 1));
-
-	blob_free(arena, &state->set);
-	set =
-		(RowSet *) blob_resize(arena, &state->set, sizeof(RowSet) + sizeof(uint32) * nslots)->data;
-	memset(set->slots, 0, sizeof(uint32) * nslots);
-	set->count = count;
-	set->mask = nslots - 1;
-	for (ByteReader scan = rows; !reader_at_end(&scan);)
+	for (uint32 i = 0; i < count; i++)
 	{
-		const char *row = scan.next;
+		const char *row = blob->data + entries[i].offset;
+		uint32 size = entries[i].size;
+		Size position = bytes_hash(row, size) & mask;
 
-		*set_probe(set, rows, row, skip_row(aggregate, &scan)) = (uint32) (row - rows.next) + 1;
+		while (slots[position].size != 0 &&
+			   !(slots[position].size == size &&
+				 bytes_equal(blob->data + slots[position].offset, row, size)))
+			position = (position + 1) & mask;
+		if (slots[position].size != 0)
+		{
+			blob->saved = Min(blob->saved, length);
+			continue;
+		}
+		slots[position] = (SetEntry){length, size};
+		for (uint32 j = 0; length != entries[i].offset && j < size; j++)
+			blob->data[length + j] = row[j];
+		length += size;
+		nkept++;
 	}
-	return set;
-}
+	if (nkept < count)
+		(void) blob_resize(arena, &state->rows, length);
 
-static void
-set_insert(const Aggregate *aggregate, Arena *arena, KeptState *state, const char *row, int size)
-{
-	RowSet *set = ensure_set(aggregate, arena, state);
-	ByteReader rows = blob_reader(arena, state->rows);
-	uint32 *slot = set_probe(set, rows, row, size);
-
-	if (*slot != 0)
-		return;
-	blob_append(arena, &state->rows, row, size);
-	*slot = (uint32) (rows.end - rows.next) + 1;
-	set->count++;
+	/* Where duplicates are rare, looking for them can wait longer. */
+	state->prune_at =
+		(uint32) Min((uint64) length * (nkept > count - count / 4 ? 4 : 2) + MIN_SET_GROWTH,
+					 MaxAllocSize / 2 + length / 2);
+	pfree(slots);
+	pfree(entries);
+	return nkept;
 }
 
 static void
 set_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
-	Kept *kept = aggregate->private;
-
+	list_add(aggregate, arena, states, rows, count);
 	for (int i = 0; i < count; i++)
 	{
-		if (kept->counts_set && aggregate->args[0]->nulls[rows[i]])
-			continue;
-		resetStringInfo(&kept->buffer);
-		write_arguments(aggregate, kept->codecs, rows[i], &kept->buffer);
-		set_insert(aggregate, arena, STATE_OF(KeptState, aggregate, states[i]), kept->buffer.data,
-				   kept->buffer.len);
+		KeptState *state = STATE_OF(KeptState, aggregate, states[i]);
+
+		if (blob_length(arena, state->rows) > Max(state->prune_at, MIN_SET_GROWTH))
+			(void) prune(aggregate, arena, state);
 	}
 }
 
+/* The states are copied, since the checkpoint would not learn that they were pruned. */
 static void
-insert_all(Aggregate *aggregate, Arena *arena, KeptState *into, ByteReader rows)
-{
-	while (!reader_at_end(&rows))
-	{
-		const char *row = rows.next;
-
-		CHECK_FOR_INTERRUPTS();
-		set_insert(aggregate, arena, into, row, skip_row(aggregate, &rows));
-	}
-}
-
-static void
-set_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
-{
-	insert_all(aggregate, arena, STATE_OF(KeptState, aggregate, into),
-			   blob_reader(arena, STATE_OF(KeptState, aggregate, from)->rows));
-}
-
-static void
-set_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
-		   bool *isnull)
+count_set(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
+		  bool *isnull)
 {
 	KeptState all = {0};
-	Arena scratch;
 
-	if (!((Kept *) aggregate->private)->counts_set)
-		aggregate_rows(aggregate, arena, states, value, isnull);
-	else if (states->count == 1)
-		*value = Int64GetDatum(
-			ensure_set(aggregate, arena, STATE_OF(KeptState, aggregate, states->first))->count);
-	else
+	for (int i = 0; i < states->count; i++)
 	{
-		arena_init(&scratch, false);
-		for (int i = 0; i < states->count; i++)
-		{
-			char *state = states->first + (Size) i * states->stride;
+		char *state = states->first + (Size) i * states->stride;
+		ByteReader rows = blob_reader(arena, STATE_OF(KeptState, aggregate, state)->rows);
 
-			insert_all(aggregate, &scratch, &all,
-					   blob_reader(arena, STATE_OF(KeptState, aggregate, state)->rows));
-		}
-		*value = Int64GetDatum(ensure_set(aggregate, &scratch, &all)->count);
+		CHECK_FOR_INTERRUPTS();
+		if (!reader_at_end(&rows))
+			blob_append(arena, &all.rows, rows.next, rows.end - rows.next);
+		if (i < states->count - 1 &&
+			blob_length(arena, all.rows) > Max(all.prune_at, MAX_UNPRUNED_BYTES))
+			(void) prune(aggregate, arena, &all);
 	}
+	*value = Int64GetDatum(prune(aggregate, arena, &all));
+	blob_free(arena, &all.rows);
 }
 
 static const Kernel set_kernel = {.name = "kept_set",
 								  .size = sizeof(KeptState),
 								  .nblobs = 1,
-								  .ncaches = 1,
 								  .keeps_rows = true,
 								  .takes_nulls = true,
 								  .add = set_add,
-								  .combine = set_combine,
-								  .finish = set_finish};
+								  .combine = list_combine,
+								  .finish = aggregate_rows};
+
+/* For count(DISTINCT) of a type whose equal values have equal bytes. */
+static const Kernel counted_set_kernel = {.name = "counted_set",
+										  .size = sizeof(KeptState),
+										  .nblobs = 1,
+										  .keeps_rows = true,
+										  .add = set_add,
+										  .combine = list_combine,
+										  .finish = count_set};
 
 void
 choose_kept_kernel(Aggregate *aggregate)
@@ -377,10 +360,13 @@ choose_kept_kernel(Aggregate *aggregate)
 
 	kept->codecs = argument_codecs(aggregate);
 	kept->plan = plan_aggregation(aggref);
-	kept->counts_set = aggref->aggfnoid == F_COUNT_ANY && aggref->aggdistinct != NIL &&
-					   aggref->aggorder == NIL &&
-					   equality_is_bytewise(kept->codecs[0].type, aggref->inputcollid);
 	initStringInfo(&kept->buffer);
-	aggregate->kernel = aggref->aggdistinct != NIL ? &set_kernel : &list_kernel;
+	if (aggref->aggdistinct == NIL)
+		aggregate->kernel = &list_kernel;
+	else if (aggref->aggfnoid == F_COUNT_ANY && aggref->aggorder == NIL &&
+			 equality_is_bytewise(kept->codecs[0].type, aggref->inputcollid))
+		aggregate->kernel = &counted_set_kernel;
+	else
+		aggregate->kernel = &set_kernel;
 	aggregate->private = kept;
 }

@@ -43,8 +43,8 @@ extern void aggregate_set_lay_out(AggregateSet *set);
 
 /* An aggregate's arguments as stored rows. */
 extern Codec *argument_codecs(const Aggregate *aggregate);
-extern void write_arguments(const Aggregate *aggregate, Codec *codecs, uint32 row,
-							StringInfo buffer);
+extern void append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int offset,
+							 char *const *states, const uint32 *rows, int count, StringInfo buffer);
 extern void read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader,
 						   Datum *values, bool *nulls);
 

@@ -237,15 +237,15 @@ running_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint3
 {
 	Running *running = aggregate->private;
 
+	append_arguments(aggregate, running->codecs, arena,
+					 aggregate->offset + (int) offsetof(RunningState, waiting), states, rows, count,
+					 &running->buffer);
 	for (int i = 0; i < count; i++)
 	{
 		RunningState *stored = STATE_OF(RunningState, aggregate, states[i]);
 
-		resetStringInfo(&running->buffer);
-		write_arguments(aggregate, running->codecs, rows[i], &running->buffer);
-		blob_append(arena, &stored->waiting, running->buffer.data, running->buffer.len);
-		if (blob_at(arena, stored->waiting)->length >=
-			WAITING_BYTES_LIMIT + (stored->packed ? blob_at(arena, stored->packed)->length : 0))
+		if (blob_length(arena, stored->waiting) >=
+			WAITING_BYTES_LIMIT + blob_length(arena, stored->packed))
 		{
 			MemoryContext scratch = AllocSetContextCreate(
 				CurrentMemoryContext, "windowstream transition", ALLOCSET_DEFAULT_SIZES);

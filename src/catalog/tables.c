@@ -6,6 +6,7 @@
 
 #include "catalog/namespace.h"
 #include "catalog/pg_type.h"
+#include "commands/extension.h"
 #include "miscadmin.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
@@ -14,13 +15,28 @@
 #include "catalog/tables.h"
 #include "settings.h"
 
+/* Every captured commit asks, so the answer is kept for as long as the catalog table is the same. */
+static bool
+extension_is_installed(Oid schema)
+{
+	static Oid known_catalog;
+	Oid catalog = get_relname_relid("view_catalog", schema);
+
+	if (catalog != known_catalog && OidIsValid(get_extension_oid(EXTENSION_NAME, true)))
+		known_catalog = catalog;
+	return OidIsValid(catalog) && catalog == known_catalog;
+}
+
 /* Invalid if the extension is not installed in this database. */
 Oid
 extension_relation(const char *name)
 {
 	Oid schema = get_namespace_oid(EXTENSION_NAME, true);
 
-	return OidIsValid(schema) ? get_relname_relid(name, schema) : InvalidOid;
+	/* Without the extension, anyone may have made a schema of its name. */
+	if (!OidIsValid(schema) || !extension_is_installed(schema))
+		return InvalidOid;
+	return get_relname_relid(name, schema);
 }
 
 Relation

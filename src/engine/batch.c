@@ -258,7 +258,7 @@ consumed_by_children(const View *parent)
 	EventTime consumed = TIME_MAX;
 	ListCell *cell;
 
-	foreach (cell, view_list(GetActiveSnapshot()))
+	foreach(cell, view_list(GetActiveSnapshot()))
 	{
 		const View *view = lfirst(cell);
 

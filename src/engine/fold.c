@@ -11,10 +11,6 @@
 
 #include "engine/model.h"
 
-/* A partition larger than this is unlikely to stay in the processor's cache. */
-#define CACHED_BYTES ((Size) 512 * 1024)
-#define PREFETCH_DISTANCE 12
-
 typedef struct Trial
 {
 	Engine *engine;
@@ -94,7 +90,7 @@ row_is_harmless(Engine *engine, const KeyRef *key, uint32 row, const Placement *
 }
 
 /* The general way, for any row. */
-static pg_noinline void
+static void
 place_row(Engine *engine, KeyRef key, uint32 row)
 {
 	const Key *values = &engine->rows.keys[row];
@@ -120,134 +116,62 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 		model->after_row(engine, &key, row, placement.first);
 }
 
-/* The pane of a row that is on time, if it is one of the key's last few. */
-static pg_attribute_always_inline Pane *
-open_slice(Engine *engine, char *last, int npanes, uint32 row, EventTime watermark)
+static void
+place_rows(Engine *engine, Partition *partition, const uint32 *rows, int count)
 {
-	const Slice *slice = slice_of(&engine->slices, row_time(&engine->rows, row));
-	char *pane = last;
-
-	if (unlikely(slice->first_end <= watermark))
-		return NULL;
-	for (int left = Min(npanes, SHALLOW_PANES); left > 0; left--, pane -= engine->layout.pane_size)
-	{
-		if (likely(((Pane *) pane)->start == slice->start))
-			return (Pane *) pane;
-	}
-	return NULL;
-}
-
-/* The key's last session, made long enough, if the row falls in it and it has not fired. */
-static pg_attribute_always_inline Pane *
-open_session(Engine *engine, Pane *last, uint32 row)
-{
-	EventTime time = row_time(&engine->rows, row);
-	EventTime *end = (EventTime *) (last->state + engine->layout.aggregates->state_size);
-	EventTime row_end = time + row_gap(&engine->rows, row);
-
-	if (time < last->start || time > *end || (last->state[0] & SESSION_FIRED) ||
-		row_end >= END_TIMESTAMP)
-		return NULL;
-	*end = Max(*end, row_end);
-	return last;
-}
-
-static pg_attribute_always_inline void
-prefetch_ahead(const Partition *partition, const Key *keys, const uint32 *rows)
-{
-	ArenaRef slot = partition->slots[partition_home(partition, keys[rows[PREFETCH_DISTANCE]].hash)];
-
-	__builtin_prefetch(
-		&partition->slots[partition_home(partition, keys[rows[2 * PREFETCH_DISTANCE]].hash)]);
-	if (slot != 0)
-	{
-		const char *record = arena_at(&partition->arena, slot);
-
-		__builtin_prefetch(record);
-		__builtin_prefetch(record + PG_CACHE_LINE_SIZE / 2);
-	}
-}
-
-/* Compiled once for each key form and kind of pane. */
-static pg_attribute_always_inline void
-fold_tuned(Engine *engine, Partition *partition, const uint32 *rows, int count, KeyForm form,
-		   bool sessions)
-{
-	const Key *keys = engine->rows.keys;
-	const EventTime *watermarks = engine->rows.watermarks;
-	Size pane_size = engine->layout.pane_size;
-	Size fields_size = engine->layout.key_fields_size;
-	int prefetch_until = partition->arena.used > CACHED_BYTES ? count - 2 * PREFETCH_DISTANCE : 0;
-
 	for (int i = 0; i < count; i++)
 	{
 		uint32 row = rows[i];
-		Pane *pane = NULL;
-		KeyRef key;
 
-		if (unlikely(watermarks[row] >= partition->entry.due))
-			advance_partition(engine, partition, watermarks[row]);
-		if (i < prefetch_until)
-			prefetch_ahead(partition, keys, &rows[i]);
-		key = key_find(partition, &keys[row], form);
-		if (likely(key.record != NULL))
-		{
-			int npanes = record_npanes(key.record);
-			char *last =
-				(char *) record_fields(key.record, form) + fields_size + (npanes - 1) * pane_size;
-
-			pane = sessions ? open_session(engine, (Pane *) last, row)
-							: open_slice(engine, last, npanes, row, watermarks[row]);
-		}
-		if (unlikely(pane == NULL))
-		{
-			place_row(engine, key, row);
-			continue;
-		}
-		if (unlikely((pane->state[0] & MARKS_OF_ROW) != MARKS_OF_ROW))
-		{
-			pane->state[0] |= MARKS_OF_ROW;
-			key_mark(&key, MARKS_OF_ROW);
-		}
-		add_pending(engine, partition, pane, row, keys[row].hash);
+		if (engine->rows.watermarks[row] >= partition->entry.due)
+			advance_partition(engine, partition, engine->rows.watermarks[row]);
+		place_row(engine, key_find(partition, &engine->rows.keys[row], engine->layout.keys.form),
+				  row);
 	}
+	fold_pending(engine, partition);
 }
 
-static pg_attribute_always_inline void
-fold_tuned_by_form(Engine *engine, Partition *partition, const uint32 *rows, int count,
-				   bool sessions)
+static bool
+can_match(const Engine *engine)
 {
-	if (engine->layout.keys.form == KEY_NARROW)
-		fold_tuned(engine, partition, rows, count, KEY_NARROW, sessions);
-	else if (engine->layout.keys.form == KEY_WIDE)
-		fold_tuned(engine, partition, rows, count, KEY_WIDE, sessions);
-	else
-		fold_tuned(engine, partition, rows, count, KEY_ENCODED, sessions);
+	const WindowSpec *window = &engine->query->window;
+
+	return engine->view->fast_paths && !counts_rows(engine) &&
+		   !(engine->careful && engine->layout.aggregates->may_raise) &&
+		   (window_is_aligned(window) ||
+			(window->kind == WINDOW_SESSION && !window_splits(window)));
 }
 
-/* The rows are in order of arrival, and all belong to the partition. */
+/*
+ * The rows are in order of arrival, and all belong to the partition. Those that only add to an
+ * open pane may overtake the others of their vector: nothing fires that they are part of.
+ */
 void
 fold_rows(Engine *engine, Partition *partition, const uint32 *rows, int count)
 {
-	const WindowSpec *window = &engine->query->window;
-	bool tuned = engine->view->fast_paths && !counts_rows(engine) &&
-				 !(engine->careful && engine->layout.aggregates->may_raise);
+	const EventTime *watermarks = engine->rows.watermarks;
 
-	if (tuned && window_is_aligned(window))
-		fold_tuned_by_form(engine, partition, rows, count, false);
-	else if (tuned && window->kind == WINDOW_SESSION && !window_splits(window))
-		fold_tuned_by_form(engine, partition, rows, count, true);
-	else
+	if (!can_match(engine))
 	{
-		for (int i = 0; i < count; i++)
-		{
-			uint32 row = rows[i];
-
-			if (engine->rows.watermarks[row] >= partition->entry.due)
-				advance_partition(engine, partition, engine->rows.watermarks[row]);
-			place_row(engine,
-					  key_find(partition, &engine->rows.keys[row], engine->layout.keys.form), row);
-		}
+		place_rows(engine, partition, rows, count);
+		return;
 	}
-	fold_pending(engine, partition);
+	while (count > 0)
+	{
+		uint32 unmatched[FOLD_VECTOR_SIZE];
+		int size = Min(count, FOLD_VECTOR_SIZE);
+		int nunmatched;
+
+		advance_partition(engine, partition, watermarks[rows[0]]);
+		if (watermarks[rows[size - 1]] >= partition->entry.due)
+		{
+			for (size = 1; watermarks[rows[size]] < partition->entry.due;)
+				size++;
+		}
+		nunmatched = match_open_panes(engine, partition, rows, size, unmatched);
+		fold_pending(engine, partition);
+		place_rows(engine, partition, unmatched, nunmatched);
+		rows += size;
+		count -= size;
+	}
 }

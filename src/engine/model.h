@@ -63,6 +63,10 @@ extern void fold_rows(Engine *engine, Partition *partition, const uint32 *rows, 
 extern void fold_pending(Engine *engine, Partition *partition);
 extern void advance_partition(Engine *engine, Partition *partition, EventTime watermark);
 
+/* match.c */
+extern int match_open_panes(Engine *engine, Partition *partition, const uint32 *rows, int count,
+							uint32 *unmatched);
+
 /* aligned.c */
 extern void aligned_rerank(void *arg, KeyRef *key);
 

@@ -383,6 +383,4 @@ rows_evaluate(Rows *rows)
 	rows->nselected = nselected;
 	if (!encodes)
 		keys_pack(rows->key_format, rows->key_columns, nrows, rows->keys);
-	for (int i = 0; encodes && i < nselected; i++)
-		rows->keys[selected[i]].bytes = pass.key_bytes.data + rows->keys[selected[i]].image;
 }

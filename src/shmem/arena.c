@@ -16,28 +16,18 @@
 #define MAX_BLOCK_SIZE (ARENA_GRAIN << ARENA_OFFSET_BITS)
 #define MAX_BLOCKS (1 << (32 - ARENA_OFFSET_BITS))
 
-/* Sizes up to EXACT_LIMIT round to the grain, and larger ones to four classes a doubling. */
-#define EXACT_LIMIT 128
 #define EXACT_LIMIT_BITS 7
 #define SMALL_LIMIT 8192 /* anything larger gets a block of its own */
-
-static inline Size
-rounded_size(Size size)
-{
-	if (size <= EXACT_LIMIT)
-		return TYPEALIGN(ARENA_GRAIN, size);
-	return TYPEALIGN((Size) 1 << (pg_leftmost_one_pos64(size - 1) - 2), size);
-}
 
 static inline int
 size_class(Size rounded)
 {
 	int bits;
 
-	if (rounded <= EXACT_LIMIT)
+	if (rounded <= ARENA_EXACT_LIMIT)
 		return (int) (rounded / ARENA_GRAIN);
 	bits = pg_leftmost_one_pos64(rounded - 1);
-	return EXACT_LIMIT / ARENA_GRAIN + (bits - EXACT_LIMIT_BITS) * 4 +
+	return ARENA_EXACT_LIMIT / ARENA_GRAIN + (bits - EXACT_LIMIT_BITS) * 4 +
 		   (int) (rounded >> (bits - 2)) - 4;
 }
 
@@ -167,7 +157,7 @@ arena_alloc(Arena *arena, Size size)
 	ArenaRef ref;
 
 	Assert(size > 0);
-	size = rounded_size(size);
+	size = arena_rounded_size(size);
 	arena->used += size;
 	if (size > SMALL_LIMIT)
 		return add_block(arena, size);
@@ -176,6 +166,11 @@ arena_alloc(Arena *arena, Size size)
 	if (ref == 0)
 		return carve(arena, size);
 	*free_list = *(ArenaRef *) arena_at(arena, ref);
+	if (*free_list != 0)
+	{
+		__builtin_prefetch(arena_at(arena, *free_list));
+		__builtin_prefetch((char *) arena_at(arena, *free_list) + size - 1);
+	}
 	return ref;
 }
 
@@ -191,7 +186,7 @@ arena_alloc0(Arena *arena, Size size)
 void
 arena_free(Arena *arena, ArenaRef ref, Size size)
 {
-	size = rounded_size(size);
+	size = arena_rounded_size(size);
 	arena->used -= size;
 	if (size > SMALL_LIMIT)
 		remove_block(arena, (int) (ref >> ARENA_OFFSET_BITS));
@@ -209,7 +204,7 @@ arena_resize(Arena *arena, ArenaRef ref, Size old_size, Size size)
 {
 	ArenaRef moved;
 
-	if (rounded_size(old_size) == rounded_size(size))
+	if (arena_rounded_size(old_size) == arena_rounded_size(size))
 		return ref;
 	moved = arena_alloc(arena, size);
 	memcpy(arena_at(arena, moved), arena_at(arena, ref), Min(old_size, size));
@@ -236,15 +231,6 @@ blob_resize(Arena *arena, ArenaRef *ref, Size length)
 	blob->length = (uint32) length;
 	blob->saved = saved;
 	return blob;
-}
-
-/* The data must not lie in the blob itself. */
-void
-blob_append(Arena *arena, ArenaRef *ref, const char *data, Size size)
-{
-	Size length = *ref ? blob_at(arena, *ref)->length : 0;
-
-	memcpy(blob_resize(arena, ref, length + size)->data + length, data, size);
 }
 
 void

@@ -11,11 +11,14 @@
 #include "port/pg_bitutils.h"
 #include "utils/dsa.h"
 
+#include "util/short_bytes.h"
+
 typedef uint32 ArenaRef; /* zero refers to nothing */
 
 #define ARENA_GRAIN 8
 #define ARENA_OFFSET_BITS 13
 #define ARENA_SIZE_CLASSES 41
+#define ARENA_EXACT_LIMIT 128
 
 typedef struct ArenaBlock
 {
@@ -56,7 +59,6 @@ extern ArenaRef arena_resize(Arena *arena, ArenaRef ref, Size old_size, Size siz
 extern void arena_free(Arena *arena, ArenaRef ref, Size size);
 
 extern Blob *blob_resize(Arena *arena, ArenaRef *ref, Size length);
-extern void blob_append(Arena *arena, ArenaRef *ref, const char *data, Size size);
 extern void blob_assign(Arena *arena, ArenaRef *ref, const char *data, Size size);
 extern void blob_free(Arena *arena, ArenaRef *ref);
 
@@ -71,6 +73,38 @@ static inline Blob *
 blob_at(const Arena *arena, ArenaRef ref)
 {
 	return arena_at(arena, ref);
+}
+
+/* Small sizes round to the grain, and larger ones to four classes a doubling. */
+static inline Size
+arena_rounded_size(Size size)
+{
+	if (size <= ARENA_EXACT_LIMIT)
+		return TYPEALIGN(ARENA_GRAIN, size);
+	return TYPEALIGN((Size) 1 << (pg_leftmost_one_pos64(size - 1) - 2), size);
+}
+
+static inline Size
+blob_length(const Arena *arena, ArenaRef ref)
+{
+	return ref ? blob_at(arena, ref)->length : 0;
+}
+
+/* The data must not lie in the blob itself. */
+static inline void
+blob_append(Arena *arena, ArenaRef *ref, const char *data, Size size)
+{
+	Size length = blob_length(arena, *ref);
+	Blob *blob;
+
+	if (*ref != 0 && sizeof(Blob) + length + size <= arena_rounded_size(sizeof(Blob) + length))
+	{
+		blob = blob_at(arena, *ref);
+		blob->length += (uint32) size;
+	}
+	else
+		blob = blob_resize(arena, ref, length + size);
+	bytes_copy(blob->data + length, data, size);
 }
 
 #endif

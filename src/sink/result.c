@@ -26,6 +26,7 @@
 
 #define BUFFER_BYTES ((Size) 32 * 1024 * 1024)
 #define ORDER_COLUMNS 3
+#define PREFETCH_DISTANCE 16
 
 typedef struct Change
 {
@@ -368,7 +369,13 @@ result_flush(ResultSink *sink)
 	sort_changes(sink->changes, sink->nchanges, sink);
 	for (int first = 0, last = 0; first < sink->nchanges; first = ++last)
 	{
+		const char *ahead =
+			(char *) sink->changes[Min(first + PREFETCH_DISTANCE, sink->nchanges - 1)].tuple;
+
 		CHECK_FOR_INTERRUPTS();
+		__builtin_prefetch(ahead);
+		__builtin_prefetch(ahead + 64);
+		__builtin_prefetch(ahead + 128);
 		while (last + 1 < sink->nchanges &&
 			   compare_rows(&sink->changes[first], &sink->changes[last + 1], sink) == 0)
 			last++;

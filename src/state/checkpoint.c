@@ -172,6 +172,7 @@ save_key(void *arg, KeyRef *ref)
 	}
 	memcpy(saver->record.data + count_offset, &count, sizeof(count));
 	end_record(saver, writer);
+	writer->entry->saved_records++;
 	ref->record->header &= ~(uint32) (MARK_DIRTY | MARK_DEEP);
 	if (writer->entry != &ref->partition->entry)
 	{
@@ -266,7 +267,7 @@ checkpoint_delete(int32 view_id, PartitionEntry *entry)
 	systable_endscan(scan);
 	table_close(table, NoLock);
 	entry->first_piece = entry->end_piece;
-	entry->saved_bytes = 0;
+	entry->saved_bytes = entry->saved_records = 0;
 	fail_point("checkpoint.compacting");
 }
 
@@ -313,7 +314,7 @@ read_blob(Arena *arena, ArenaRef *ref, ByteReader *reader)
 		return;
 	}
 	read_field(reader, length);
-	if (kept > length || kept > (*ref ? blob_at(arena, *ref)->length : 0))
+	if (kept > length || kept > blob_length(arena, *ref))
 		report_damage("The checkpoint continues a value that it does not hold.");
 	added = read_bytes(reader, length - kept);
 	blob = blob_resize(arena, ref, length);
@@ -343,14 +344,11 @@ read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 	pane = key_pane(ref, index);
 
 	/* The references in the image belong to the memory that it was saved from. */
-	for (int i = 0; i < aggregates->nblobs + aggregates->ncaches; i++)
+	for (int i = 0; i < aggregates->nblobs; i++)
 	{
 		ArenaRef *blob = (ArenaRef *) (pane->state + aggregates->blob_offsets[i]);
 
-		if (i < aggregates->nblobs)
-			read_blob(&ref->partition->arena, blob, reader);
-		else
-			blob_free(&ref->partition->arena, blob);
+		read_blob(&ref->partition->arena, blob, reader);
 		*(ArenaRef *) (image->state + aggregates->blob_offsets[i]) = *blob;
 	}
 	image->state[0] &= ~(MARK_DIRTY | MARK_REVISED);

@@ -74,19 +74,26 @@ keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
 		keys[row].hash = key_hash_image(keys[row].image, keys[row].detail);
 }
 
-/* Appends a row's key to the buffer. The image is its offset there, since the buffer may move. */
+/* The key may point into the row's value. The buffer is scratch space. */
 Key
 key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer)
 {
-	int offset = buffer->len;
+	const char *first = DatumGetPointer(columns[0]->values[row]);
 	Key key;
 
-	for (int i = 0; i < format->nparts; i++)
-		codec_write(&format->parts[i].codec, buffer, columns[i]->values[row],
-					columns[i]->nulls[row]);
-	key = (Key){.bytes = buffer->data + offset, .detail = buffer->len - offset};
-	key.hash = key_hash(format, &key);
-	key.image = offset;
+	if (format->nparts == 1 && !columns[0]->nulls[row] &&
+		codec_writes_as_is(&format->parts[0].codec, first))
+		key = (Key){.bytes = first, .detail = VARSIZE_1B(first)};
+	else
+	{
+		resetStringInfo(buffer);
+		for (int i = 0; i < format->nparts; i++)
+			codec_write(&format->parts[i].codec, buffer, columns[i]->values[row],
+						columns[i]->nulls[row]);
+		key = (Key){.bytes = memcpy(palloc(buffer->len), buffer->data, buffer->len),
+					.detail = buffer->len};
+	}
+	key.hash = format->bytewise ? bytes_hash(key.bytes, key.detail) : key_hash(format, &key);
 	return key;
 }
 
@@ -145,7 +152,7 @@ key_hash(KeyFormat *format, const Key *key)
 	if (format->form != KEY_ENCODED)
 		return key_hash_image(key->image, key->detail);
 	if (format->bytewise)
-		return hash_bytes((const unsigned char *) key->bytes, (int) key->detail);
+		return bytes_hash(key->bytes, key->detail);
 	key_decode(format, key, values, nulls);
 	for (int i = 0; i < format->nparts; i++)
 	{

@@ -50,12 +50,13 @@ extern void key_decode(KeyFormat *format, const Key *key, Datum *values, bool *n
 extern bool key_values_equal(KeyFormat *format, const Key *a, const Key *b);
 extern uint32 key_hash(KeyFormat *format, const Key *key);
 
+/* Multiplying by the golden ratio spreads consecutive ids over an index without a collision. */
 static inline uint32
 key_hash_image(uint64 image, uint32 null_bits)
 {
-	uint64 mixed = (image ^ (uint64) null_bits << 59) * UINT64CONST(0x9e3779b97f4a7c15);
-
-	return (uint32) ((mixed ^ mixed >> 32) * UINT64CONST(0xd6e8feb86659fd93) >> 32);
+	return (uint32) (((image ^ image >> 32) + ((uint64) null_bits << 32)) *
+						 UINT64CONST(0x9e3779b97f4a7c15) >>
+					 32);
 }
 
 #endif

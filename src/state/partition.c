@@ -6,7 +6,6 @@
  */
 #include "postgres.h"
 
-#include "common/pg_prng.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
@@ -72,7 +71,10 @@ create_index(Partition *partition, uint32 nslots)
 		partition->dues[node] = TIME_MAX;
 }
 
-/* Gives the partition memory and no keys, with room for so many. */
+/*
+ * Gives the partition memory and no keys, with room for so many. A load must not have to grow the
+ * index: its keys come in the order of their slots, and would pile up in one that is too small.
+ */
 void
 partition_open(Partition *partition, MemoryContext parent, bool shared, int64 nkeys)
 {
@@ -86,9 +88,6 @@ partition_open(Partition *partition, MemoryContext parent, bool shared, int64 nk
 	partition->removed = NIL;
 	partition->entry.nkeys = partition->entry.npanes = partition->entry.marks = 0;
 	partition->entry.due = TIME_MAX;
-
-	/* Keys are loaded in an earlier index's order, which would pile up under the same salt. */
-	partition->salt = pg_prng_uint32(&pg_global_prng_state) | 1;
 	create_index(partition, slots_for(nkeys));
 }
 
@@ -150,6 +149,13 @@ resize_index(Partition *partition, uint32 nslots)
 					  position);
 	}
 	arena_free(&partition->arena, old.index, index_size(old.nslots));
+}
+
+void
+partition_fit_index(Partition *partition)
+{
+	if (slots_for(partition->entry.nkeys) < partition->nslots)
+		resize_index(partition, slots_for(partition->entry.nkeys));
 }
 
 /* Adds a key, with no panes, where key_find() did not find it. */
@@ -291,91 +297,88 @@ pane_forget_saved(const KeyRef *ref, Pane *pane)
 	}
 }
 
-/* Lists the positions in a leaf that hold a key, and starts fetching their records. */
 static inline int
 leaf_positions(const Partition *partition, uint32 leaf, uint32 *positions)
 {
 	int count = 0;
 
-	CHECK_FOR_INTERRUPTS();
 	for (uint32 position = leaf * LEAF_SLOTS; position < (leaf + 1) * LEAF_SLOTS; position++)
 	{
 		positions[count] = position;
 		count += partition->slots[position] != 0;
 	}
-	for (int i = 0; i < count; i++)
-		__builtin_prefetch(arena_at(&partition->arena, partition->slots[positions[i]]));
 	return count;
 }
 
-typedef struct DueVisit
+/* Records lie in no order, so those of the next leaf are fetched while one is visited. */
+typedef struct LeafCursor
 {
-	Partition *partition;
-	EventTime time;
-	KeyVisitor visit;
-	void *arg;
-	List *gone; /* removed afterwards, since removal moves other keys between leaves */
-} DueVisit;
+	const uint32 *leaves;
+	int nleaves;
+	int next;
+	uint32 positions[2][LEAF_SLOTS];
+	int counts[2];
+} LeafCursor;
 
-static EventTime
-visit_leaf(DueVisit *walk, uint32 leaf)
+static inline void
+fetch_leaf(const Partition *partition, LeafCursor *cursor, int number)
 {
-	uint32 positions[LEAF_SLOTS];
-	int count = leaf_positions(walk->partition, leaf, positions);
-	EventTime earliest = TIME_MAX;
+	uint32 *positions = cursor->positions[number % 2];
 
-	for (int i = 0; i < count; i++)
+	if (number >= cursor->nleaves)
+		return;
+	cursor->counts[number % 2] = leaf_positions(partition, cursor->leaves[number], positions);
+	for (int i = 0; i < cursor->counts[number % 2]; i++)
+		record_prefetch(arena_at(&partition->arena, partition->slots[positions[i]]));
+}
+
+/* Returns the positions of the keys in the cursor's next leaf. */
+static inline const uint32 *
+next_leaf(const Partition *partition, LeafCursor *cursor, int *count)
+{
+	int number = cursor->next++;
+
+	CHECK_FOR_INTERRUPTS();
+	if (number == 0)
+		fetch_leaf(partition, cursor, 0);
+	fetch_leaf(partition, cursor, number + 1);
+	*count = cursor->counts[number % 2];
+	return cursor->positions[number % 2];
+}
+
+/* Lists the nodes that are due, level by level. Returns where the leaves begin in the list. */
+static int
+list_due_nodes(const Partition *partition, EventTime time, uint32 *nodes, int *count)
+{
+	int next = 0;
+
+	nodes[0] = 1;
+	*count = partition->dues[1] <= time;
+	for (; next < *count && nodes[next] < leaf_count(partition); next++)
 	{
-		KeyRef ref = key_at(walk->partition, positions[i]);
-		EventTime due = walk->visit(walk->arg, &ref);
-
-		if (due == KEY_GONE)
+		for (uint32 child = 2 * nodes[next]; child <= 2 * nodes[next] + 1; child++)
 		{
-			MemoryContext previous = MemoryContextSwitchTo(walk->partition->context);
-
-			walk->gone = lappend_int(walk->gone, (int) walk->partition->slots[ref.position]);
-			MemoryContextSwitchTo(previous);
+			nodes[*count] = child;
+			*count += partition->dues[child] <= time;
 		}
-		else
-			earliest = Min(earliest, due);
 	}
-	return earliest;
+	return next;
 }
 
-static EventTime
-visit_node(DueVisit *walk, uint32 node)
+static void
+remove_records(Partition *partition, List *records)
 {
-	EventTime *due = &walk->partition->dues[node];
-	uint32 nleaves = leaf_count(walk->partition);
-
-	if (*due > walk->time)
-		return *due;
-	if (node >= nleaves)
-		*due = visit_leaf(walk, node - nleaves);
-	else
-	{
-		EventTime left = visit_node(walk, 2 * node);
-		EventTime right = visit_node(walk, 2 * node + 1);
-
-		*due = Min(left, right);
-	}
-	return *due;
-}
-
-/* Visits, once each, at least the keys that are due by the time. TIME_MAX visits all. */
-void
-partition_visit_due(Partition *partition, EventTime time, KeyVisitor visit, void *arg)
-{
-	DueVisit walk = {partition, time, visit, arg, NIL};
 	ListCell *cell;
 
-	partition->entry.due = visit_node(&walk, 1);
-	foreach(cell, walk.gone)
+	foreach(cell, records)
 	{
 		ArenaRef record = (ArenaRef) lfirst_int(cell);
 		uint32 position = record_home(partition, record);
+		int ahead = foreach_current_index(cell) + LEAF_SLOTS / 4;
 		KeyRef ref;
 
+		if (ahead < list_length(records))
+			record_prefetch(arena_at(&partition->arena, (ArenaRef) list_nth_int(records, ahead)));
 		while (partition->slots[position] != record)
 			position = (position + 1) & (partition->nslots - 1);
 		ref = key_at(partition, position);
@@ -383,7 +386,45 @@ partition_visit_due(Partition *partition, EventTime time, KeyVisitor visit, void
 			remember_removal(&ref);
 		key_remove(&ref);
 	}
-	list_free(walk.gone);
+}
+
+/* Visits, once each, at least the keys that are due by the time. TIME_MAX visits all. */
+void
+partition_visit_due(Partition *partition, EventTime time, KeyVisitor visit, void *arg)
+{
+	EventTime *dues = partition->dues;
+	uint32 *nodes = palloc(sizeof(uint32) * (2 * (Size) leaf_count(partition) + 1));
+	int nnodes;
+	int ninner = list_due_nodes(partition, time, nodes, &nnodes);
+	LeafCursor cursor = {nodes + ninner, nnodes - ninner};
+	List *gone = NIL; /* removed afterwards, since removal moves other keys between leaves */
+
+	for (int i = ninner; i < nnodes; i++)
+		nodes[i] -= leaf_count(partition);
+	for (int i = ninner; i < nnodes; i++)
+	{
+		EventTime earliest = TIME_MAX;
+		int count;
+		const uint32 *positions = next_leaf(partition, &cursor, &count);
+
+		for (int j = 0; j < count; j++)
+		{
+			KeyRef ref = key_at(partition, positions[j]);
+			EventTime due = visit(arg, &ref);
+
+			if (due == KEY_GONE)
+				gone = lappend_int(gone, (int) partition->slots[ref.position]);
+			else
+				earliest = Min(earliest, due);
+		}
+		dues[leaf_count(partition) + nodes[i]] = earliest;
+	}
+	for (int i = ninner - 1; i >= 0; i--)
+		dues[nodes[i]] = Min(dues[2 * (Size) nodes[i]], dues[2 * (Size) nodes[i] + 1]);
+	partition->entry.due = dues[1];
+	remove_records(partition, gone);
+	list_free(gone);
+	pfree(nodes);
 	if (slots_for(partition->entry.nkeys) * 8 <= partition->nslots)
 		resize_index(partition, slots_for(partition->entry.nkeys) * 2);
 }
@@ -393,26 +434,33 @@ void
 partition_visit_marked(Partition *partition, uint8 mark, void (*visit)(void *arg, KeyRef *key),
 					   void *arg)
 {
+	uint32 *leaves;
+	LeafCursor cursor = {0};
+
 	if ((partition->entry.marks & mark) != mark)
 		return;
+	cursor.leaves = leaves = palloc(sizeof(uint32) * leaf_count(partition));
 	for (uint32 leaf = 0; leaf < leaf_count(partition); leaf++)
 	{
-		uint32 positions[LEAF_SLOTS];
+		if ((partition->leaf_marks[leaf] & mark) == mark)
+			leaves[cursor.nleaves++] = leaf;
+	}
+	for (int i = 0; i < cursor.nleaves; i++)
+	{
 		int count;
+		const uint32 *positions = next_leaf(partition, &cursor, &count);
 
-		if ((partition->leaf_marks[leaf] & mark) != mark)
-			continue;
-		count = leaf_positions(partition, leaf, positions);
-		for (int i = 0; i < count; i++)
+		for (int j = 0; j < count; j++)
 		{
-			KeyRef ref = key_at(partition, positions[i]);
+			KeyRef ref = key_at(partition, positions[j]);
 
 			if ((ref.record->header & mark) != mark)
 				continue;
 			visit(arg, &ref);
 			ref.record->header &= ~(uint32) mark;
 		}
-		partition->leaf_marks[leaf] &= ~mark;
+		partition->leaf_marks[leaves[i]] &= ~mark;
 	}
 	partition->entry.marks &= ~(uint32) mark;
+	pfree(leaves);
 }

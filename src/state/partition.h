@@ -64,6 +64,7 @@ typedef struct PartitionEntry
 	int64 first_piece;
 	int64 end_piece;
 	int64 saved_bytes;
+	int64 saved_records;
 } PartitionEntry;
 
 typedef struct Partition
@@ -77,7 +78,6 @@ typedef struct Partition
 	ArenaRef *slots;
 	uint8 *leaf_marks;
 	uint32 nslots;
-	uint32 salt;
 	int shift;
 	List *removed; /* Keys that went since the last save */
 } Partition;
@@ -95,6 +95,7 @@ typedef EventTime (*KeyVisitor)(void *arg, KeyRef *key);
 
 extern void partition_open(Partition *partition, MemoryContext parent, bool shared, int64 nkeys);
 extern void partition_use_index(Partition *partition, ArenaRef index, uint32 nslots);
+extern void partition_fit_index(Partition *partition);
 extern void partition_close(Partition *partition);
 extern void partition_visit_due(Partition *partition, EventTime time, KeyVisitor visit, void *arg);
 extern void partition_visit_marked(Partition *partition, uint8 mark,
@@ -111,6 +112,14 @@ static inline int
 record_npanes(const KeyRecord *record)
 {
 	return (int) (record->header >> 8);
+}
+
+/* Enough for a key with a pane or two. */
+static inline void
+record_prefetch(const KeyRecord *record)
+{
+	__builtin_prefetch(record);
+	__builtin_prefetch((const char *) record + 64);
 }
 
 static inline Key
@@ -209,7 +218,7 @@ pane_mark(const KeyRef *ref, int index, uint8 marks)
 static inline uint32
 partition_home(const Partition *partition, uint32 hash)
 {
-	return hash * partition->salt >> partition->shift;
+	return hash >> partition->shift;
 }
 
 static pg_attribute_always_inline bool
@@ -218,13 +227,14 @@ record_has_key(const Partition *partition, const KeyRecord *record, const Key *k
 	Key stored;
 
 	if (form == KEY_NARROW)
-		return record->word == (uint32) key->image && (record->header >> 4 & 0x0f) == key->detail;
-	if (record->word != key->hash)
-		return false;
+		return (record->word == (uint32) key->image) &
+			   ((record->header >> 4 & 0x0f) == key->detail);
 	stored = record_key(record, form);
 	if (form == KEY_WIDE)
-		return stored.image == key->image && stored.detail == key->detail;
-	return (stored.detail == key->detail && memcmp(stored.bytes, key->bytes, key->detail) == 0) ||
+		return (stored.image == key->image) & (stored.detail == key->detail);
+	if (stored.hash != key->hash)
+		return false;
+	return (stored.detail == key->detail && bytes_equal(stored.bytes, key->bytes, key->detail)) ||
 		   (!partition->layout->keys.bytewise &&
 			key_values_equal(&partition->layout->keys, &stored, key));
 }

@@ -110,8 +110,9 @@ read_directory(Store *store, ByteReader reader)
 		PartitionEntry *entry = &add_partition(store, 0)->entry;
 
 		read_field(&reader, *entry);
-		if (entry->id <= 0 || entry->id >= 2 << MAX_DEPTH || entry->nkeys < 0 ||
-			entry->nkeys > Min(entry->saved_bytes, PG_INT32_MAX / 4) || entry->due == TIME_MIN)
+		if (entry->id <= 0 || entry->id >= 2 << MAX_DEPTH || entry->saved_records < 0 ||
+			entry->saved_records > Min(entry->saved_bytes, PG_INT32_MAX / 4) ||
+			entry->due == TIME_MIN)
 			report_damage("The checkpoint's directory is inconsistent.");
 		store->last_piece = Max(store->last_piece, entry->end_piece);
 	}
@@ -164,6 +165,7 @@ store_totals(const Store *store)
 		totals.marks |= partition->entry.marks;
 		totals.nkeys += partition->entry.nkeys;
 		totals.npanes += partition->entry.npanes;
+		totals.saved_records += partition->entry.saved_records;
 		totals.saved_bytes += partition->entry.saved_bytes;
 		if (partition->context == NULL)
 			totals.spilled_bytes += partition->entry.size;
@@ -191,6 +193,7 @@ static void
 refresh(Store *store, Partition *partition)
 {
 	partition_visit_due(partition, TIME_MAX, store->refresh, store->refresh_arg);
+	partition_fit_index(partition);
 }
 
 /* Brings a partition into memory, shared if there is room, until store_evict(). */
@@ -203,7 +206,7 @@ store_load(Store *store, Partition *partition)
 		return;
 	partition_open(partition, store->context,
 				   store->snapshot == NULL && may_hold(store, saved.size + saved.size / 8),
-				   saved.nkeys);
+				   saved.saved_records);
 	if (saved.first_piece < saved.end_piece)
 	{
 		checkpoint_load(store->view_id, &saved, store->snapshot ? store->snapshot : SnapshotSelf,
@@ -300,14 +303,18 @@ merge_if_small(Store *store)
 		(Size) (totals.used_bytes + totals.spilled_bytes) > partition_limit() / 4)
 		return;
 	parts = list_copy(store->partitions);
+	foreach(cell, parts)
+	{
+		if (((Partition *) lfirst(cell))->context != NULL)
+			save_partition(store, lfirst(cell));
+	}
+	totals = store_totals(store);
 	whole = add_partition(store, 1);
-	partition_open(whole, store->context, false, totals.nkeys);
+	partition_open(whole, store->context, false, totals.saved_records);
 	foreach(cell, parts)
 	{
 		Partition *part = lfirst(cell);
 
-		if (part->context != NULL)
-			save_partition(store, part);
 		checkpoint_load(store->view_id, &part->entry, SnapshotSelf, whole);
 		remove_partition(store, part);
 	}

@@ -39,6 +39,7 @@ typedef struct StoreTotals
 	int64 reserved_bytes;
 	int64 spilled_bytes;
 	int64 saved_bytes;
+	int64 saved_records;
 } StoreTotals;
 
 extern void store_init(Store *store, Datum directory);

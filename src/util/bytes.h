@@ -7,6 +7,8 @@
 
 #include "lib/stringinfo.h"
 
+#include "util/short_bytes.h"
+
 typedef struct ByteReader
 {
 	const char *next;
@@ -26,7 +28,7 @@ write_bytes(StringInfo buffer, const void *data, Size size)
 {
 	if (unlikely(buffer->len + size >= (Size) buffer->maxlen))
 		enlargeStringInfo(buffer, (int) Min(size, PG_INT32_MAX));
-	memcpy(buffer->data + buffer->len, data, size);
+	bytes_copy(buffer->data + buffer->len, data, size);
 	buffer->len += (int) size;
 }
 

@@ -19,11 +19,6 @@
 #include "util/codec.h"
 #include "util/guard.h"
 
-/* No short varlena header is one of these, in either byte order. */
-#define MARK_NULL 0
-#define MARK_FIXED 2
-#define MARK_COUNTED 4
-
 static bool
 holds_no_oids(Oid type)
 {
@@ -124,7 +119,7 @@ use_portable_settings(void)
 static void
 write_counted(StringInfo buffer, const char *data, Size size)
 {
-	uint8 marker = MARK_COUNTED;
+	uint8 marker = MARKER_COUNTED;
 	uint32 count = (uint32) size;
 
 	write_field(buffer, marker);
@@ -167,9 +162,9 @@ write_text(Codec *codec, StringInfo buffer, Datum value)
 }
 
 void
-codec_write(Codec *codec, StringInfo buffer, Datum value, bool isnull)
+codec_write_any(Codec *codec, StringInfo buffer, Datum value, bool isnull)
 {
-	uint8 marker = isnull ? MARK_NULL : MARK_FIXED;
+	uint8 marker = isnull ? MARKER_NULL : MARKER_FIXED;
 	Datum image;
 
 	if (isnull)
@@ -204,11 +199,11 @@ read_value_bytes(const Codec *codec, ByteReader *reader, const char **data, uint
 	const char *start = read_bytes(reader, 1);
 	uint8 marker = (uint8) *start;
 
-	if (marker == MARK_NULL)
+	if (marker == MARKER_NULL)
 		*size = 0;
-	else if (marker == MARK_FIXED && codec->form <= CODEC_FIXED)
+	else if (marker == MARKER_FIXED && codec->form <= CODEC_FIXED)
 		*size = codec->length;
-	else if (marker == MARK_COUNTED && codec->form >= CODEC_VARLENA)
+	else if (marker == MARKER_COUNTED && codec->form >= CODEC_VARLENA)
 		read_field(reader, *size);
 	else if (codec->form == CODEC_VARLENA && VARATT_IS_1B(start) && !VARATT_IS_1B_E(start))
 		*size = VARSIZE_1B(start) - VARHDRSZ_SHORT;
@@ -230,9 +225,8 @@ read_text(Codec *codec, const char *data, uint32 size)
 	return value;
 }
 
-/* The result may point into the reader's bytes. */
 Datum
-codec_read(Codec *codec, ByteReader *reader, bool *isnull)
+codec_read_any(Codec *codec, ByteReader *reader, bool *isnull)
 {
 	const char *data;
 	uint32 size;
@@ -240,7 +234,7 @@ codec_read(Codec *codec, ByteReader *reader, bool *isnull)
 	Datum image = 0;
 	char *copy;
 
-	*isnull = marker == MARK_NULL;
+	*isnull = marker == MARKER_NULL;
 	if (*isnull)
 		return (Datum) 0;
 	switch (codec->form)
@@ -251,7 +245,7 @@ codec_read(Codec *codec, ByteReader *reader, bool *isnull)
 		case CODEC_FIXED:
 			return PointerGetDatum(memcpy(palloc(size), data, size));
 		case CODEC_VARLENA:
-			if (marker != MARK_COUNTED)
+			if (marker != MARKER_COUNTED)
 				return PointerGetDatum(data - VARHDRSZ_SHORT);
 			copy = palloc((Size) size + VARHDRSZ);
 			SET_VARSIZE(copy, size + VARHDRSZ);
@@ -264,7 +258,7 @@ codec_read(Codec *codec, ByteReader *reader, bool *isnull)
 }
 
 void
-codec_skip(const Codec *codec, ByteReader *reader)
+codec_skip_any(const Codec *codec, ByteReader *reader)
 {
 	const char *data;
 	uint32 size;

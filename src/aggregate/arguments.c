@@ -1,0 +1,66 @@
+/*
+ * arguments.c
+ *		An aggregate's arguments as rows in a blob.
+ */
+#include "postgres.h"
+
+#include "aggregate/kernels.h"
+
+Codec *
+argument_codecs(const Aggregate *aggregate)
+{
+	Codec *codecs = palloc(sizeof(Codec) * aggregate->nargs);
+
+	for (int i = 0; i < aggregate->nargs; i++)
+		codec_init_for_expression(
+			&codecs[i], (Node *) list_nth_node(TargetEntry, aggregate->aggref->args, i)->expr);
+	return codecs;
+}
+
+/*
+ * Appends each row to the blob that lies at the offset in its state. A row without arguments
+ * takes one byte, so that it can be counted.
+ */
+void
+append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int offset,
+				 char *const *states, const uint32 *rows, int count, StringInfo buffer)
+{
+	int ends[FOLD_VECTOR_SIZE];
+	int start = 0;
+
+	/* Blobs lie far apart, so their heads and then their tails are fetched ahead. */
+	resetStringInfo(buffer);
+	for (int i = 0; i < count; i++)
+	{
+		ArenaRef blob = *(ArenaRef *) (states[i] + offset);
+
+		if (blob != 0)
+			__builtin_prefetch(blob_at(arena, blob));
+		if (aggregate->nargs == 0)
+			appendStringInfoChar(buffer, 0);
+		for (int j = 0; j < aggregate->nargs; j++)
+			codec_write(&codecs[j], buffer, aggregate->args[j]->values[rows[i]],
+						aggregate->args[j]->nulls[rows[i]]);
+		ends[i] = buffer->len;
+	}
+	for (int i = 0; i < count; i++)
+	{
+		ArenaRef blob = *(ArenaRef *) (states[i] + offset);
+
+		if (blob != 0)
+			__builtin_prefetch(blob_at(arena, blob)->data + blob_at(arena, blob)->length + 4);
+	}
+	for (int i = 0; i < count; start = ends[i++])
+		blob_append(arena, (ArenaRef *) (states[i] + offset), buffer->data + start,
+					ends[i] - start);
+}
+
+void
+read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader, Datum *values,
+			   bool *nulls)
+{
+	if (aggregate->nargs == 0)
+		(void) read_bytes(reader, 1);
+	for (int i = 0; i < aggregate->nargs; i++)
+		values[i] = codec_read(&codecs[i], reader, &nulls[i]);
+}
