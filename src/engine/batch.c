@@ -14,6 +14,7 @@
 #include "engine/model.h"
 #include "shmem/fail_point.h"
 #include "sink/retention.h"
+#include "state/history.h"
 
 /* A run stays in the processor's cache, unless each one has to load spilled partitions. */
 #define RUN_ROWS (4 * MAX_CHUNK_ROWS)
@@ -341,6 +342,7 @@ save(Engine *engine, const ProgressCounters *before)
 	if (changed || memcmp(counters, before, sizeof(ProgressCounters)) != 0)
 	{
 		progress_write(engine->progress);
+		history_record(engine->progress, before, &totals);
 		fail_point("batch.before_commit");
 	}
 }

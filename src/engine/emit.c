@@ -277,7 +277,7 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 	if (error != NULL)
 	{
 		combine_cache_drop(key);
-		if (!window->is_partial)
+		if (!window->is_partial && window->end > engine->silent_until)
 			quarantine_window(engine, window, error);
 	}
 	if (engine_ranks(engine))

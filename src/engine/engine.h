@@ -83,6 +83,7 @@ typedef struct Engine
 	/* Set in a reader of the live view, which writes nothing. */
 	Tuplestorestate *live_rows;
 	ResultShape live_shape;
+	EventTime silent_until; /* a window that ends by this time and raises is not quarantined */
 } Engine;
 
 typedef struct BatchOrder

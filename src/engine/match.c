@@ -28,6 +28,9 @@ prefetch_keys(const Partition *partition, const Key *keys, const uint32 *rows, i
 		if (*homes[i] != 0)
 			record_prefetch(arena_at(&partition->arena, *homes[i]));
 	}
+
+	/* Without this the compiler finds that the function has no effect, and drops it. */
+	pg_compiler_barrier();
 }
 
 /* The key's last session, made long enough, if the row falls in it and it has not fired. */

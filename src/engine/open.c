@@ -64,6 +64,7 @@ engine_prepare(const View *view, ViewQuery *query)
 	engine->query = query;
 	engine->model = models[query->window.kind];
 	engine->context = CurrentMemoryContext;
+	engine->silent_until = TIME_MIN;
 	key_format_init(&layout->keys, query);
 	rows_init(&engine->rows, query, &layout->keys, view->fast_paths);
 	layout->aggregates = create_aggregates(engine);

@@ -63,7 +63,7 @@ progress_create(int32 view_id)
 void
 progress_delete(int32 view_id)
 {
-	static const char *const names[] = {"progress", "checkpoints"};
+	static const char *const names[] = {"progress", "checkpoints", "history"};
 	int64 key = view_id;
 
 	CommandCounterIncrement();
