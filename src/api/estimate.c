@@ -25,7 +25,6 @@
 
 /* These follow the store and the aggregates loosely; the test of this function ties them. */
 #define INDEX_BYTES_PER_KEY 11
-#define SET_BYTES_PER_ROW 12
 #define PANES_PER_CACHED_STATE 4
 #define MAX_UNCACHED_PANES 8
 #define EXACT_ALLOCATION 128
@@ -92,7 +91,7 @@ static double
 blob_bytes(const Model *model, const Aggregate *aggregate, const Holding *holding)
 {
 	const Aggref *aggref = aggregate->aggref;
-	double row_bytes = aggref->aggdistinct != NIL ? SET_BYTES_PER_ROW : 0;
+	double row_bytes = 0;
 	ListCell *cell;
 
 	if (!aggregate->kernel->keeps_rows)

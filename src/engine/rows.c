@@ -325,7 +325,7 @@ evaluate_row(Pass *pass, LookupScan **scans)
 										  : DatumGetIntervalP(rows->gap_intervals->values[row]));
 	if (rows->key_format->form == KEY_ENCODED)
 	{
-		rows->keys[row] = key_encode(rows->key_format, rows->key_columns, row, &pass->key_bytes);
+		key_encode(rows->key_format, rows->key_columns, row, &pass->key_bytes, &rows->keys[row]);
 		encoded_size = rows->keys[row].detail;
 	}
 	if (unlikely(encoded_size > SAFE_KEY_SIZE || required_key_has_nulls(rows)))

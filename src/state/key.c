@@ -75,26 +75,23 @@ keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
 }
 
 /* The key may point into the row's value. The buffer is scratch space. */
-Key
-key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer)
+void
+key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer, Key *key)
 {
-	const char *first = DatumGetPointer(columns[0]->values[row]);
-	Key key;
+	const char *bytes = DatumGetPointer(columns[0]->values[row]);
 
-	if (format->nparts == 1 && !columns[0]->nulls[row] &&
-		codec_writes_as_is(&format->parts[0].codec, first))
-		key = (Key){.bytes = first, .detail = VARSIZE_1B(first)};
+	if (format->nparts == 1 && !columns[0]->nulls[row] && codec_writes_as_is(&format->parts[0].codec, bytes))
+		key->detail = VARSIZE_1B(bytes);
 	else
 	{
 		resetStringInfo(buffer);
 		for (int i = 0; i < format->nparts; i++)
-			codec_write(&format->parts[i].codec, buffer, columns[i]->values[row],
-						columns[i]->nulls[row]);
-		key = (Key){.bytes = memcpy(palloc(buffer->len), buffer->data, buffer->len),
-					.detail = buffer->len};
+			codec_write(&format->parts[i].codec, buffer, columns[i]->values[row], columns[i]->nulls[row]);
+		bytes = memcpy(palloc(buffer->len), buffer->data, buffer->len);
+		key->detail = buffer->len;
 	}
-	key.hash = format->bytewise ? bytes_hash(key.bytes, key.detail) : key_hash(format, &key);
-	return key;
+	key->bytes = bytes;
+	key->hash = format->bytewise ? bytes_hash(bytes, key->detail) : key_hash(format, key);
 }
 
 /* The values may point into the key. */
