@@ -1,5 +1,6 @@
 # make, make install, make installcheck    as for any PGXS extension
 # make test, demo, bench, stress           on a throwaway server; they install what is missing
+# make scale, soak, sanitize               longer tests, in the same way
 # make lint, format                        check or fix the sources' style
 
 PG_CONFIG ?= pg_config
@@ -54,13 +55,21 @@ all install installcheck uninstall clean:
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: test demo bench stress lint format
+.PHONY: test demo bench stress scale soak sanitize lint format
 
 test:
 	$(here)/test/run
 
-demo:
-	$(here)/test/demo
+demo scale soak:
+	$(here)/test/$@
+
+sanitize: export WS_INSTANCE = sanitize
+sanitize: export WS_CFLAGS = -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize: export ASAN_OPTIONS = detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
+sanitize:
+	$(here)/test/prepare
+	export WS_PRELOAD=$$(gcc -print-file-name=libasan.so) && \
+		$(here)/test/run regress && $(here)/test/run isolation
 
 bench stress:
 	$(here)/test/prepare

@@ -5,6 +5,7 @@
 #   PG_CONFIG     the installation to copy (default: the one on PATH, else Debian's)
 #   WS_SETTINGS   more lines for postgresql.conf, separated by newlines or semicolons
 #   WS_CFLAGS     more compiler flags
+#   WS_PRELOAD    a library that servers load first
 #   WS_INSTANCE   a name; each has its own build and server within one checkout
 #
 # Source this file, call harness_init and build, then either throwaway_server or the
@@ -133,7 +134,7 @@ server_env() {
 
 # server_ctl DIR ARGUMENT...: pg_ctl for the server in DIR.
 server_ctl() {
-	(cd "$1" && unprivileged "$bindir/pg_ctl" -s -D "$1/data" -l "$1/server.log" "${@:2}")
+	(cd "$1" && unprivileged env LD_PRELOAD="${WS_PRELOAD-}" "$bindir/pg_ctl" -s -D "$1/data" -l "$1/server.log" "${@:2}")
 }
 
 server_running() {
@@ -181,6 +182,14 @@ server_stop() {
 	if server_running "$1"; then
 		server_ctl "$1" stop -m fast -t 20 || server_ctl "$1" stop -m immediate
 	fi
+}
+
+# largest_private_kb DIR PATTERN: the most private memory among the server's matching processes.
+largest_private_kb() {
+	local pid
+	for pid in $(pgrep -P "$(head -1 "$1/data/postmaster.pid")" -f "$2"); do
+		cat "/proc/$pid/status" 2>/dev/null || true
+	done | awk '/^RssAnon/ && $2 > most { most = $2 } END { print most + 0 }'
 }
 
 # Sets $scratch to a new directory. On exit its server is stopped, and it is removed unless
