@@ -19,12 +19,28 @@ delete_where(Oid table, const char *condition, Oid time_type, EventTime until)
 		elog(ERROR, "could not run \"%s\"", sql);
 }
 
+/* A partial row of a count or global window is an early result, until state_ttl has passed. */
+static char *
+numbered_condition(const View *view)
+{
+	int64 ttl = view->options.state_ttl;
+
+	if (ttl == OPTION_OFF)
+		return "window_end <= $1 AND NOT is_partial";
+	return psprintf("window_end <= $1 AND (NOT is_partial OR $1 - window_end >= '" INT64_FORMAT
+					" us')",
+					ttl);
+}
+
 /* Removes the windows that end by the time. The condition on their start is for the index. */
 void
 retention_remove(const View *view, const ViewQuery *query, EventTime until)
 {
 	SPI_connect();
-	delete_where(view->result, "window_start < $1 AND window_end <= $1", query->time_type, until);
+	delete_where(view->result,
+				 window_is_numbered(&query->window) ? numbered_condition(view)
+													: "window_start < $1 AND window_end <= $1",
+				 query->time_type, until);
 	delete_where(view->quarantine,
 				 "CASE WHEN reason IN ('future', 'invalid_time') OR event_time IS NULL "
 				 "THEN coalesce(watermark, '-infinity') ELSE event_time END < $1",
