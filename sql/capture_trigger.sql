@@ -102,8 +102,18 @@ CREATE FUNCTION nothing() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL
 SELECT outcome($$ SELECT windowstream.capture('events'::regclass, 1, '{1}'::int[]) $$) AS call,
        outcome($$ CALL run('CREATE TRIGGER twice AFTER INSERT ON events FOR EACH ROW
                             WHEN (%2$s) EXECUTE FUNCTION nothing()') $$) AS second_trigger,
+       outcome($$ CALL run('CREATE OR REPLACE TRIGGER %I AFTER INSERT ON events FOR EACH ROW
+                            WHEN (false) EXECUTE FUNCTION windowstream.capture_trigger()') $$) AS decoy,
        outcome($$ SELECT windowstream.repair_capture('sum_a') $$) AS repair,
        outcome('TABLE windowstream.queue_commits') AS queue;
+RESET ROLE;
+
+-- But a table's owner can add partitions, which get the trigger.
+ALTER TABLE events OWNER TO regress_forger;
+ALTER TABLE part OWNER TO regress_forger;
+SET ROLE regress_forger;
+CREATE TABLE added PARTITION OF events FOR VALUES FROM (1000000) TO (2000000);
+INSERT INTO added (id, ts, a) VALUES (1000000, t(3), 256);
 RESET ROLE;
 
 -- A copy of the trigger on another table, as an edited dump would make, captures nothing.
@@ -112,6 +122,7 @@ CALL run('CREATE TRIGGER copied AFTER INSERT ON other FOR EACH ROW
           WHEN (%2$s) EXECUTE FUNCTION windowstream.capture_trigger()');
 INSERT INTO other (ts, a) VALUES (t(4), 128);
 SELECT * FROM differences(finish => true);
+REASSIGN OWNED BY regress_forger TO CURRENT_USER;
 DROP OWNED BY regress_forger;
 DROP ROLE regress_forger;
 

@@ -204,7 +204,8 @@ trigger_refuse_forgery(const CreateTrigStmt *statement)
 		Form_pg_depend dependency = (Form_pg_depend) GETSTRUCT(tuple);
 
 		if (dependency->refclassid == ProcedureRelationId &&
-			is_our_function(dependency->refobjid, "capture"))
+			(is_our_function(dependency->refobjid, "capture") ||
+			 is_our_function(dependency->refobjid, "capture_trigger")))
 			ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 					errmsg("permission denied to create a capture trigger"),
 					errhint("Use windowstream.create_view(), or restore the dump as a superuser."));

@@ -22,7 +22,7 @@ extern bool trigger_is_intact(const Stream *stream);
 /* Raises, with the remedy for the given view, unless it is intact. */
 extern void trigger_verify(const Stream *stream, Oid result);
 
-/* Raises if the trigger that the statement has just made calls the capture function. */
+/* Raises if the trigger that the statement has just made uses a capture function. */
 extern void trigger_refuse_forgery(const CreateTrigStmt *statement);
 
 #endif

@@ -63,7 +63,9 @@ RETURNS boolean LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_capture';
 
 CREATE FUNCTION windowstream.capture_trigger() RETURNS trigger
 LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_capture_trigger';
-REVOKE ALL ON FUNCTION windowstream.capture_trigger() FROM PUBLIC;
+
+-- Whatever the default privileges are: writers run the first, and new partitions need the second.
+GRANT EXECUTE ON FUNCTION windowstream.capture, windowstream.capture_trigger TO PUBLIC;
 
 CREATE FUNCTION windowstream.repair_capture(view regclass) RETURNS void
 STRICT LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_repair_capture';
