@@ -151,6 +151,8 @@ consume_run(Engine *engine)
 		rows_evaluate(rows);
 	}
 	settle(engine);
+	if (engine->results != NULL)
+		result_flush_if_ample(engine->results);
 	if (rows->any_quarantined)
 		quarantine_rows(engine);
 	ResetExprContext(rows->econtext);

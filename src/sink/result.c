@@ -24,7 +24,8 @@
 #include "shmem/registry.h"
 #include "sink/result.h"
 
-#define BUFFER_BYTES ((Size) 32 * 1024 * 1024)
+#define AMPLE_BYTES ((Size) 8 * 1024 * 1024)
+#define BUFFER_BYTES ((Size) 48 * 1024 * 1024)
 #define ORDER_COLUMNS 3
 #define PREFETCH_DISTANCE 16
 
@@ -389,6 +390,14 @@ result_flush(ResultSink *sink)
 	MemoryContextReset(sink->tuples);
 	sink->nchanges = 0;
 	sink->bytes = 0;
+}
+
+/* Call it where no window is half put: its halves would interleave in the index, which is slow. */
+void
+result_flush_if_ample(ResultSink *sink)
+{
+	if (sink->bytes > AMPLE_BYTES)
+		result_flush(sink);
 }
 
 /* Returns how many rows were inserted, updated or deleted. */

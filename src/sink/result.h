@@ -48,6 +48,7 @@ extern void result_put(ResultSink *sink, RowAction action, const ResultRow *row)
 extern void result_clear_window(ResultSink *sink, EventTime start, EventTime end);
 extern int64 result_last_number(ResultSink *sink, const Datum *keys, const bool *nulls);
 extern void result_flush(ResultSink *sink);
+extern void result_flush_if_ample(ResultSink *sink);
 extern int64 result_close(ResultSink *sink);
 
 #endif
