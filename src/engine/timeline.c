@@ -147,6 +147,9 @@ follow_lanes(Timeline *timeline)
 static void
 note_rows(Timeline *timeline, int count)
 {
+	/* Nothing is known of the order within a first transaction, such as a backfill. */
+	if (timeline->followed == TIME_MIN)
+		return;
 	timeline->disorder.lag.counts[0] += count;
 	timeline->disorder.overdue.counts[0] += count;
 	if (adapts(timeline))
