@@ -173,7 +173,10 @@ time_windows_query(const char *result, const ViewQuery *query)
 		columns, columns, closed, result, columns, result);
 }
 
-/* These close as they fire. A partial row with no open window was left by state_ttl. */
+/*
+ * These close as they fire. A partial row with no open window was left by state_ttl. An open window
+ * that HAVING now rejects comes as a row that is not partial, only to hide its early result.
+ */
 static char *
 numbered_windows_query(const char *result, const ViewQuery *query)
 {
@@ -182,10 +185,10 @@ numbered_windows_query(const char *result, const ViewQuery *query)
 
 	return psprintf(
 		"SELECT * FROM (SELECT %s, true AS is_final FROM %s WHERE NOT is_partial UNION ALL "
-		"(SELECT DISTINCT ON (%s) * FROM ("
+		"SELECT * FROM (SELECT DISTINCT ON (%s) * FROM ("
 		"SELECT %s, true AS is_final FROM %s WHERE is_partial UNION ALL "
 		"SELECT %s, false FROM windowstream.open_windows(NULL::%s)) partial "
-		"ORDER BY %s, is_final)) windows WHERE",
+		"ORDER BY %s, is_final) latest WHERE is_partial) windows WHERE",
 		columns, result, identity, columns, result, columns, result, identity);
 }
 

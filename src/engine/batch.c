@@ -23,7 +23,8 @@
 
 #define RETENTION_INTERVAL (5 * USECS_PER_SEC)
 
-/* How often the clock moves the watermark for the sake of cascaded views. */
+/* How often the clock moves the watermark with nothing due: for window joins, and for cascades. */
+#define CLOCK_TICK (10 * USECS_PER_SEC)
 #define CASCADE_TICK USECS_PER_SEC
 
 static void
@@ -387,16 +388,10 @@ TimestampTz
 engine_wake_at(Engine *engine)
 {
 	StoreTotals totals = store_totals(&engine->store);
-	TimestampTz wake_at = timeline_reaches_at(&engine->timeline, totals.due);
+	EventTime tick = time_add(engine->settled, engine->has_children ? CASCADE_TICK : CLOCK_TICK);
+	TimestampTz wake_at = timeline_reaches_at(&engine->timeline, Min(totals.due, tick));
 	int64 by_watermark = engine->view->options.emit_every_event_time;
 
-	if (engine->has_children)
-	{
-		TimestampTz tick =
-			timeline_reaches_at(&engine->timeline, time_add(engine->settled, CASCADE_TICK));
-
-		wake_at = Min(wake_at, tick);
-	}
 	if (by_watermark != OPTION_OFF && (totals.marks & MARK_CHANGED))
 	{
 		EventTime boundary =

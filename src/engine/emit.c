@@ -137,8 +137,9 @@ emit_row(Engine *engine, RowAction action, const ResultRow *row)
 		if (row->is_partial)
 			engine->counters->partial_until = Max(engine->counters->partial_until, row->end);
 	}
-	else if (action != ROW_REMOVE)
+	else if (action != ROW_REMOVE || window_is_numbered(&engine->query->window))
 	{
+		/* A removal, which is not partial, tells the live view to hide an earlier result. */
 		result_shape_fill(&engine->live_shape, row);
 		tuplestore_putvalues(engine->live_rows, live->table, live->values, live->nulls);
 	}

@@ -12,6 +12,7 @@
 
 #include "settings.h"
 #include "shmem/area.h"
+#include "shmem/registry.h"
 
 /* The first part lies in the main segment, so that small views need no other. */
 #define INITIAL_SIZE ((Size) 1024 * 1024)
@@ -144,12 +145,17 @@ area_note_holder(int change)
 	pg_atomic_fetch_add_u32(&control->holders, change);
 }
 
-/* A view wanted to hold so much in all. If that is no more than fair, larger ones make room. */
+/* A view wanted to hold so much in all. If that is well within its share, larger ones make room. */
 void
 area_note_denied(Size wanted)
 {
-	if (wanted <= fair_share() / 2)
-		pg_atomic_write_u64(&control->starved_until, GetCurrentTimestamp() + SHORTAGE_USECS);
+	bool known = is_recent(&control->starved_until);
+
+	if (wanted > fair_share() / 2)
+		return;
+	pg_atomic_write_u64(&control->starved_until, GetCurrentTimestamp() + SHORTAGE_USECS);
+	if (!known)
+		registry_wake_workers();
 }
 
 /*

@@ -162,6 +162,19 @@ registry_wake(Oid database, bool catalog_changed)
 	LWLockRelease(registry->lock);
 }
 
+/* Wakes the workers that are running, in every database. */
+void
+registry_wake_workers(void)
+{
+	LWLockAcquire(registry->lock, LW_SHARED);
+	for (int i = 0; i < registry->nseats; i++)
+	{
+		if (OidIsValid(registry->seats[i].database) && registry->seats[i].latch != NULL)
+			SetLatch(registry->seats[i].latch);
+	}
+	LWLockRelease(registry->lock);
+}
+
 static void
 wake_after_commit(XactEvent event, void *arg)
 {

@@ -119,6 +119,7 @@ extern void registry_forget(Oid database, List *kept_views, List *kept_streams);
 
 /* These take it. */
 extern void registry_wake(Oid database, bool catalog_changed);
+extern void registry_wake_workers(void);
 extern void registry_wake_at_commit(void);
 extern void registry_wake_database_at_commit(Oid database);
 extern bool slot_copy_status(Oid result, ViewStatus *status);

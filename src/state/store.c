@@ -189,6 +189,15 @@ may_hold(const Store *store, Size more)
 	return false;
 }
 
+/* Has the budget, or the view's share of it, fallen below what it holds? */
+bool
+store_must_shrink(const Store *store)
+{
+	Size held = store_totals(store).reserved_bytes;
+
+	return held > area_allowance(held);
+}
+
 static void
 refresh(Store *store, Partition *partition)
 {

@@ -46,6 +46,7 @@ extern void store_init(Store *store, Datum directory);
 extern void store_close(Store *store);
 extern void store_load(Store *store, Partition *partition);
 extern bool store_keeps(const Store *store, const Partition *partition);
+extern bool store_must_shrink(const Store *store);
 extern void store_evict(Store *store, Partition *partition);
 extern void store_rebalance(Store *store);
 extern Datum store_save(Store *store);

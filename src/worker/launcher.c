@@ -145,11 +145,6 @@ start_workers(List *databases, TimestampTz listed_at)
 		}
 		turn = (turn + !registry->crowded) % registry->nseats;
 	}
-	for (int i = 0; i < registry->nseats && registry->crowded; i++)
-	{
-		if (registry->seats[i].latch != NULL)
-			SetLatch(registry->seats[i].latch);
-	}
 }
 
 /* Returns the databases that there was no room for yet. */
@@ -207,6 +202,8 @@ windowstream_launcher_main(Datum arg)
 			next = registry->crowded ? now + CROWDED_RETRY : next_start_time();
 			LWLockRelease(registry->lock);
 			list_free(databases);
+			if (registry->crowded)
+				registry_wake_workers();
 		}
 		(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH,
 						 milliseconds_until(next),

@@ -324,7 +324,8 @@ work(Runner *runner, const ViewRequests *requests)
 	news = source->methods->poll(source);
 	runner->slot->status.backfilling = source->backfilling;
 	serves = runner->goal.ticket != 0 && source->methods->goal_reached(source);
-	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at;
+	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at ||
+						  store_must_shrink(&runner->engine->store);
 	if (runner->owes_batch && run_batch(runner, serves) && serves)
 	{
 		XLogFlush(XactLastCommitEnd);

@@ -53,5 +53,46 @@ send_rows(90_000, 100_000);
 is_exact($node, 'final results are exact after a crash and a higher limit', finish => 1);
 is(sql($node, 'SHOW windowstream.max_state_memory'), '64MB', 'a reload changes the limit');
 
+# A small view that comes after a large, idle one still gets memory.
+sql($node, <<'SQL');
+ALTER SYSTEM SET windowstream.max_state_memory = '4MB';
+SELECT pg_reload_conf();
+SELECT windowstream.drop_view(view_name) FROM windowstream.views;
+TRUNCATE events;
+CALL create_view('large', $$ SELECT k, count(*) FROM events
+    GROUP BY k, windowstream.tumble(ts, '1 minute') $$);
+INSERT INTO events SELECT t(0), i, i FROM generate_series(1, 400000) i;
+SELECT windowstream.sync();
+CREATE TABLE few (LIKE events);
+CALL create_view('small', $$ SELECT k, count(*) FROM few
+    GROUP BY k, windowstream.tumble(ts, '1 minute') $$);
+INSERT INTO few SELECT t(0), i, i FROM generate_series(1, 10000) i;
+SQL
+ok( $node->poll_query_until('postgres', <<'SQL'), 'a large view makes room for a small one');
+SELECT windowstream.sync('small') IS NOT NULL AND open_keys = 10000 AND spilled_bytes = 0
+FROM windowstream.stats WHERE view_name = 'small'::regclass
+SQL
+is( sql($node, <<'SQL'), 't|t', 'the large one has spilled, and all stay within the limit');
+SELECT max(spilled_bytes) > 0, sum(state_reserved_bytes) <= 4 * 2^20 FROM windowstream.stats
+SQL
+
+# The system refuses further segments, as it does when /dev/shm is full.
+$node->append_conf('postgresql.conf', 'dynamic_shared_memory_type = mmap');
+sql($node, <<'SQL');
+ALTER SYSTEM SET windowstream.max_state_memory = '256MB';
+SELECT windowstream.pause('large');
+SQL
+$node->restart;
+chmod 0500, $node->data_dir . '/pg_dynshmem' or die "chmod: $!";
+sql($node, <<'SQL');
+SELECT windowstream.resume('large');
+INSERT INTO events SELECT t(1), i, i FROM generate_series(1, 400000, 7) i;
+SELECT windowstream.sync();
+SQL
+is(sql($node, "SELECT spilled_bytes > 0 FROM windowstream.stats WHERE view_name = 'large'::regclass"),
+	't', 'state spills when the system has no shared memory');
+is_exact($node, 'results are exact then too', finish => 1);
+chmod 0700, $node->data_dir . '/pg_dynshmem' or die "chmod: $!";
+
 stop_cleanly($node);
 done_testing();
