@@ -28,7 +28,8 @@ sub carries_on
 
 	local $Test::Builder::Level = $Test::Builder::Level + 1;
 	sql($node, 'CALL send(50)', $database);
-	ok($node->poll_query_until($database // 'postgres', $read), "$title: views resume by themselves");
+	ok($node->poll_query_until($database // 'postgres', $read),
+		"$title: views resume by themselves");
 	is( sql($node, "SELECT queued_rows >= 660 FROM windowstream.backlog('sliding')", $database),
 		't', "$title: a paused view's rows still wait");
 	sql($node, "SELECT windowstream.resume('sliding'); CALL send(400)", $database);

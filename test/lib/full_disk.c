@@ -33,19 +33,19 @@ lacks_space(int file, off_t end)
 }
 
 ssize_t
-pwrite(int file, const void *data, size_t size, off_t offset)
+pwrite(int fd, const void *buf, size_t n, off_t offset)
 {
-	return lacks_space(file, offset + (off_t) size) ? -1 : REAL(pwrite)(file, data, size, offset);
+	return lacks_space(fd, offset + (off_t) n) ? -1 : REAL(pwrite)(fd, buf, n, offset);
 }
 
 ssize_t
-pwritev(int file, const struct iovec *parts, int count, off_t offset)
+pwritev(int fd, const struct iovec *iovec, int count, off_t offset)
 {
-	return lacks_space(file, offset + 1) ? -1 : REAL(pwritev)(file, parts, count, offset);
+	return lacks_space(fd, offset + 1) ? -1 : REAL(pwritev)(fd, iovec, count, offset);
 }
 
 int
-posix_fallocate(int file, off_t offset, off_t size)
+posix_fallocate(int fd, off_t offset, off_t len)
 {
-	return lacks_space(file, offset + size) ? ENOSPC : REAL(posix_fallocate)(file, offset, size);
+	return lacks_space(fd, offset + len) ? ENOSPC : REAL(posix_fallocate)(fd, offset, len);
 }

@@ -23,7 +23,8 @@ sub backlog
 
 sql($node, <<'SQL');
 CREATE TABLE events (ts timestamptz, v int, body text DEFAULT repeat('x', 100));
-CALL create_view('v', $$ SELECT count(*), sum(v), max(body) FROM events GROUP BY windowstream.tumble(ts, '10 s') $$);
+CALL create_view('v', $$ SELECT count(*), sum(v), max(body) FROM events
+    GROUP BY windowstream.tumble(ts, '10 s') $$);
 SELECT windowstream.sync();
 SELECT windowstream.pause('v');
 SQL
@@ -46,7 +47,8 @@ ok( $node->poll_query_until('postgres',
 sql($node, "SELECT windowstream.set_fail_point('queue.read', 'wait'); $flood");
 is(backlog(), 150000, 'by default writers are not slowed');
 
-my $writer = start_pgbench($node, "SET application_name = writer; $slow; $insert;", '--transactions=50');
+my $writer = start_pgbench($node, "SET application_name = writer; $slow; $insert;",
+	'--transactions=50');
 ok( $node->poll_query_until(
 		'postgres',
 		"SELECT count(*) = 1 FROM pg_stat_activity

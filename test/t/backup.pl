@@ -49,14 +49,16 @@ sub restore
 }
 
 sql($primary, "CREATE DATABASE $_") for qw(plain parallel schema_only);
-run_client('psql', '-Xq', '--set=ON_ERROR_STOP=1', "--file=$dumps/plain", "--output=$dumps/log", 'plain');
+run_client('psql', '-Xq', '--set=ON_ERROR_STOP=1', "--file=$dumps/plain",
+	"--output=$dumps/log", 'plain');
 carries_on($primary, 'plain dump', 'plain');
 restore('parallel', '--jobs=4');
 carries_on($primary, 'parallel dump', 'parallel');
 
 # A parallel restore may create the trigger first, and load the extension's tables in any order.
 # Here each of them comes last once, and the workers get to look before it does.
-my @contents = grep { !/^;/ } split /^/, (run_command([ 'pg_restore', '--list', "$dumps/directory" ]))[0] . "\n";
+my ($listing) = run_command([ 'pg_restore', '--list', "$dumps/directory" ]);
+my @contents = grep { !/^;/ } split /^/, "$listing\n";
 
 sub restore_entries
 {
@@ -89,7 +91,8 @@ sql($primary, "SELECT pg_create_restore_point('target')");
 my $rows_at_target = sql($primary, 'SELECT count(*) FROM events');
 sql($primary, "CALL send(100); SELECT windowstream.sync('tumbling')");
 my $segment = sql($primary, 'SELECT pg_walfile_name(pg_switch_wal())');
-$primary->poll_query_until('postgres', "SELECT last_archived_wal >= '$segment' FROM pg_stat_archiver")
+$primary->poll_query_until('postgres',
+	"SELECT last_archived_wal >= '$segment' FROM pg_stat_archiver")
   or die 'the WAL was not archived';
 
 my $recovered = PostgreSQL::Test::Cluster->new('recovered');
@@ -97,8 +100,10 @@ $recovered->init_from_backup($primary, 'base', has_restoring => 1, standby => 0)
 $recovered->append_conf('postgresql.conf',
 	"recovery_target_name = 'target'\nrecovery_target_action = promote\narchive_mode = off");
 $recovered->start;
-$recovered->poll_query_until('postgres', 'SELECT NOT pg_is_in_recovery()') or die 'still recovering';
-is(sql($recovered, 'SELECT count(*) FROM events'), $rows_at_target, 'recovery stopped at its target');
+$recovered->poll_query_until('postgres', 'SELECT NOT pg_is_in_recovery()')
+  or die 'still recovering';
+is(sql($recovered, 'SELECT count(*) FROM events'),
+	$rows_at_target, 'recovery stopped at its target');
 carries_on($recovered, 'point-in-time recovery');
 stop_cleanly($recovered);
 

@@ -39,7 +39,8 @@ SQL
 # Each of these undoes itself when run again.
 my $of_victim = "WHERE view_id = id_of('victim')";
 my %damages = (
-	'last chunk' => 'UPDATE windowstream.queue_commits SET data = flipped(data) WHERE stream_id <> 0',
+	'last chunk' =>
+	  'UPDATE windowstream.queue_commits SET data = flipped(data) WHERE stream_id <> 0',
 	'earlier chunk' => 'UPDATE windowstream.queue_parts SET data = flipped(data)',
 	checkpoint => "UPDATE windowstream.checkpoints SET data = flipped(data) $of_victim",
 	map { $_ => "UPDATE windowstream.progress SET $_ = flipped($_) $of_victim" }
@@ -47,7 +48,8 @@ my %damages = (
 
 for my $part (sort keys %damages)
 {
-	sql($node, "SELECT windowstream.pause('victim'); CALL send(300); SELECT windowstream.sync('bystander')");
+	sql($node, "SELECT windowstream.pause('victim'); CALL send(300)");
+	sql($node, "SELECT windowstream.sync('bystander')");
 	sql($node, $damages{$part});
 	$node->restart;
 	sql($node, "SELECT windowstream.resume('victim')");
@@ -100,7 +102,8 @@ END $$;
 CREATE TABLE outcomes (part text, seed int, error text);
 
 -- A reader whose generation is not the one in shared memory loads the checkpoint.
-CREATE PROCEDURE fuzz_state(view regclass, part text, change text, rounds int) LANGUAGE plpgsql AS $$
+CREATE PROCEDURE fuzz_state(view regclass, part text, change text, rounds int)
+LANGUAGE plpgsql AS $$
 BEGIN
     FOR seed IN 1 .. rounds LOOP
         RAISE LOG 'fuzzing the % of % with seed %', part, view, seed;
@@ -148,18 +151,22 @@ SELECT windowstream.sync();
 SELECT windowstream.pause('victim'), windowstream.pause('visits');
 SQL
 sql($node, <<"SQL") for qw(victim visits);
-CALL fuzz_state('$_', 'checkpoint', 'UPDATE windowstream.checkpoints SET data = mutated(data, %s)', 3 * $rounds);
-CALL fuzz_state('$_', 'directory', 'UPDATE windowstream.progress SET directory = mutated(directory, %s)', $rounds);
+CALL fuzz_state('$_', 'checkpoint',
+    'UPDATE windowstream.checkpoints SET data = mutated(data, %s)', 3 * $rounds);
+CALL fuzz_state('$_', 'directory',
+    'UPDATE windowstream.progress SET directory = mutated(directory, %s)', $rounds);
 SQL
 sql($node, "SELECT windowstream.drop_view('visits'); CALL fuzz_chunks($rounds)");
 
-is( sql($node, <<'SQL'), "checkpoint|t|t|f\nchunk|t|t|f\ndirectory|t|t|f", 'mutations are read or refused');
+my $expected = join "\n", map { "$_|t|t|f" } qw(checkpoint chunk directory);
+is( sql($node, <<'SQL'), $expected, 'mutations are read or refused');
 SELECT part, bool_or(trim(error) IN ('no error', 'accepted')), bool_or(error LIKE '%is damaged%'),
        bool_or(error LIKE '%checksum%')
 FROM outcomes GROUP BY 1 ORDER BY 1
 SQL
 note sql($node,
-	q{SELECT part, count(*), split_part(error, ' It was', 1) FROM outcomes GROUP BY 1, 3 ORDER BY 1, 2});
+	q{SELECT part, count(*), split_part(error, ' It was', 1)
+	  FROM outcomes GROUP BY 1, 3 ORDER BY 1, 2});
 
 stop_cleanly($node);
 done_testing();

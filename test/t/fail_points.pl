@@ -57,7 +57,8 @@ sub stop_at
 	until (slurp_file($node->logfile, $offset) =~ /reached fail point "\Q$point\E"/)
 	{
 		die "fail point $point was not reached" if time > $deadline;
-		$node->psql('postgres', 'CALL send(1500); SELECT windowstream.sync(); SELECT pg_sleep(0.1)');
+		$node->psql('postgres',
+			'CALL send(1500); SELECT windowstream.sync(); SELECT pg_sleep(0.1)');
 	}
 	$node->wait_for_log(qr/ready to accept connections/, $offset) if $action eq 'crash';
 	return;
@@ -76,7 +77,8 @@ for my $point (@points)
 		stop_at($point, $action);
 		sql($node, 'CALL send(5)');
 		$node->poll_query_until('postgres', $totals) or die "no recovery from $action at $point";
-		is_exact($node, "$action at $point") if $action eq 'crash' || $source_for{ $point =~ s/\..*//r };
+		is_exact($node, "$action at $point")
+		  if $action eq 'crash' || $source_for{ $point =~ s/\..*//r };
 		sql($node, "CALL forget('fresh')");
 	}
 }
@@ -89,6 +91,7 @@ ok($node->poll_query_until('postgres', 'SELECT count(*) = 0 FROM windowstream.qu
 	'the queue ends empty');
 
 $node->stop;
-is(join("\n", grep { /terminated by signal (?!9)|TRAP:|PANIC:/ } split /\n/, slurp_file($node->logfile)),
+is(join("\n", grep { /terminated by signal (?!9)|TRAP:|PANIC:/ } split /\n/,
+		slurp_file($node->logfile)),
 	'', 'no process crashed by itself');
 done_testing();

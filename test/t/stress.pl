@@ -37,7 +37,8 @@ $$;
 CREATE PROCEDURE watch(name text, call text) LANGUAGE plpgsql AS $$
 BEGIN
     CALL create_view(name, format('SELECT k, count(*), sum(id), bit_xor(hashint8(id)), max(note),
-        count(DISTINCT id %% 7) AS kinds FROM events GROUP BY k, windowstream.%s', call), '1 s', '1 day');
+        count(DISTINCT id %% 7) AS kinds FROM events GROUP BY k, windowstream.%s', call),
+        '1 s', '1 day');
 END $$;
 CALL watch('tumbling', $$tumble(ts, '10 s')$$);
 CALL watch('sliding', $$hop(ts, '20 s', '1 minute')$$);
@@ -77,7 +78,8 @@ COMMIT;
 \endif
 SQL
 
-my %processes = (worker => "backend_type LIKE 'windowstream%'", writer => "application_name = 'writer'");
+my %processes =
+  (worker => "backend_type LIKE 'windowstream%'", writer => "application_name = 'writer'");
 
 sub any_process
 {
@@ -94,7 +96,8 @@ sub signal_one
 	my $pid = any_process($kind) or return 0;
 
 	kill $signal, $pid or return 0;
-	$node->wait_for_log(qr/all server processes terminated|PID $pid\) exited/, $offset) if $signal eq 'KILL';
+	$node->wait_for_log(qr/all server processes terminated|PID $pid\) exited/, $offset)
+	  if $signal eq 'KILL';
 	return 1;
 }
 
@@ -210,9 +213,11 @@ ok( $node->poll_query_until(
 
 my $rows = sql($node, 'SELECT count(*) FROM events');
 $node->stop;
-is(join("\n", grep { /terminated by signal (?!9|6)|TRAP:|PANIC:(?!.*No space)/ } split /\n/,
-		slurp_file($node->logfile)),
-	'', 'no process crashed by itself');
+my $log = slurp_file($node->logfile);
+my %out_of_space = map { $_ => 1 } $log =~ /\[(\d+)\].* PANIC:.*No space/g;
+my @crashes = grep { /\(PID (\d+)\) was terminated by signal (?!9)/ && !$out_of_space{$1} }
+  split /\n/, $log;
+is_deeply(\@crashes, [], 'no process crashed by itself');
 diag("seed $seed, $rows rows; " . join ', ', map { "$_: $injected{$_}" } sort keys %injected)
   if $ENV{WS_STRESS_KILLS};
 done_testing();

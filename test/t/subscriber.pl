@@ -19,14 +19,16 @@ sub send_rows
 	my ($count) = @_;
 
 	sql($publisher,
-		"INSERT INTO events SELECT i, t(i / 100.0), i % 3 FROM generate_series($sent + 1, $sent + $count) i");
+		"INSERT INTO events SELECT i, t(i / 100.0), i % 3
+		 FROM generate_series($sent + 1, $sent + $count) i");
 	$sent += $count;
 	return sql($publisher, 'SELECT windowstream.sync()');
 }
 
 sub catch_up
 {
-	$subscriber->poll_query_until('postgres', "SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel")
+	$subscriber->poll_query_until('postgres',
+		"SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel")
 	  or die 'the tables were not copied';
 	return $publisher->wait_for_catchup('everything');
 }
@@ -44,7 +46,8 @@ sql($publisher, 'INSERT INTO events SELECT -i, t(20), 0 FROM generate_series(1, 
 
 # The subscriber gets the publisher's schema in the usual way, with its triggers.
 my ($schema) = PostgreSQL::Test::Utils::run_command(
-	[ 'pg_dump', '--schema-only', '--exclude-schema=test', '--no-publications', $publisher->connstr('postgres') ]);
+	[ 'pg_dump', '--schema-only', '--exclude-schema=test', '--no-publications',
+		$publisher->connstr('postgres') ]);
 sql($subscriber, $schema =~ s/^CREATE SCHEMA windowstream;$//mr);
 my $connection = $publisher->connstr('postgres') =~ s/'/''/gr;
 sql($subscriber, <<"SQL");

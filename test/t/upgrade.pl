@@ -25,7 +25,8 @@ sql($old, "SELECT windowstream.set_fail_point('queue.read', 'wait'); CALL send(3
 stop_cleanly($old);
 
 my $new = PostgreSQL::Test::Cluster->new('new', install_path => $ENV{WS_UPGRADE_TO});
-$new->init(extra => [ '--encoding=UTF8', '--locale=C', !$checksums && $new->pg_version >= 18 ? '--no-data-checksums' : () ]);
+my @alike = !$checksums && $new->pg_version >= 18 ? '--no-data-checksums' : ();
+$new->init(extra => [ '--encoding=UTF8', '--locale=C', @alike ]);
 $new->append_conf('postgresql.conf',
 	"shared_preload_libraries = 'windowstream'\nsearch_path = 'public, test'\ntimezone = 'UTC'");
 
