@@ -82,14 +82,6 @@ relation_owner(Oid relation)
 	return owner;
 }
 
-/* Takes VIEW_CHANGE_LOCK, and reads the view afresh. NULL if it has been dropped meanwhile. */
-static View *
-lock_view(const View *view)
-{
-	LockRelationOid(view->definition, VIEW_CHANGE_LOCK);
-	return view_of_part(view->result);
-}
-
 static bool
 drops_extension(Node *statement)
 {
@@ -120,7 +112,7 @@ drops_extension(Node *statement)
 static void
 lock_out_users(const View *view)
 {
-	if (lock_view(view) == NULL)
+	if (view_lock(view) == NULL)
 		return;
 	if (view->source == SOURCE_TABLE)
 	{
@@ -204,7 +196,7 @@ drop_orphaned_views(void)
 		View *view = lfirst(cell);
 		bool lost_result = list_member_oid(dropped, view->result);
 
-		if ((lost_result || list_member_oid(dropped, view->definition)) && lock_view(view) != NULL)
+		if ((lost_result || list_member_oid(dropped, view->definition)) && view_lock(view) != NULL)
 		{
 			view_drop(view, !lost_result, DROP_CASCADE);
 			found = true;
@@ -266,7 +258,7 @@ windowstream_after_drop(PG_FUNCTION_ARGS)
 			refuse_change(view, "drop the live view");
 		if (list_member_oid(dropped, view->quarantine))
 			refuse_change(view, "drop the quarantine table");
-		if (list_member_oid(narrowed, view->stream) && (view = lock_view(view)) != NULL)
+		if (list_member_oid(narrowed, view->stream) && (view = view_lock(view)) != NULL)
 			follow_dropped_columns(view);
 	}
 	PG_RETURN_VOID();
@@ -284,7 +276,7 @@ lock_views_reading(Oid table)
 	{
 		View *view = lfirst(cell);
 
-		if (list_member_oid(family, view->stream) && (view = lock_view(view)) != NULL)
+		if (list_member_oid(family, view->stream) && (view = view_lock(view)) != NULL)
 			views = lappend(views, view);
 	}
 	return views;
@@ -331,7 +323,7 @@ follow_new_owner(Oid part)
 	View *view = view_of_part(part);
 	Oid owner = relation_owner(part);
 
-	if (view == NULL || part == view->definition || (view = lock_view(view)) == NULL)
+	if (view == NULL || part == view->definition || (view = view_lock(view)) == NULL)
 		return;
 	ATExecChangeOwner(view->live, owner, true, AccessExclusiveLock);
 	ATExecChangeOwner(view->result, owner, true, AccessExclusiveLock);

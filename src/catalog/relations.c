@@ -94,6 +94,22 @@ add_unique_index(const char *table, const char *columns, bool nullable)
 		table, columns));
 }
 
+char *
+output_declaration(const OutputColumn *output)
+{
+	bool collates = OidIsValid(output->collation);
+
+	if (get_typtype(output->type) == TYPTYPE_PSEUDO)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+			errmsg("column \"%s\" has pseudo-type %s", output->name, format_type_be(output->type)),
+			errhint("Cast the value to a named type, or to jsonb."));
+	return psprintf("%s %s%s%s", quote_identifier(output->name),
+					format_type_with_typemod(output->type, output->typmod),
+					collates ? " COLLATE " : "",
+					collates ? generate_collation_name(output->collation) : "");
+}
+
 static void
 create_result(const char *name, const ViewQuery *query)
 {
@@ -107,20 +123,7 @@ create_result(const char *name, const ViewQuery *query)
 					 name, time, time, time,
 					 window_is_numbered(&query->window) ? "window_number bigint NOT NULL, " : "");
 	for (int i = 0; i < query->noutputs; i++)
-	{
-		const OutputColumn *output = &query->outputs[i];
-
-		if (get_typtype(output->type) == TYPTYPE_PSEUDO)
-			ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
-					errmsg("column \"%s\" has pseudo-type %s", output->name,
-						   format_type_be(output->type)),
-					errhint("Cast the value to a named type, or to jsonb."));
-		appendStringInfo(&sql, "%s %s", quote_identifier(output->name),
-						 format_type_with_typemod(output->type, output->typmod));
-		if (OidIsValid(output->collation))
-			appendStringInfo(&sql, " COLLATE %s", generate_collation_name(output->collation));
-		appendStringInfoString(&sql, ", ");
-	}
+		appendStringInfo(&sql, "%s, ", output_declaration(&query->outputs[i]));
 	appendStringInfoString(&sql, "is_partial boolean NOT NULL, emitted_at timestamptz)");
 	run_statement(sql.data);
 	add_unique_index(name, identity_columns(query), has_nullable_key(query));
@@ -152,25 +155,47 @@ result_columns(const ViewQuery *query)
 	return list.data;
 }
 
+/* A view can only gain columns at its end, so one that exists keeps all that it has. */
+static char *
+live_columns(const View *view, const ViewQuery *query, bool with_is_final)
+{
+	StringInfo list = makeStringInfo();
+	const char *name;
+
+	if (!OidIsValid(view->live))
+		return psprintf("%s%s", result_columns(query), with_is_final ? ", is_final" : "");
+	for (AttrNumber i = 1; (name = get_attname(view->live, i, true)) != NULL; i++)
+	{
+		if (with_is_final || strcmp(name, "is_final") != 0)
+			appendStringInfo(list, "%s%s", i > 1 ? ", " : "", quote_identifier(name));
+	}
+	for (int i = 0; i < query->noutputs; i++)
+	{
+		if (get_attnum(view->live, query->outputs[i].name) == InvalidAttrNumber)
+			appendStringInfo(list, ", %s", quote_identifier(query->outputs[i].name));
+	}
+	return list->data;
+}
+
 /*
  * A partial row in the table gives way to the open window. The branches of the union have no
  * conditions of their own, so that the planner can use the result's indexes for any query.
  */
 static char *
-time_windows_query(const char *result, const ViewQuery *query)
+time_windows_query(const char *result, const View *view, const ViewQuery *query)
 {
-	const char *columns = result_columns(query);
+	const char *columns = live_columns(view, query, false);
 	const char *closed =
 		psprintf("(SELECT windowstream.%s(%s::regclass))",
 				 query->time_type == TIMESTAMPOID ? "closed_until_timestamp" : "closed_until",
 				 quote_literal_cstr(result));
 
 	return psprintf(
-		"SELECT %s, is_final FROM ("
+		"SELECT %s FROM ("
 		"SELECT %s, window_end <= %s AS is_final, false AS \" is_open\" FROM %s UNION ALL "
 		"SELECT %s, false, true FROM windowstream.open_windows(NULL::%s)) windows "
 		"WHERE (\" is_open\" OR NOT is_partial OR is_final) AND",
-		columns, columns, closed, result, columns, result);
+		live_columns(view, query, true), columns, closed, result, columns, result);
 }
 
 /*
@@ -201,7 +226,7 @@ live_view_define(const char *name, const View *view, const ViewQuery *query)
 						   OidIsValid(view->live) ? "OR REPLACE" : "", name,
 						   window_is_numbered(&query->window)
 							   ? numbered_windows_query(result, query)
-							   : time_windows_query(result, query),
+							   : time_windows_query(result, view, query),
 						   quote_literal_cstr(result)));
 }
 

@@ -19,6 +19,8 @@ extern void relations_allow_null_keys(const View *view);
 /* Creates the live view, or replaces its query. */
 extern void live_view_define(const char *name, const View *view, const ViewQuery *query);
 
+/* A column's name, type and collation, as in CREATE TABLE. */
+extern char *output_declaration(const OutputColumn *output);
 extern char *qualified_name(Oid relation);
 
 /* Runs a statement. Names in it must be quoted and qualified. */

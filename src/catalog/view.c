@@ -255,6 +255,18 @@ view_check_reader(const View *view)
 				errhint("Its owner can call windowstream.grant_read()."));
 }
 
+/* replace_view() stores a new definition, so the one that was waited for may be gone. */
+View *
+view_lock(const View *view)
+{
+	Oid locked = view->definition;
+	View *current;
+
+	LockRelationOid(locked, VIEW_CHANGE_LOCK);
+	current = view_of_part(view->result);
+	return current == NULL || current->definition == locked ? current : view_lock(current);
+}
+
 View *
 view_lock_for_change(Oid result)
 {
@@ -262,7 +274,7 @@ view_lock_for_change(Oid result)
 
 	/* Before the lock, so that a stranger cannot hold up the worker, and again after the wait. */
 	view_check_owner(view);
-	LockRelationOid(view->definition, VIEW_CHANGE_LOCK);
+	(void) view_lock(view);
 	view = view_require(result);
 	view_check_owner(view);
 	return view;

@@ -84,7 +84,10 @@ extern void view_check_owner(const View *view);
 extern bool view_is_readable(const View *view);
 extern void view_check_reader(const View *view);
 
-/* Checks that the caller owns the view, takes VIEW_CHANGE_LOCK and reads the view afresh. */
+/* Takes VIEW_CHANGE_LOCK, and reads the view afresh. NULL if it has been dropped meanwhile. */
+extern View *view_lock(const View *view);
+
+/* The same for a view that the caller must own. */
 extern View *view_lock_for_change(Oid result);
 
 /* These write the catalog row, and tell the workers at commit. */

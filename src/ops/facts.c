@@ -1,10 +1,10 @@
 /*
- * timing.c
- *		The times that the view stats cannot take from the stored progress.
+ * facts.c
+ *		What stats and diagnose() cannot take from the stored progress.
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
+#include "access/htup_details.h"
 #include "funcapi.h"
 #include "storage/lmgr.h"
 #include "utils/snapmgr.h"
@@ -20,6 +20,7 @@
 PG_FUNCTION_INFO_V1(windowstream_clock);
 PG_FUNCTION_INFO_V1(windowstream_oldest_queued_at);
 PG_FUNCTION_INFO_V1(windowstream_next_firing);
+PG_FUNCTION_INFO_V1(windowstream_traits);
 
 Datum
 windowstream_clock(PG_FUNCTION_ARGS)
@@ -79,4 +80,18 @@ windowstream_next_firing(PG_FUNCTION_ARGS)
 	if (!window_is_aligned(spec))
 		PG_RETURN_TIMESTAMPTZ(after + 1);
 	PG_RETURN_TIMESTAMPTZ(Max(after + 1, window_first_ending_after(spec, after).lowest_end));
+}
+
+Datum
+windowstream_traits(PG_FUNCTION_ARGS)
+{
+	ViewQuery *query = query_load_window(view_to_monitor(PG_GETARG_OID(0)));
+	Datum values[] = {BoolGetDatum(window_is_numbered(&query->window)),
+					  BoolGetDatum(query->time_kind != TIME_OF_EVENT),
+					  BoolGetDatum(registry != NULL)};
+	bool nulls[lengthof(values)] = {0};
+	TupleDesc columns;
+
+	(void) get_call_result_type(fcinfo, NULL, &columns);
+	PG_RETURN_DATUM(HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls)));
 }
