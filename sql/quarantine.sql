@@ -112,4 +112,31 @@ INSERT INTO clocks VALUES ('294276-12-31 23:59:59.5');
 SELECT windowstream.sync() \gset
 SELECT count(*) FROM trusting_quarantine WHERE event_time > '294276-01-01' OR reason = 'error';
 
+-- Nor can a session that a long gap would stretch past it.
+CREATE TABLE far (ts timestamptz, gap interval);
+SELECT windowstream.create_view('far_visits', $$
+    SELECT count(*) AS n FROM far GROUP BY windowstream.session(ts, gap) $$, max_future => NULL) \gset
+SELECT windowstream.sync() \gset
+INSERT INTO far VALUES ('294276-01-01', '1 hour');
+INSERT INTO far VALUES ('294276-01-01', '100000 days');
+SELECT windowstream.sync() \gset
+SELECT n, window_end - window_start AS length, (SELECT reason FROM far_visits_quarantine) FROM far_visits_live;
+
+-- An error that blames no row fails the view, even one that usually passes, and costs no row.
+CREATE TABLE switch AS SELECT true AS broken;
+CREATE FUNCTION fickle(v int) RETURNS int STABLE LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT broken FROM quarantine.switch) THEN
+        RAISE serialization_failure USING MESSAGE = 'try again';
+    END IF;
+    RETURN v;
+END $$;
+CREATE TABLE tries (ts timestamptz, v int);
+INSERT INTO tries VALUES (t(0), 7);
+CALL create_view('retried', $$ SELECT sum(fickle(v)) FROM tries GROUP BY windowstream.tumble(ts, '1 s') $$);
+SELECT error_text($$ SELECT windowstream.sync('retried') $$) LIKE '%try again%' AS has_cause;
+UPDATE switch SET broken = false;
+SELECT windowstream.sync('retried') \gset
+SELECT sum, (SELECT count(*) FROM retried_quarantine) AS quarantined FROM retried_live;
+
 CALL test.leave();

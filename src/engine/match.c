@@ -39,7 +39,7 @@ open_session(Pane *last, Size state_size, EventTime time, int64 gap)
 {
 	EventTime *end = (EventTime *) (last->state + state_size);
 
-	if (unlikely((time < last->start) | (time > *end) | (time + gap >= END_TIMESTAMP) |
+	if (unlikely((time < last->start) | (time > *end) | (time >= END_TIMESTAMP - gap) |
 				 (last->state[0] & SESSION_FIRED)))
 		return NULL;
 	*end = Max(*end, time + gap);

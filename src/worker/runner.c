@@ -35,6 +35,7 @@
 #define LOCK_RETRY MILLISECONDS(20)
 #define FIRST_BACKOFF MILLISECONDS(250)
 #define MAX_BACKOFF_DOUBLINGS 7
+#define MAX_SETBACKS 20
 #define CAREFUL_TIME MILLISECONDS(30000)
 
 /* A backfill of more than this would hold up the other views of its worker. */
@@ -220,7 +221,7 @@ after_commit(Runner *runner, const ProgressCounters *before)
 	if (wrote)
 		fail_point("batch.after_commit");
 	runner->committed = true;
-	runner->failures = 0;
+	runner->failures = runner->setbacks = 0;
 	runner->owes_batch = !engine->caught_up;
 	runner->leaves = my_seat->number == BACKFILL_SEAT;
 	if (wrote && engine->caught_up)
@@ -360,11 +361,15 @@ report_failure(Runner *runner, const ErrorData *error)
 	LWLockRelease(registry->lock);
 }
 
+/* A lock may be held for long. A cancel or a conflict that keeps coming back is a failure. */
 static bool
-is_passing(int sqlerrcode)
+is_passing(Runner *runner, int sqlerrcode)
 {
-	return sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE || sqlerrcode == ERRCODE_QUERY_CANCELED ||
-		   ERRCODE_TO_CATEGORY(sqlerrcode) == ERRCODE_TRANSACTION_ROLLBACK;
+	if (sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE)
+		return true;
+	return (sqlerrcode == ERRCODE_QUERY_CANCELED ||
+			ERRCODE_TO_CATEGORY(sqlerrcode) == ERRCODE_TRANSACTION_ROLLBACK) &&
+		   ++runner->setbacks <= MAX_SETBACKS;
 }
 
 static void
@@ -381,7 +386,7 @@ recover(Runner *runner, const ErrorData *error, uint64 ticket)
 	}
 	runner->in_batch = false;
 	runner_close(runner);
-	if (area_recover_from_error() || may_be_one_row || is_passing(error->sqlerrcode))
+	if (area_recover_from_error() || may_be_one_row || is_passing(runner, error->sqlerrcode))
 	{
 		runner->not_before = may_be_one_row ? now : now + LOCK_RETRY;
 		return;

@@ -22,6 +22,7 @@ typedef struct Runner
 	TimestampTz not_before; /* by the real clock */
 	TimestampTz wake_at;	/* by clock_now() */
 	int failures;			/* in a row */
+	int setbacks;			/* cancels and conflicts, in a row */
 	TimestampTz careful_until;
 	int64 careful_until_row;
 
