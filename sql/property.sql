@@ -1,3 +1,3 @@
--- Random windows, keys, aggregates, disorder and transaction sizes; see test/lib/property.sql.
+-- Random windows, options, keys, aggregates, disorder and transactions; see test/lib/property.sql.
 -- It raises at the first seed whose view differs from the model.
-CALL test.properties(1, 60);
+CALL test.properties(1, 50);

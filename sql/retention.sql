@@ -1,0 +1,62 @@
+-- retention removes the rows of closed windows that lie far behind the watermark.
+CALL test.enter('retention');
+
+CREATE TABLE events (ts timestamptz, k text);
+SELECT windowstream.create_view('v', $$
+    SELECT count(*) AS n FROM events GROUP BY windowstream.tumble(ts, '10 s', start_offset => '3 s') $$,
+    watermark_delay => '0', allowed_lateness => '10 s', retention => '30 s');
+SELECT windowstream.sync() \gset
+CREATE VIEW progress AS
+SELECT (SELECT array_agg(s(window_end) ORDER BY window_end) FROM v) AS window_ends,
+       (SELECT array_agg(concat_ws(' ', reason, s(event_time)) ORDER BY quarantine_id)
+        FROM v_quarantine) AS quarantined;
+
+-- It cuts at the windows' own ends. A row with no usable time goes by the watermark that it met.
+INSERT INTO events VALUES (t(3)), (t(13)), (t(23)), (t(33));
+INSERT INTO events VALUES (t(12.5)), (t(13)), (NULL), ('2999-01-01');
+SELECT windowstream.advance_watermark('v', t(42)) \gset
+TABLE progress;
+SELECT windowstream.advance_watermark('v', t(43)) \gset
+TABLE progress;
+
+-- What a child has yet to read stays.
+SELECT windowstream.create_view('child', $$
+    SELECT sum(n) FROM v GROUP BY windowstream.tumble(window_time, '1 hour') $$);
+SELECT windowstream.sync() \gset
+SELECT windowstream.pause('child') \gset
+SELECT windowstream.advance_watermark('v', t(100)) \gset
+TABLE progress;
+SELECT windowstream.resume('child') \gset
+SELECT windowstream.sync('child'), windowstream.sync('v') \gset
+TABLE progress;
+SELECT sum FROM child_live;
+
+-- However short it is, a window that can still be revised stays.
+SELECT windowstream.set_option('v', 'retention', '0') \gset
+INSERT INTO events VALUES (t(100)), (t(110)), (t(115));
+SELECT windowstream.sync('child'), windowstream.sync('v') \gset
+TABLE progress;
+
+-- The end of the stream does not wipe the results: they are then measured from the newest row.
+SELECT windowstream.set_option('v', 'retention', '5 s') \gset
+SELECT windowstream.advance_watermark('v', 'infinity'), windowstream.sync('child'),
+       windowstream.sync('v') \gset
+TABLE progress;
+
+-- The early result of a count window stays while the window is open.
+SELECT windowstream.create_view(name, $$
+    SELECT k, count(*) FROM events GROUP BY k, windowstream.count_window(ts, 2) $$,
+    watermark_delay => '0', allowed_lateness => '0', backfill => false, emit_every_rows => 1,
+    retention => '10 s', state_ttl => ttl::interval)
+FROM (VALUES ('lasting', NULL), ('expiring', '30 s')) v(name, ttl);
+CREATE VIEW numbers AS
+SELECT (SELECT array_agg(k || window_number ORDER BY k, window_number) FROM lasting) AS lasting,
+       (SELECT array_agg(k || window_number ORDER BY k, window_number) FROM expiring) AS expiring;
+INSERT INTO events VALUES (t(1), 'a'), (t(1), 'a'), (t(1), 'a'), (t(20), 'b');
+SELECT windowstream.sync() \gset
+TABLE numbers;
+INSERT INTO events VALUES (t(45), 'b');
+SELECT windowstream.sync() \gset
+TABLE numbers;
+
+CALL test.leave();
