@@ -11,6 +11,9 @@ use WindowStream qw(start_node sql is_exact);
 
 my @points = uniq sort map { slurp_file($_) =~ /\bfail_point\("([^"]+)"\)/g }
   glob "$FindBin::RealBin/../../src/*/*.c";
+
+# It takes a transaction larger than a batch, so logical_remote.pl stops there.
+@points = grep { $_ ne 'logical.partly_saved' } @points;
 cmp_ok(scalar @points, '>', 10, 'the source has fail points');
 
 my $node = start_node('fail_points', 'restart_after_crash = on', 'wal_level = logical',
