@@ -204,9 +204,10 @@ evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 			fabs(rows[i].header.near - rows[nkept - 1].header.near) < eviction->keep_distance)
 			fold_row(evictor, &scratch, state, &rows[i]);
 	}
-	aggregates_finish(evictor->inner, &scratch,
-					  &(WindowStates){.combined = state, .first = state, .count = 1, .keys = states->keys}, values,
-					  nulls);
+	aggregates_finish(
+		evictor->inner, &scratch,
+		&(WindowStates){.combined = state, .first = state, .count = 1, .keys = states->keys},
+		values, nulls);
 }
 
 static const Kernel evicting_kernel = {.name = "evicting",

@@ -27,9 +27,8 @@ numbered_condition(const View *view)
 
 	if (ttl == OPTION_OFF)
 		return "window_end <= $1 AND NOT is_partial";
-	return psprintf("window_end <= $1 AND (NOT is_partial OR $1 - window_end >= '" INT64_FORMAT
-					" us')",
-					ttl);
+	return psprintf(
+		"window_end <= $1 AND (NOT is_partial OR $1 - window_end >= '" INT64_FORMAT " us')", ttl);
 }
 
 /* Removes the windows that end by the time. The condition on their start is for the index. */
