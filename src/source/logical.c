@@ -29,7 +29,6 @@
  */
 #define LARGE_STEP ((uint64) 32 * 1024)
 #define LARGE_STEP_INTERVAL USECS_PER_SEC
-#define SMALL_STEPS 3
 #define SMALL_STEP_INTERVAL (16 * USECS_PER_SEC)
 
 typedef struct LogicalSource

@@ -145,7 +145,7 @@ logical_before_drop_extension(void)
 {
 	ListCell *cell;
 
-	foreach(cell, view_list(GetLatestSnapshot()))
+	foreach(cell, view_list_current())
 		if (((View *) lfirst(cell))->source == SOURCE_LOGICAL)
 			detach(lfirst(cell));
 	drop_slots_with_extension();

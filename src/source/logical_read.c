@@ -258,6 +258,7 @@ read_commit(Shard *shard, ByteReader body)
 
 	read_field(&body, record);
 	shard->position = (ShardPosition){.lsn = record.lsn, .skips = shard->position.skips};
+	shard->small_steps = SMALL_STEPS;
 }
 
 /* Reads while the batch has room. A transaction's rows may go on in a later call. */

@@ -18,6 +18,7 @@
 #include "source/logical_link.h"
 
 #define UNKNOWN_GOAL PG_UINT64_MAX
+#define SMALL_STEPS 3 /* see follow_quiet_wal() */
 #define INSPECTION_INTERVAL (10 * USECS_PER_SEC)
 
 /* The row of logical_sources. */
