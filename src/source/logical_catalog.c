@@ -302,6 +302,16 @@ slot_publisher(const SlotRecord *record)
 	return publisher_find(server, owner, true);
 }
 
+/* A DROP EXTENSION ends the connection to drop the slot, and a new one would get in its way. */
+void
+await_extension_drop(void)
+{
+	MemoryContext context = own_transaction_begin();
+
+	table_close(extension_table_open("logical_slots", AccessShareLock), NoLock);
+	own_transaction_commit(context);
+}
+
 static void
 record_membership(const Shard *shard, const PublishedTable *table, const char *membership)
 {

@@ -37,6 +37,7 @@ extern List *slot_records(void);
 extern Publisher *slot_publisher(const SlotRecord *record);
 
 /* These run a transaction of their own. */
+extern void await_extension_drop(void);
 extern void record_start(Shard *shard);
 extern void record_interruption(const Shard *shard, const PublishedTable *table);
 

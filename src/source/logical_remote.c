@@ -110,8 +110,10 @@ static void
 begin_connecting(Shard *shard)
 {
 	Remote *remote = shard->transport;
-	MemoryContext previous = MemoryContextSwitchTo(shard->context);
+	MemoryContext previous;
 
+	await_extension_drop();
+	previous = MemoryContextSwitchTo(shard->context);
 	remote->stream = link_open(shard->publisher, true, CONNECTION_PATIENCE);
 	remote->control = link_open(shard->publisher, false, CONNECTION_PATIENCE);
 	remote->phase = PHASE_CONNECTING;
