@@ -205,19 +205,42 @@ register_slot(Shard *shard)
 	else
 		internal_query("INSERT INTO windowstream.logical_slots VALUES (%s, %d, %d, %s, %s)", slot,
 					   shard->view->id, shard->number, server, owner);
+}
+
+static bool
+is_known(const TextRows *known, Oid relation, int shard)
+{
+	for (int row = 0; row < known->nrows; row++)
+		if (atooid(text_rows_value(known, row, 0)) == relation)
+			return pg_strtoint32(text_rows_value(known, row, 1)) == shard;
+	return false;
+}
+
+/* Any INSERT has the workers look at their views again, and so cuts a back-off short. */
+static void
+register_tables(const Shard *shard, const TextRows *known, StringInfo relations)
+{
 	for (int i = 0; i < shard->ntables; i++)
-		internal_query("INSERT INTO windowstream.logical_tables VALUES (%d, %u, %d, %s)",
-					   shard->view->id, shard->tables[i].relation, shard->number,
-					   quote_nullable_cstr(shard->tables[i].membership));
+	{
+		Oid relation = shard->tables[i].relation;
+
+		appendStringInfo(relations, ",%u", relation);
+		if (!is_known(known, relation, shard->number))
+			internal_query("INSERT INTO windowstream.logical_tables VALUES (%d, %u, %d) "
+						   "ON CONFLICT (view_id, relation) "
+						   "DO UPDATE SET shard = excluded.shard, membership = NULL",
+						   shard->view->id, relation, shard->number);
+	}
 }
 
 /* Gives the planned shards their numbers and slot names, and retires all others. */
 void
 register_shards(const View *view, LogicalSettings *settings, List *shards)
 {
-	TextRows *known = internal_query("DELETE FROM windowstream.logical_tables WHERE view_id = %d "
-									 "RETURNING relation::oid, shard, membership",
+	TextRows *known = internal_query("SELECT relation::oid, shard, membership "
+									 "FROM windowstream.logical_tables WHERE view_id = %d",
 									 view->id);
+	StringInfo relations = makeStringInfo();
 	Bitmapset *taken = NULL;
 	ListCell *cell;
 
@@ -228,7 +251,11 @@ register_shards(const View *view, LogicalSettings *settings, List *shards)
 		number_shard(shard, known, &taken, settings);
 		shard->slot = psprintf("%s%d", slot_prefix(view, settings), shard->number);
 		register_slot(shard);
+		register_tables(shard, known, relations);
 	}
+	internal_query("DELETE FROM windowstream.logical_tables "
+				   "WHERE view_id = %d AND relation::oid <> ALL ('{0%s}')",
+				   view->id, relations->data);
 	internal_query("UPDATE windowstream.logical_sources SET shards = %d WHERE view_id = %d",
 				   settings->shards, view->id);
 	retire_shards(view, settings, shards);

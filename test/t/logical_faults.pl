@@ -117,6 +117,12 @@ SQL
 			$publisher->reload;
 		});
 	stopped(qr/has been invalidated/, 'an invalidated slot stops the view');
+
+	# A failed attempt that rewrote these rows would wake the worker for the next one.
+	my $records = 'SELECT xmin FROM windowstream.logical_tables';
+	my $before = sql($node, $records);
+	stopped(qr/has been invalidated/, 'sync tries again');
+	is(sql($node, $records), $before, "$view: and that sets off no further attempt");
 	call('skip_gap');
 	return counts_on('skip_gap replaces it');
 }
