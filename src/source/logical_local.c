@@ -239,11 +239,11 @@ plugin_option(char *name, const char *value)
 }
 
 /* In a transaction, since outside one it would tell VACUUM to ignore this process's snapshots. */
-static void
+static LogicalDecodingContext *
 open_decoder(Shard *shard)
 {
 	MemoryContext previous = MemoryContextSwitchTo(shard->context);
-	Local *local = shard->transport;
+	LogicalDecodingContext *decoder;
 	List *options =
 		list_make3(plugin_option("proto_version", "1"),
 				   plugin_option("publication_names", quote_identifier(shard->publication)),
@@ -256,21 +256,21 @@ open_decoder(Shard *shard)
 	ReplicationSlotAcquire(shard->slot, true, true);
 	check_continuity(
 		shard, &(SlotState){.exists = true, .confirmed = MyReplicationSlot->data.confirmed_flush});
-	local->decoder = CreateDecodingContext(shard->position.lsn, options, false,
-										   XL_ROUTINE(.page_read = read_wal_page,
-													  .segment_open = wal_segment_open,
-													  .segment_close = wal_segment_close),
-										   prepare_message, write_message, NULL);
-	local->decoder->output_writer_private = shard;
-	XLogBeginRead(local->decoder->reader, MyReplicationSlot->data.restart_lsn);
+	decoder = CreateDecodingContext(shard->position.lsn, options, false,
+									XL_ROUTINE(.page_read = read_wal_page,
+											   .segment_open = wal_segment_open,
+											   .segment_close = wal_segment_close),
+									prepare_message, write_message, NULL);
+	decoder->output_writer_private = shard;
+	XLogBeginRead(decoder->reader, MyReplicationSlot->data.restart_lsn);
 	MemoryContextSwitchTo(previous);
+	return decoder;
 }
 
 /* Returns whether the catalog caches have been given over to an earlier moment. */
 static bool
-decode_records(Shard *shard, XLogRecPtr end)
+decode_records(Shard *shard, LogicalDecodingContext *decoder, XLogRecPtr end)
 {
-	LogicalDecodingContext *decoder = ((Local *) shard->transport)->decoder;
 	TimestampTz deadline = GetCurrentTimestamp() + DECODING_SLICE;
 	bool historic = false;
 
@@ -311,13 +311,13 @@ decode(Shard *shard, XLogRecPtr end)
 	set_local_option("IntervalStyle", "postgres");
 	set_local_option("extra_float_digits", "3");
 	if (local->decoder == NULL)
-		open_decoder(shard);
+		local->decoder = open_decoder(shard);
 	InvalidateCatalogSnapshot();
 	PG_TRY();
 	{
 		/* The reader allocates in the current context, and keeps what it gets. */
 		MemoryContextSwitchTo(shard->context);
-		historic = decode_records(shard, end);
+		historic = decode_records(shard, local->decoder, end);
 	}
 	PG_FINALLY();
 	{

@@ -21,7 +21,6 @@
 #define FAILURES_TO_REPORT 4
 #define GATHERING_TIME (20 * MILLISECOND)
 #define CATCH_UP_TIME (500 * MILLISECOND)
-#define COPY_HEADER_SIZE 19
 
 typedef enum Phase
 {
@@ -49,8 +48,7 @@ typedef struct Remote
 	bool tried_copy;
 	StartAction action;
 	XLogRecPtr first_lsn;
-	int copied_tables;
-	bool in_copy;
+	CopyProgress copy;
 
 	XLogRecPtr announced_lsn; /* how far the server has said that it has read */
 	bool has_more;
@@ -253,66 +251,8 @@ finish_slot(Shard *shard)
 		return;
 	}
 	remote->phase = PHASE_BACKFILLING;
-	remote->copied_tables = 0;
+	remote->copy = (CopyProgress){0};
 	shard->backfill_ready = shard->has_started = true;
-}
-
-/*
- * The format is always binary, as that needs no unescaping, though the values may be text. The
- * second statement finds files that have been rewritten since the snapshot, which sees no rows
- * there.
- */
-static char *
-copy_statement(const Shard *shard, const PublishedTable *table)
-{
-	StringInfoData columns;
-
-	initStringInfo(&columns);
-	for (int i = 0; i < shard->ninputs; i++)
-	{
-		const char *name = quote_identifier(table->columns[i]);
-
-		appendStringInfoString(&columns, i > 0 ? ", " : "");
-		if (shard->binary)
-			appendStringInfoString(&columns, name);
-		else
-			appendStringInfo(&columns, "CASE WHEN num_nulls(%s) = 0 THEN concat(%s) END", name,
-							 name);
-	}
-	return psprintf(
-		"COPY (SELECT %s FROM %s) TO STDOUT (FORMAT binary);"
-		"SELECT FROM pg_class WHERE relfilenode <> pg_relation_filenode(oid) "
-		"AND oid = ANY ('%u'::oid || ARRAY(SELECT relid::oid FROM pg_partition_tree('%u')))",
-		columns.data, quote_qualified_identifier(table->schema, table->name), table->published_id,
-		table->published_id);
-}
-
-/* Adds the next table's rows while there is room. False: that table is finished. */
-static bool
-copy_rows(Shard *shard, RowBatch *batch)
-{
-	Remote *remote = shard->transport;
-	const PublishedTable *table = &shard->tables[remote->copied_tables];
-	ByteReader row;
-
-	if (!remote->in_copy)
-		(void) link_run(remote->stream, copy_statement(shard, table), patience());
-	while (batch_has_room(batch) && link_receive(remote->stream, &row, true))
-	{
-		if (!remote->in_copy)
-			(void) read_bytes(&row, COPY_HEADER_SIZE);
-		remote->in_copy = true;
-		if (read_uint16(&row) != PG_UINT16_MAX)
-			read_copied_row(shard, row, batch);
-	}
-	if (remote->stream->state == LINK_COPYING)
-		return true;
-	if (!link_wait(remote->stream))
-		link_report(remote->stream, ERROR);
-	if (((TextRows *) llast(remote->stream->results))->nrows > 0)
-		report_rewrite(table);
-	remote->in_copy = false;
-	return false;
 }
 
 static bool
@@ -320,9 +260,8 @@ remote_backfill(Shard *shard, RowBatch *batch)
 {
 	Remote *remote = shard->transport;
 
-	for (; remote->copied_tables < shard->ntables; remote->copied_tables++)
-		if (!batch_has_room(batch) || copy_rows(shard, batch))
-			return true;
+	if (copy_tables(shard, remote->stream, &remote->copy, batch))
+		return true;
 	(void) link_run(remote->stream, "COMMIT", patience());
 	start_streaming(shard, remote->first_lsn);
 	return false;

@@ -165,6 +165,12 @@ typedef struct SlotState
 	XLogRecPtr restart;
 } SlotState;
 
+typedef struct CopyProgress
+{
+	int tables; /* that are finished */
+	bool in_table;
+} CopyProgress;
+
 typedef enum StartAction
 {
 	START_STREAMING,
@@ -236,13 +242,16 @@ extern void local_shard_init(Shard *shard);
 extern List *inspect_here(const Shard *shard);
 extern XLogRecPtr flush_wal(void);
 
+/* logical_copy.c */
+extern bool copy_tables(Shard *shard, Link *link, CopyProgress *progress, RowBatch *batch);
+
 /* logical_remote.c */
 extern void remote_shard_init(Shard *shard);
 
 /* logical_drop.c: a worker holds the lock of each slot that it may make or read. */
 extern void slot_lock(const char *slot);
 extern void slot_release(const char *slot, const Publisher *publisher);
-extern void drop_local_slot(const char *slot);
+extern void drop_local_slot(const char *name);
 extern char *drop_slot_statement(const char *slot);
 
 #endif

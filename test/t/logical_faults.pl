@@ -159,9 +159,9 @@ sub publication_faults
 
 sub follow
 {
-	my ($table, @options);
+	my ($name, $server, $table, @options) = @_;
 
-	($view, $publisher, $table, @options) = @_;
+	($view, $publisher) = ($name, $server);
 	sql($node, 'SELECT windowstream.drop_view(view) FROM definitions; DELETE FROM definitions');
 	sql($publisher, 'TRUNCATE events');
 	@counted = (insert_row());
