@@ -254,15 +254,13 @@ open_decoder(Shard *shard)
 		ReplicationSlotRelease();
 	CheckLogicalDecodingRequirements();
 	ReplicationSlotAcquire(shard->slot, true, true);
-	check_continuity(
-		shard, &(SlotState){.exists = true, .confirmed = MyReplicationSlot->data.confirmed_flush});
 	decoder = CreateDecodingContext(shard->position.lsn, options, false,
 									XL_ROUTINE(.page_read = read_wal_page,
 											   .segment_open = wal_segment_open,
 											   .segment_close = wal_segment_close),
 									prepare_message, write_message, NULL);
 	decoder->output_writer_private = shard;
-	XLogBeginRead(decoder->reader, MyReplicationSlot->data.restart_lsn);
+	XLogBeginRead(decoder->reader, decoder->slot->data.restart_lsn);
 	MemoryContextSwitchTo(previous);
 	return decoder;
 }
@@ -311,7 +309,14 @@ decode(Shard *shard, XLogRecPtr end)
 	set_local_option("IntervalStyle", "postgres");
 	set_local_option("extra_float_digits", "3");
 	if (local->decoder == NULL)
+	{
+		SlotState slot = {.exists = true};
+
+		/* The slot could still be moved after it was inspected. */
 		local->decoder = open_decoder(shard);
+		slot.confirmed = local->decoder->slot->data.confirmed_flush;
+		check_continuity(shard, &slot);
+	}
 	InvalidateCatalogSnapshot();
 	PG_TRY();
 	{
