@@ -17,7 +17,7 @@
 static uint32
 slots_for(int64 nkeys)
 {
-	return Max(LEAF_SLOTS, pg_nextpower2_32((uint32) (nkeys * 5 / 3 + 1)));
+	return Max(LEAF_SLOTS, pg_nextpower2_32((uint32) (nkeys * 3 / 2 + 1)));
 }
 
 static Size
