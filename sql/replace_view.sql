@@ -132,6 +132,13 @@ SELECT name, windowstream.reconcile(name) > 0 AS filled_in FROM windows;
 SELECT * FROM differences(finish => true);
 CALL start_over();
 
+-- A gap may be spelled in any way.
+CALL create_view('v', $$ SELECT count(*) FROM events GROUP BY windowstream.session(ts, '2 days') $$);
+SELECT gap, outcome(format($$ SELECT windowstream.replace_view('v',
+    'SELECT sum(v) FROM events GROUP BY windowstream.session(ts, ''%s'')') $$, gap))
+FROM unnest('{48 hours, 47 hours}'::text[]) gap;
+CALL start_over();
+
 -- An open session does not take in the rows of a closed one that it overlaps.
 CALL create_view('v', $$
     SELECT k, count(*) AS n FROM events GROUP BY k, windowstream.session(ts, '10 s') $$);

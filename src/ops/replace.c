@@ -63,6 +63,15 @@ same_expression(Expr *a, ViewQuery *of_a, Expr *b, ViewQuery *of_b)
 }
 
 static bool
+same_gap(ViewQuery *old, ViewQuery *new)
+{
+	if (old->gap == NULL || !IsA(old->gap, Const) || !IsA(new->gap, Const))
+		return same_expression(old->gap, old, new->gap, new);
+	return DatumGetBool(DirectFunctionCall2(interval_eq, ((Const *) old->gap)->constvalue,
+											((Const *) new->gap)->constvalue));
+}
+
+static bool
 same_length(Length a, Length b)
 {
 	return a.months == b.months && a.micros == b.micros;
@@ -83,7 +92,7 @@ check_same_groups(const View *view, ViewQuery *old, ViewQuery *new)
 				same_grid(&old->window.starts, &new->window.starts) &&
 				same_grid(&old->window.steps, &new->window.steps) &&
 				same_expression(old->time, old, new->time, new) &&
-				same_expression(old->gap, old, new->gap, new),
+				same_gap(old, new),
 			view, "window");
 	require(old->nkeys == new->nkeys, view, "keys");
 	for (int i = 0; i < old->nkeys; i++)

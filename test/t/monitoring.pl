@@ -4,10 +4,12 @@ use warnings;
 
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
+use PostgreSQL::Test::Cluster;
 use Test::More;
 use WindowStream qw(start_node sql stop_cleanly);
 
 my $node = start_node('monitoring', 'wal_level = logical', 'autovacuum = off',
+	'max_wal_senders = 10', 'max_worker_processes = 12',
 	'windowstream.max_state_memory = 4MB');
 
 sub finds
@@ -59,6 +61,44 @@ SELECT windowstream.pause('decoded');
 INSERT INTO events VALUES (t(2), 1);
 SQL
 finds('decoded', 'retained_wal');
+
+# Two shards, which are both this server. One of them is behind, and then out of reach.
+for my $shard (qw(east west))
+{
+	sql($node, <<"SQL");
+CREATE EXTENSION IF NOT EXISTS postgres_fdw;
+CREATE TABLE IF NOT EXISTS sharded (ts timestamptz, region text) PARTITION BY LIST (region);
+CREATE TABLE $shard (ts timestamptz, region text DEFAULT '$shard');
+CREATE SERVER $shard FOREIGN DATA WRAPPER postgres_fdw
+    OPTIONS (host '${\$node->host}', port '${\$node->port}', dbname 'postgres');
+CREATE USER MAPPING FOR CURRENT_USER SERVER $shard;
+CREATE FOREIGN TABLE remote_$shard PARTITION OF sharded FOR VALUES IN ('$shard')
+    SERVER $shard OPTIONS (table_name '$shard');
+SQL
+}
+sql($node, <<'SQL');
+CREATE PUBLICATION shards FOR TABLE east, west;
+SELECT windowstream.create_view('regions', $$ SELECT count(*) FROM sharded
+    GROUP BY windowstream.tumble(ts, '1 min') $$, source => 'logical', publication => 'shards');
+SELECT windowstream.sync('regions');
+INSERT INTO east VALUES (t(500));
+INSERT INTO west VALUES (t(10));
+SELECT windowstream.sync('regions');
+SQL
+like(sql($node, "SELECT finding FROM windowstream.diagnose('regions') WHERE topic = 'held_watermark'"),
+	qr/by[ ]shard[ ]"west"/x, 'diagnose names the shard that holds the watermark');
+sql($node, "ALTER SERVER west OPTIONS (SET dbname 'missing')");
+finds('regions', 'unreachable');
+
+sql($node, "SELECT windowstream.advance_watermark('v', t(60)); DELETE FROM events WHERE k = 7");
+$node->backup('copy');
+my $standby = PostgreSQL::Test::Cluster->new('standby');
+$standby->init_from_backup($node, 'copy', has_streaming => 1);
+$standby->start;
+is( sql($standby, "SELECT key FROM windowstream.verify('v') WHERE in_source IS NULL"),
+	'{"k": 7}', 'verify works on a standby');
+like(sql($standby, "SELECT topic FROM windowstream.diagnose('v')"), qr/standby/x, 'and so does diagnose');
+stop_cleanly($standby);
 
 # The launcher takes the only slot.
 $node->append_conf('postgresql.conf',
