@@ -91,8 +91,7 @@ check_same_groups(const View *view, ViewQuery *old, ViewQuery *new)
 					new->window.kind &&same_length(old->window.size, new->window.size) &&
 				same_grid(&old->window.starts, &new->window.starts) &&
 				same_grid(&old->window.steps, &new->window.steps) &&
-				same_expression(old->time, old, new->time, new) &&
-				same_gap(old, new),
+				same_expression(old->time, old, new->time, new) && same_gap(old, new),
 			view, "window");
 	require(old->nkeys == new->nkeys, view, "keys");
 	for (int i = 0; i < old->nkeys; i++)
