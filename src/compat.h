@@ -29,18 +29,18 @@
 #endif
 
 #if PG_VERSION_NUM < 160000
-#define object_aclcheck(class, object, role, mode)                                                 \
-	((class) == ProcedureRelationId ? pg_proc_aclcheck(object, role, mode)                         \
+#define object_aclcheck(class, object, role, mode) \
+	((class) == ProcedureRelationId ? pg_proc_aclcheck(object, role, mode) \
 									: pg_namespace_aclcheck(object, role, mode))
-#define object_ownercheck(class, object, role)                                                     \
-	((class) == DatabaseRelationId ? pg_database_ownercheck(object, role)                          \
+#define object_ownercheck(class, object, role) \
+	((class) == DatabaseRelationId ? pg_database_ownercheck(object, role) \
 								   : pg_class_ownercheck(object, role))
 #define flatten_join_alias_vars(root, query, node) flatten_join_alias_vars(query, node)
-#define ExecInsertIndexTuples(info, slot, estate, update, no_error, conflict, arbiters, summary)   \
+#define ExecInsertIndexTuples(info, slot, estate, update, no_error, conflict, arbiters, summary) \
 	ExecInsertIndexTuples(info, slot, estate, update, no_error, conflict, arbiters)
-#define EvalPlanQualInit(state, estate, plan, marks, param, relations)                             \
+#define EvalPlanQualInit(state, estate, plan, marks, param, relations) \
 	EvalPlanQualInit(state, estate, plan, marks, param)
-#define DefineIndex(table, statement, index, parent, constraint, total_parts, ...)                 \
+#define DefineIndex(table, statement, index, parent, constraint, total_parts, ...) \
 	DefineIndex(table, statement, index, parent, constraint, __VA_ARGS__)
 #define make_range(type, lower, upper, empty, context) make_range(type, lower, upper, empty)
 #define RelationGetFileNumber(relation) ((relation)->rd_node.relNode)
@@ -49,13 +49,13 @@
 #endif
 
 #if PG_VERSION_NUM < 170000
-#define ReplicationSlotCreate(name, database, persistency, two_phase, failover, synced)            \
+#define ReplicationSlotCreate(name, database, persistency, two_phase, failover, synced) \
 	ReplicationSlotCreate(name, database, persistency, two_phase)
 #endif
 
 #if PG_VERSION_NUM < 180000
 #define ReplicationSlotAcquire(name, nowait, error_if_invalid) ReplicationSlotAcquire(name, nowait)
-#define index_beginscan(heap, index, snapshot, instrument, nkeys, norderbys)                       \
+#define index_beginscan(heap, index, snapshot, instrument, nkeys, norderbys) \
 	index_beginscan(heap, index, snapshot, nkeys, norderbys)
 #define ExecutorRun(query, direction, count) ExecutorRun(query, direction, count, false)
 #define ATTRIBUTE_GENERATED_VIRTUAL 'v'

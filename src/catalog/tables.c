@@ -15,7 +15,7 @@
 #include "catalog/tables.h"
 #include "settings.h"
 
-/* Every captured commit asks, so the answer is kept for as long as the catalog table is the same. */
+/* Every captured commit asks, so the answer is kept while the catalog table is the same. */
 static bool
 extension_is_installed(Oid schema)
 {

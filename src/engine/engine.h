@@ -49,7 +49,6 @@ typedef struct Engine
 	const struct WindowModel *model;
 	MemoryContext context;
 	Source *source;
-	bool has_children; /* other views read this one's results */
 
 	Progress *progress;
 	ProgressCounters *counters;
@@ -65,19 +64,20 @@ typedef struct Engine
 	EventTime settled;		/* the watermark that every partition has been brought to */
 	EventTime closed_floor; /* what closed under earlier options stays closed */
 	Step step;
-	bool caught_up;
 	TimestampTz next_early_results;
 	TimestampTz next_retention;
-	bool retention_waits;
 	int64 checkpoint_micros;
+	bool retention_waits;
+	bool caught_up;
+	bool has_children; /* other views read this one's results */
 
 	/* These last for one batch. Those that write are opened when first needed. */
 	MemoryContext batch_context;
-	bool careful; /* guard each row and window, since one of them raised */
 	ResultSink *results;
 	Quarantine *quarantine;
 	struct Ranking *ranking;
 	EventTime reranked_after; /* Top-N: no window that ends by this time has changed */
+	bool careful;			  /* guard each row and window, since one of them raised */
 	bool keys_expired;		  /* since the results were last flushed */
 
 	/* Set in a reader of the live view, which writes nothing. */

@@ -185,8 +185,8 @@ session_advance(void *arg, KeyRef *key)
 		EventTime end = session_at(key, i)->end;
 		bool has_ended = end <= step->to;
 
-		if (end > step->closed_from &&
-			((marks & MARK_REVISED) || (next_write(key, i) <= step->to && !(marks & SESSION_FINAL))))
+		if (end > step->closed_from && ((marks & MARK_REVISED) || (next_write(key, i) <= step->to &&
+																   !(marks & SESSION_FINAL))))
 			write_session(engine, key, i, !has_ended);
 		if (end <= step->closed_to)
 			nclosed++;

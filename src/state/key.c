@@ -80,13 +80,15 @@ key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer
 {
 	const char *bytes = DatumGetPointer(columns[0]->values[row]);
 
-	if (format->nparts == 1 && !columns[0]->nulls[row] && codec_writes_as_is(&format->parts[0].codec, bytes))
+	if (format->nparts == 1 && !columns[0]->nulls[row] &&
+		codec_writes_as_is(&format->parts[0].codec, bytes))
 		key->detail = VARSIZE_1B(bytes);
 	else
 	{
 		resetStringInfo(buffer);
 		for (int i = 0; i < format->nparts; i++)
-			codec_write(&format->parts[i].codec, buffer, columns[i]->values[row], columns[i]->nulls[row]);
+			codec_write(&format->parts[i].codec, buffer, columns[i]->values[row],
+						columns[i]->nulls[row]);
 		bytes = memcpy(palloc(buffer->len), buffer->data, buffer->len);
 		key->detail = buffer->len;
 	}

@@ -45,7 +45,8 @@ typedef struct Key
 
 extern void key_format_init(KeyFormat *format, const ViewQuery *query);
 extern void keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys);
-extern void key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer, Key *key);
+extern void key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer,
+					   Key *key);
 extern void key_decode(KeyFormat *format, const Key *key, Datum *values, bool *nulls);
 extern bool key_values_equal(KeyFormat *format, const Key *a, const Key *b);
 extern uint32 key_hash(KeyFormat *format, const Key *key);
