@@ -124,7 +124,7 @@ timeline_begin_batch(Timeline *timeline, const Source *source, TimestampTz now)
 	timeline->now = now;
 	timeline->heard = false;
 	lanes_expect_shards(&timeline->lanes, source->disconnected ? 0 : timeline->nshards,
-						source->nshards, NULL);
+						source->nshards, source->retired_shards);
 	timeline->nshards = Max(timeline->nshards, source->nshards);
 }
 
