@@ -64,7 +64,7 @@ demo scale soak:
 	$(here)/test/$@
 
 sanitize: export WS_INSTANCE = sanitize
-sanitize: export WS_CFLAGS = -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize: export WS_CFLAGS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitize: export ASAN_OPTIONS = detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
 sanitize:
 	$(here)/test/prepare

@@ -132,4 +132,22 @@ FROM (VALUES ('flush(NULL)'), ('pause(NULL)'), ('resume(NULL)'), ('closed_until(
              ('advance_watermark(''sales'', NULL)')) v(call)
 WHERE outcome('SELECT windowstream.' || call) LIKE 'internal%';
 
+-- A revision is not lost when a user changes the row that the worker is about to.
+CREATE TABLE readings (ts timestamptz, v int);
+INSERT INTO readings VALUES (t(0), 1), (t(10), 0);
+CALL create_view('acked', $$ SELECT sum(v) FROM readings GROUP BY windowstream.tumble(ts, '10 s') $$,
+                 lateness => '1 hour');
+SELECT windowstream.sync('acked') \gset
+ALTER TABLE acked ADD ack boolean;
+CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql
+AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+CREATE TRIGGER gate BEFORE UPDATE ON acked EXECUTE FUNCTION gate();
+SELECT pg_advisory_lock(1) \gset
+INSERT INTO readings VALUES (t(1), 1000);
+CALL wait_for($$ EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted) $$);
+UPDATE acked SET ack = true;
+SELECT pg_advisory_unlock(1) \gset
+SELECT windowstream.sync('acked') \gset
+SELECT sum, ack FROM acked;
+
 CALL test.leave();

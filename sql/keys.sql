@@ -82,4 +82,20 @@ FROM generate_series(1, 30000) i;
 INSERT INTO events VALUES (t(15), repeat('z', 2500), 'z');
 SELECT * FROM differences(finish => true);
 
+-- An object may be renamed or dropped while a window or the queue holds it.
+CREATE TABLE audit (ts timestamptz, relation regclass);
+CREATE TABLE doomed ();
+CREATE TABLE old_name ();
+CALL create_view('by_relation', $$
+    SELECT relation, count(*) FROM audit GROUP BY relation, windowstream.tumble(ts, '10 s') $$);
+INSERT INTO audit VALUES (t(0), 'doomed'), (t(0), 'old_name'), (t(0), 0);
+SELECT windowstream.sync() \gset
+SELECT windowstream.pause('by_relation') \gset
+INSERT INTO audit SELECT t(1), relation FROM audit;
+DROP TABLE doomed;
+ALTER TABLE old_name RENAME TO new_name;
+INSERT INTO audit SELECT t(2), relation FROM audit;
+SELECT windowstream.resume('by_relation') \gset
+SELECT * FROM differences(finish => true);
+
 CALL test.leave();

@@ -155,6 +155,23 @@ prepare_statement(TableWriter *writer, Statement statement)
 	return plan;
 }
 
+/* A row that another transaction changed has left its place, and the statement missed it. */
+static void
+check_row_stayed(TableWriter *writer, TupleTableSlot *old)
+{
+	TupleTableSlot *slot = table_slot_create(writer->table, NULL);
+	TM_FailureData failure;
+	TM_Result result =
+		table_tuple_lock(writer->table, &old->tts_tid, GetActiveSnapshot(), slot,
+						 GetCurrentCommandId(true), LockTupleShare, LockWaitBlock, 0, &failure);
+
+	ExecDropSingleTupleTableSlot(slot);
+	if (result == TM_Updated || result == TM_Deleted)
+		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+				errmsg("another transaction changed a row of table \"%s\"",
+					   RelationGetRelationName(writer->table)));
+}
+
 static void
 execute_statement(TableWriter *writer, Statement statement, TupleTableSlot *old, HeapTuple tuple)
 {
@@ -179,6 +196,8 @@ execute_statement(TableWriter *writer, Statement statement, TupleTableSlot *old,
 	}
 	if (SPI_execute_plan(writer->plans[statement], values, nulls, false, 0) < 0)
 		elog(ERROR, "could not write to table \"%s\"", RelationGetRelationName(writer->table));
+	if (old != NULL && SPI_processed == 0)
+		check_row_stayed(writer, old);
 	SPI_finish();
 }
 

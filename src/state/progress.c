@@ -7,6 +7,7 @@
 #include "access/heapam.h"
 #include "access/xact.h"
 #include "storage/bufmgr.h"
+#include "storage/smgr.h"
 #include "utils/builtins.h"
 
 #include "catalog/tables.h"
@@ -22,6 +23,13 @@
 #define DIRECTORY (POSITION + 2)
 #define HOLDING_VALUE (POSITION + 3)
 #define NUM_COLUMNS (POSITION + 4)
+
+/*
+ * Updates keep a row on its page. One that an old snapshot has pushed far into the table is now
+ * and then moved to free space, or it would keep vacuum from truncating the table for good.
+ */
+#define MOVE_INTERVAL 128
+#define SETTLED_BLOCKS 16
 
 static HeapTuple
 form_row(Relation table, const Progress *progress)
@@ -161,7 +169,15 @@ progress_write(Progress *progress)
 
 	progress->counters.generation++;
 	tuple = form_row(table, progress);
-	CatalogTupleUpdate(table, &progress->row, tuple);
+	if (progress->counters.generation % MOVE_INTERVAL == 0 &&
+		ItemPointerGetBlockNumber(&progress->row) >= SETTLED_BLOCKS)
+	{
+		CatalogTupleDelete(table, &progress->row);
+		RelationSetTargetBlock(table, InvalidBlockNumber);
+		CatalogTupleInsert(table, tuple);
+	}
+	else
+		CatalogTupleUpdate(table, &progress->row, tuple);
 	progress->row = tuple->t_self;
 	table_close(table, NoLock);
 }

@@ -12,12 +12,39 @@
 #include "catalog/pg_type.h"
 #include "funcapi.h"
 #include "nodes/nodeFuncs.h"
+#include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 
 #include "compat.h"
 #include "util/codec.h"
 #include "util/guard.h"
+
+/* For a type that names an object: the function that looks a name up without raising. */
+static PGFunction
+object_finder(Oid type)
+{
+	static const struct
+	{
+		Oid type;
+		PGFunction find;
+	} finders[] = {{REGCLASSOID, to_regclass},
+				   {REGCOLLATIONOID, to_regcollation},
+				   {REGNAMESPACEOID, to_regnamespace},
+				   {REGOPERATOROID, to_regoperator},
+				   {REGOPEROID, to_regoper},
+				   {REGPROCEDUREOID, to_regprocedure},
+				   {REGPROCOID, to_regproc},
+				   {REGROLEOID, to_regrole},
+				   {REGTYPEOID, to_regtype}};
+
+	for (int i = 0; i < (int) lengthof(finders); i++)
+	{
+		if (finders[i].type == type)
+			return finders[i].find;
+	}
+	return NULL;
+}
 
 static bool
 holds_no_oids(Oid type)
@@ -26,24 +53,9 @@ holds_no_oids(Oid type)
 
 	if (OidIsValid(element))
 		return element < FirstGenbkiObjectId && holds_no_oids(element);
-	switch (type)
-	{
-		case ACLITEMOID:
-		case REGCLASSOID:
-		case REGCOLLATIONOID:
-		case REGCONFIGOID:
-		case REGDICTIONARYOID:
-		case REGNAMESPACEOID:
-		case REGOPERATOROID:
-		case REGOPEROID:
-		case REGPROCEDUREOID:
-		case REGPROCOID:
-		case REGROLEOID:
-		case REGTYPEOID:
-			return false;
-		default:
-			break;
-	}
+	if (object_finder(type) != NULL || type == ACLITEMOID || type == REGCONFIGOID ||
+		type == REGDICTIONARYOID)
+		return false;
 	switch (get_typtype(type))
 	{
 		case TYPTYPE_BASE:
@@ -75,6 +87,7 @@ codec_init(Codec *codec, Oid type, int32 typmod)
 		return;
 	}
 	codec->form = CODEC_TEXT;
+	codec->find_object = object_finder(codec->type);
 	codec->needs_settings = !type_is_enum(codec->type);
 	getTypeInputInfo(codec->type, &function, &codec->io_param);
 	fmgr_info(function, &codec->input);
@@ -157,6 +170,8 @@ write_text(Codec *codec, StringInfo buffer, Datum value)
 
 	if (codec->needs_settings)
 		AtEOXact_GUC(true, level);
+	if (codec->find_object != NULL)
+		string = psprintf("%u %s", DatumGetObjectId(value), string);
 	write_counted(buffer, string, strlen(string));
 	pfree(string);
 }
@@ -213,12 +228,34 @@ read_value_bytes(const Codec *codec, ByteReader *reader, const char **data, uint
 	return marker;
 }
 
+/* A restore changes an object's OID, and a rename or a drop its name. */
+static Datum
+read_object(Codec *codec, const char *string)
+{
+	LOCAL_FCINFO(call, 1);
+	char *name;
+	Datum stored = ObjectIdGetDatum(strtoul(string, &name, 10));
+	Datum found;
+
+	if (*name++ != ' ')
+		report_damage("An object has no name.");
+	if (strcmp(OutputFunctionCall(&codec->output, stored), name) == 0 ||
+		isdigit((unsigned char) *name))
+		return stored;
+	InitFunctionCallInfoData(*call, NULL, 1, InvalidOid, NULL, NULL);
+	call->args[0] = (NullableDatum){CStringGetTextDatum(name), false};
+	found = codec->find_object(call);
+	return call->isnull ? stored : found;
+}
+
 static Datum
 read_text(Codec *codec, const char *data, uint32 size)
 {
 	int level = codec->needs_settings ? use_portable_settings() : 0;
-	Datum value =
-		InputFunctionCall(&codec->input, pnstrdup(data, size), codec->io_param, codec->typmod);
+	char *string = pnstrdup(data, size);
+	Datum value = codec->find_object
+					  ? read_object(codec, string)
+					  : InputFunctionCall(&codec->input, string, codec->io_param, codec->typmod);
 
 	if (codec->needs_settings)
 		AtEOXact_GUC(true, level);
@@ -241,7 +278,8 @@ codec_read_any(Codec *codec, ByteReader *reader, bool *isnull)
 	{
 		case CODEC_BY_VALUE:
 			memcpy(&image, data, Min(size, sizeof(image)));
-			return fetch_att(&image, true, codec->length);
+			image = fetch_att(&image, true, codec->length);
+			return image;
 		case CODEC_FIXED:
 			return PointerGetDatum(memcpy(palloc(size), data, size));
 		case CODEC_VARLENA:

@@ -32,8 +32,9 @@ typedef struct Codec
 	int32 typmod;
 	int16 length;
 	bool by_value;
-	bool packable;		 /* takes short varlena headers */
-	bool needs_settings; /* its text form depends on DateStyle and the like */
+	bool packable;			/* takes short varlena headers */
+	bool needs_settings;	/* its text form depends on DateStyle and the like */
+	PGFunction find_object; /* for regclass and its kin */
 	Oid io_param;
 	FmgrInfo input;
 	FmgrInfo output;

@@ -32,6 +32,9 @@
 #define MIN_BATCH_TIME MILLISECONDS(200)
 #define MAX_BATCH_TIME MILLISECONDS(3000)
 
+/* Every batch saves the watermark of every watermark_by value. */
+#define PAUSE_PER_LANE 10
+
 #define LOCK_RETRY MILLISECONDS(20)
 #define FIRST_BACKOFF MILLISECONDS(250)
 #define MAX_BACKOFF_DOUBLINGS 7
@@ -225,7 +228,8 @@ after_commit(Runner *runner, const ProgressCounters *before)
 	runner->owes_batch = !engine->caught_up;
 	runner->leaves = my_seat->number == BACKFILL_SEAT;
 	if (wrote && engine->caught_up)
-		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE;
+		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE +
+							 PAUSE_PER_LANE * hash_get_num_entries(engine->timeline.lanes.table);
 	if (engine->counters->quarantined[REASON_ERROR] > before->quarantined[REASON_ERROR] &&
 		engine->careful)
 		runner->careful_until = GetCurrentTimestamp() + CAREFUL_TIME;
