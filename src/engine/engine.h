@@ -13,6 +13,7 @@
 #include "state/store.h"
 
 #define TOUCHED_KEYS 16384
+#define RECENT_PANES 4096
 #define WINDOW_MEMO_SIZE 512
 
 /* A move of the watermark, and of the time up to which windows are closed. */
@@ -33,6 +34,16 @@ typedef struct PendingRows
 	uint8 round;
 	uint8 touched[TOUCHED_KEYS]; /* by hash: the last round with a row for such a key */
 } PendingRows;
+
+/* The open, marked slice that a key's last row went to. */
+typedef struct RecentPane
+{
+	uint64 image;
+	uint64 tag; /* the partition's visit and the key's null bits; zero if unused */
+	EventTime start;
+	uint64 length;
+	char *state;
+} RecentPane;
 
 /* Every key asks about the same few windows. */
 typedef struct WindowMemo
@@ -59,6 +70,7 @@ typedef struct Engine
 	SliceCache slices;
 	WindowMemo memo[WINDOW_MEMO_SIZE];
 	PendingRows pending;
+	RecentPane *recent; /* by hash; NULL until a vector is large enough to want it */
 	struct Emitter *emitter;
 
 	EventTime settled;		/* the watermark that every partition has been brought to */

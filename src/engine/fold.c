@@ -107,6 +107,8 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 			 engine->pending.touched[values->hash / (PG_UINT32_MAX / TOUCHED_KEYS + 1)] ==
 				 engine->pending.round)
 		fold_pending(engine, key.partition);
+	if (engine->recent != NULL)
+		recent_pane(engine->recent, values)->tag = 0;
 	model->place(engine, &key, row, &placement);
 	pane_mark(&key, placement.first, MARKS_OF_ROW);
 	add_pending(engine, key.partition, key_pane(&key, placement.first), row, values->hash);

@@ -69,7 +69,7 @@ match_panes(Engine *engine, Partition *shared, const uint32 *rows, int count, ui
 	const ptrdiff_t last_offset = engine->layout.key_fields_size - (ptrdiff_t) pane_size;
 	PendingRows *pending = &engine->pending;
 	uint32 *next_unmatched = unmatched;
-	Size nmatched = 0;
+	Size nmatched = pending->count;
 
 	for (const uint32 *next = rows; next < rows + count; next++)
 	{
@@ -115,16 +115,91 @@ match_by_kind(Engine *engine, Partition *partition, const uint32 *rows, int coun
 	return match_panes(engine, partition, rows, count, unmatched, form, false);
 }
 
-/* Makes the matched rows the pending ones. Returns how many others there are. */
-int
-match_open_panes(Engine *engine, Partition *partition, const uint32 *rows, int count,
-				 uint32 *unmatched)
+/* An image has a null bit for each of up to eight one-byte values. */
+static inline uint64
+recent_tag(uint64 visit, const Key *key)
 {
-	if (partition->arena.used > CACHED_BYTES)
-		prefetch_keys(partition, engine->rows.keys, rows, count);
+	return visit << sizeof(key->image) | key->detail;
+}
+
+/* With few keys, most rows go where their key's last one went, which one load tells. */
+static int
+match_recent(Engine *engine, const Partition *partition, const uint32 *rows, int count,
+			 uint32 *others)
+{
+	const Key *keys = engine->rows.keys;
+	const Datum *times = engine->rows.times->values;
+	const uint64 visit = partition->visit;
+	RecentPane *recent = engine->recent;
+	PendingRows *pending = &engine->pending;
+	Size nmatched = 0;
+
+	for (Size i = 0; i < (Size) count; i++)
+	{
+		uint32 row = rows[i];
+		const RecentPane *pane = recent_pane(recent, &keys[row]);
+
+		if (likely(pane->image == keys[row].image && pane->tag == recent_tag(visit, &keys[row]) &&
+				   times[row] - (uint64) pane->start < pane->length))
+		{
+			pending->states[nmatched] = pane->state;
+			pending->rows[nmatched++] = row;
+		}
+		else
+			others[i - nmatched] = row;
+	}
+	pending->count = (int) nmatched;
+	return count - (int) nmatched;
+}
+
+static void
+remember_panes(Engine *engine, const Partition *partition, int first)
+{
+	for (int i = first; i < engine->pending.count; i++)
+	{
+		const Key *key = &engine->rows.keys[engine->pending.rows[i]];
+		const Slice *slice =
+			slice_of(&engine->slices, row_time(&engine->rows, engine->pending.rows[i]));
+
+		*recent_pane(engine->recent, key) =
+			(RecentPane){key->image, recent_tag(partition->visit, key), slice->start,
+						 slice->end - slice->start, engine->pending.states[i]};
+	}
+}
+
+static int
+match_by_form(Engine *engine, Partition *partition, const uint32 *rows, int count,
+			  uint32 *unmatched)
+{
 	if (engine->layout.keys.form == KEY_NARROW)
 		return match_by_kind(engine, partition, rows, count, unmatched, KEY_NARROW);
 	if (engine->layout.keys.form == KEY_WIDE)
 		return match_by_kind(engine, partition, rows, count, unmatched, KEY_WIDE);
 	return match_by_kind(engine, partition, rows, count, unmatched, KEY_ENCODED);
+}
+
+/* Makes the matched rows the pending ones. Returns how many others there are. */
+int
+match_open_panes(Engine *engine, Partition *partition, const uint32 *rows, int count,
+				 uint32 *unmatched)
+{
+	uint32 others[FOLD_VECTOR_SIZE];
+	int nothers;
+	int nunmatched;
+
+	if (count < FOLD_VECTOR_SIZE || partition->entry.nkeys > RECENT_PANES / 2 ||
+		engine->layout.keys.form == KEY_ENCODED || !window_is_aligned(&engine->query->window))
+	{
+		if (partition->arena.used > CACHED_BYTES)
+			prefetch_keys(partition, engine->rows.keys, rows, count);
+		return match_by_form(engine, partition, rows, count, unmatched);
+	}
+	if (engine->recent == NULL)
+		engine->recent = MemoryContextAllocZero(engine->context, sizeof(RecentPane) * RECENT_PANES);
+	nothers = match_recent(engine, partition, rows, count, others);
+	if (nothers == 0)
+		return 0;
+	nunmatched = match_by_form(engine, partition, others, nothers, unmatched);
+	remember_panes(engine, partition, count - nothers);
+	return nunmatched;
 }

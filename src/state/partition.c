@@ -13,6 +13,8 @@
 
 #define MAX_PANES 0xffffff
 
+static uint64 visits;
+
 /* Slots are small and records are not, so short probes are worth a sparse index. */
 static uint32
 slots_for(int64 nkeys)
@@ -86,6 +88,7 @@ partition_open(Partition *partition, MemoryContext parent, bool shared, int64 nk
 	MemoryContextSwitchTo(previous);
 	partition->context = context;
 	partition->removed = NIL;
+	partition->visit = ++visits;
 	partition->entry.nkeys = partition->entry.npanes = partition->entry.marks = 0;
 	partition->entry.due = TIME_MAX;
 	create_index(partition, slots_for(nkeys));
@@ -399,6 +402,7 @@ partition_visit_due(Partition *partition, EventTime time, KeyVisitor visit, void
 	LeafCursor cursor = {nodes + ninner, nnodes - ninner};
 	List *gone = NIL; /* removed afterwards, since removal moves other keys between leaves */
 
+	partition->visit = ++visits;
 	for (int i = ninner; i < nnodes; i++)
 		nodes[i] -= leaf_count(partition);
 	for (int i = ninner; i < nnodes; i++)
@@ -439,6 +443,7 @@ partition_visit_marked(Partition *partition, uint8 mark, void (*visit)(void *arg
 
 	if ((partition->entry.marks & mark) != mark)
 		return;
+	partition->visit = ++visits;
 	cursor.leaves = leaves = palloc(sizeof(uint32) * leaf_count(partition));
 	for (uint32 leaf = 0; leaf < leaf_count(partition); leaf++)
 	{

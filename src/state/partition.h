@@ -79,6 +79,7 @@ typedef struct Partition
 	uint8 *leaf_marks;
 	uint32 nslots;
 	int shift;
+	uint64 visit;  /* new after anything that may move records or clear marks */
 	List *removed; /* Keys that went since the last save */
 } Partition;
 
