@@ -63,6 +63,7 @@
 #endif
 
 #if PG_VERSION_NUM < 170000
+#define _bt_get_endpoint(index, level, rightmost) _bt_get_endpoint(index, level, rightmost, NULL)
 #define WaitEventExtensionNew(name) PG_WAIT_EXTENSION
 #define CreateWaitEventSet(owner, count) CreateWaitEventSet(CurrentMemoryContext, count)
 #endif

@@ -27,6 +27,7 @@
 #define AMPLE_BYTES ((Size) 8 * 1024 * 1024)
 #define BUFFER_BYTES ((Size) 48 * 1024 * 1024)
 #define ORDER_COLUMNS 3
+#define MIN_PRESORTED 512
 #define PREFETCH_DISTANCE 16
 
 typedef struct Change
@@ -121,11 +122,13 @@ open_unique_index(ResultSink *sink)
 									   : "window_start, window_end and the keys"));
 }
 
+/* A user's operator family may order these types in any way. */
 static bool
-sorts_as_integer(Oid type)
+sorts_as_integer(Oid family, Oid type)
 {
-	return type == INT2OID || type == INT4OID || type == INT8OID || type == DATEOID ||
-		   type == TIMESTAMPOID || type == TIMESTAMPTZOID;
+	return family < FirstNormalObjectId &&
+		   (type == INT2OID || type == INT4OID || type == INT8OID || type == DATEOID ||
+			type == TIMESTAMPOID || type == TIMESTAMPTZOID);
 }
 
 static void
@@ -158,7 +161,7 @@ init_identity(ResultSink *sink)
 			&sink->conditions[i], 0, (AttrNumber) (i + 1), BTEqualStrategyNumber, InvalidOid,
 			sort->ssup_collation,
 			get_opcode(get_opfamily_member(family, type, type, BTEqualStrategyNumber)), 0);
-		if (sink->nordered == i && i < ORDER_COLUMNS && sorts_as_integer(type))
+		if (sink->nordered == i && i < ORDER_COLUMNS && sorts_as_integer(family, type))
 			sink->nordered++;
 	}
 }
@@ -169,14 +172,17 @@ result_open(Oid result, const ViewQuery *query)
 	ResultSink *sink = palloc0(sizeof(ResultSink));
 
 	sink->context = CurrentMemoryContext;
-	sink->tuples =
-		GenerationContextCreate(sink->context, "windowstream results", ALLOCSET_DEFAULT_SIZES);
+
+	/* A first block that outlasts flushes spares the system from mapping the same pages again. */
+	sink->tuples = GenerationContextCreate(sink->context, "windowstream results", 3 * AMPLE_BYTES,
+										   ALLOCSET_DEFAULT_INITSIZE, ALLOCSET_DEFAULT_MAXSIZE);
 	sink->table = table_open(result, RowExclusiveLock);
 	result_shape_init(&sink->shape, sink->table, query);
 	shape_set(&sink->shape.columns, sink->shape.emitted_at, TimestampTzGetDatum(clock_now()),
 			  false);
 	init_identity(sink);
 	sink->writer = writer_open(sink->table, &sink->shape.columns);
+	writer_expect_order(sink->writer, sink->index);
 	sink->found = table_slot_create(sink->table, NULL);
 	sink->capacity = 64;
 	sink->changes = palloc(sizeof(Change) * sink->capacity);
@@ -232,6 +238,51 @@ compare_changes(const Change *a, const Change *b, ResultSink *sink)
 #define ST_SCOPE static
 #define ST_DEFINE
 #include "lib/sort_template.h"
+
+static inline uint8
+order_byte(const Change *change, int column, int shift)
+{
+	return (uint8) (((uint64) change->order[column] ^ (uint64) PG_INT64_MIN) >> shift);
+}
+
+static void
+distribute_by_byte(const Change *from, Change *to, int count, int column, int shift)
+{
+	int places[PG_UINT8_MAX + 2] = {0};
+
+	for (int i = 0; i < count; i++)
+		places[order_byte(&from[i], column, shift) + 1]++;
+	for (int i = 1; i <= PG_UINT8_MAX; i++)
+		places[i] += places[i - 1];
+	for (int i = 0; i < count; i++)
+		to[places[order_byte(&from[i], column, shift)]++] = from[i];
+}
+
+/* A stable radix sort by Change.order, which leaves sort_changes only to see that it is sorted. */
+static void
+presort_changes(ResultSink *sink)
+{
+	Change *spare = MemoryContextAlloc(sink->context, sizeof(Change) * sink->capacity);
+
+	for (int column = sink->nordered - 1; column >= 0; column--)
+	{
+		uint64 varying = 0;
+
+		for (int i = 1; i < sink->nchanges; i++)
+			varying |= sink->changes[i].order[column] ^ sink->changes[0].order[column];
+		for (int shift = 0; shift < 64; shift += BITS_PER_BYTE)
+		{
+			Change *sorted = spare;
+
+			if ((uint8) (varying >> shift) == 0)
+				continue;
+			distribute_by_byte(sink->changes, sorted, sink->nchanges, column, shift);
+			spare = sink->changes;
+			sink->changes = sorted;
+		}
+	}
+	pfree(spare);
+}
 
 static void
 add_change(ResultSink *sink, RowAction action, Datum *values, bool *nulls)
@@ -367,6 +418,8 @@ result_flush(ResultSink *sink)
 	MemoryContext previous = MemoryContextSwitchTo(sink->tuples);
 	IndexScanDesc scan = begin_scan(sink, sink->nidentity);
 
+	if (sink->nordered == sink->nidentity && sink->nchanges >= MIN_PRESORTED)
+		presort_changes(sink);
 	sort_changes(sink->changes, sink->nchanges, sink);
 	for (int first = 0, last = 0; first < sink->nchanges; first = ++last)
 	{

@@ -10,6 +10,7 @@
 #include "access/heapam.h"
 #include "access/tableam.h"
 #include "access/xact.h"
+#include "access/xlog.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
@@ -21,9 +22,10 @@
 
 #include "catalog/relations.h"
 #include "compat.h"
+#include "sink/append.h"
 #include "sink/writer.h"
 
-#define BULK_ROWS 512
+#define BULK_ROWS 2048
 
 typedef enum Statement
 {
@@ -44,6 +46,7 @@ struct TableWriter
 	TupleTableSlot *update_slot;
 	TupleTableSlot *slots[BULK_ROWS];
 	int nbuffered;
+	Relation ordered_index; /* the only index, if rows come in its order */
 
 	SPIPlanPtr plans[NUM_STATEMENTS];
 	MemoryContextCallback free_plans;
@@ -120,6 +123,14 @@ writer_open(Relation table, const TableShape *shape)
 	}
 	MemoryContextSwitchTo(previous);
 	return writer;
+}
+
+/* Promises that the rows inserted between two flushes ascend in the index. */
+void
+writer_expect_order(TableWriter *writer, Relation index)
+{
+	if (!writer->uses_sql && writer->target->ri_NumIndices == 1 && index_takes_appends(index))
+		writer->ordered_index = index;
 }
 
 /* The first parameter is the old row's place, and the shape's columns follow. */
@@ -202,18 +213,38 @@ execute_statement(TableWriter *writer, Statement statement, TupleTableSlot *old,
 }
 
 static void
+index_buffered(TableWriter *writer)
+{
+	int next_attempt = writer->ordered_index ? 0 : writer->nbuffered;
+
+	for (int i = 0; i < writer->nbuffered; i++)
+	{
+		if (i >= next_attempt && writer->nbuffered - i >= MIN_APPENDED_ENTRIES)
+		{
+			int added =
+				index_append(writer->ordered_index, &writer->slots[i], writer->nbuffered - i);
+
+			/* After a success the page is full, and the next row splits it. */
+			i += added;
+			next_attempt = added > 0 ? i : i + MIN_APPENDED_ENTRIES;
+			if (i == writer->nbuffered)
+				break;
+		}
+		(void) ExecInsertIndexTuples(writer->target, writer->slots[i], writer->estate, false, false,
+									 NULL, NIL, false);
+	}
+}
+
+static void
 insert_buffered(TableWriter *writer)
 {
 	MemoryContext previous = MemoryContextSwitchTo(GetPerTupleMemoryContext(writer->estate));
 
 	table_multi_insert(writer->table, writer->slots, writer->nbuffered, GetCurrentCommandId(true),
 					   0, NULL);
+	index_buffered(writer);
 	for (int i = 0; i < writer->nbuffered; i++)
-	{
-		(void) ExecInsertIndexTuples(writer->target, writer->slots[i], writer->estate, false, false,
-									 NULL, NIL, false);
 		ExecClearTuple(writer->slots[i]);
-	}
 	writer->nbuffered = 0;
 	MemoryContextSwitchTo(previous);
 	ResetPerTupleExprContext(writer->estate);
@@ -224,24 +255,28 @@ writer_insert(TableWriter *writer, HeapTuple tuple)
 {
 	TupleTableSlot **slot = &writer->slots[writer->nbuffered];
 	const TupleConstr *constraints = writer->shape->table->constr;
+	MemoryContext previous;
 
 	if (writer->uses_sql)
 	{
 		execute_statement(writer, STATEMENT_INSERT, NULL, tuple);
 		return;
 	}
+	previous = MemoryContextSwitchTo(writer->estate->es_query_cxt);
 	if (*slot == NULL)
-	{
-		MemoryContext previous = MemoryContextSwitchTo(writer->estate->es_query_cxt);
-
 		*slot = ExecInitExtraTupleSlot(writer->estate, writer->shape->table, &TTSOpsHeapTuple);
-		MemoryContextSwitchTo(previous);
-	}
-	ExecStoreHeapTuple(tuple, *slot, true);
+
+	/* Sorted rows lie scattered, and each is read several more times. */
+	ExecStoreHeapTuple(heap_copytuple(tuple), *slot, true);
+	MemoryContextSwitchTo(previous);
 	if (constraints != NULL && (constraints->num_check > 0 || HeapTupleHasNulls(tuple)))
 		ExecConstraints(writer->target, *slot, writer->estate);
-	if (++writer->nbuffered == BULK_ROWS)
-		insert_buffered(writer);
+	if (++writer->nbuffered < BULK_ROWS)
+		return;
+	insert_buffered(writer);
+
+	/* Has the WAL writer write this out meanwhile, on another core. */
+	XLogSetAsyncXactLSN(XactLastRecEnd);
 }
 
 void

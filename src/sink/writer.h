@@ -30,8 +30,9 @@ shape_set(TableShape *shape, AttrNumber attnum, Datum value, bool isnull)
 	shape->nulls[attnum - 1] = isnull;
 }
 
-/* The writer may free an inserted tuple, by the next flush. That makes all changes visible. */
+/* A flush makes all changes visible. */
 extern TableWriter *writer_open(Relation table, const TableShape *shape);
+extern void writer_expect_order(TableWriter *writer, Relation index);
 extern void writer_insert(TableWriter *writer, HeapTuple tuple);
 extern void writer_update(TableWriter *writer, TupleTableSlot *old, HeapTuple tuple);
 extern void writer_delete(TableWriter *writer, TupleTableSlot *old);

@@ -29,7 +29,7 @@
 
 /* A caught-up view lets rows gather this long. Under a backlog a batch reads between these. */
 #define BATCH_PAUSE MILLISECONDS(2)
-#define MIN_BATCH_TIME MILLISECONDS(200)
+#define MIN_BATCH_TIME MILLISECONDS(500)
 #define MAX_BATCH_TIME MILLISECONDS(3000)
 
 /* Every batch saves the watermark of every watermark_by value. */
@@ -255,7 +255,7 @@ run_batch(Runner *runner, bool serves)
 {
 	Engine *engine = runner->engine;
 	ProgressCounters before = *engine->counters;
-	int64 batch_time = Min(Max(20 * engine->checkpoint_micros, MIN_BATCH_TIME), MAX_BATCH_TIME);
+	int64 batch_time = Min(Max(50 * engine->checkpoint_micros, MIN_BATCH_TIME), MAX_BATCH_TIME);
 	BatchOrder order = {.now = clock_now(),
 						.deadline = GetCurrentTimestamp() + batch_time,
 						.careful = is_careful(runner),
