@@ -8,7 +8,7 @@ use Exporter qw(import);
 use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
-use WindowStream qw(start_node sql start_pgbench);
+use WindowStream qw(start_node sql start_pgbench $FICKLE_WRITER);
 
 our @EXPORT_OK = qw(start_follower start_publisher add_server add_view stat_of slot_of wait_for
   error_of stops_with start_writers stop_writers $EVENTS);
@@ -120,24 +120,7 @@ sub start_writers
 
 	sql($node, 'CREATE SEQUENCE IF NOT EXISTS clock');
 	local $ENV{PGAPPNAME} = 'writer';
-	return start_pgbench($node, <<'SQL', '--client=3', '--time=180', '--rate=300');
-\set rows random(1, 20)
-\set fate random(1, 10)
-BEGIN;
-INSERT INTO events (ts, k, v)
-SELECT t(now / 4.0 - (random() * 3)::int), random() * 5, (random() * 100)::numeric(5, 2)
-FROM nextval('clock') now, generate_series(1, :rows);
-SAVEPOINT a;
-INSERT INTO events (ts, k, v) VALUES (t(currval('clock') / 4.0), 0, 1);
-\if :fate = 1
-ROLLBACK;
-\elif :fate = 2
-ROLLBACK TO a;
-COMMIT;
-\else
-COMMIT;
-\endif
-SQL
+	return start_pgbench($node, $FICKLE_WRITER, '--client=3', '--time=180', '--rate=300');
 }
 
 sub stop_writers

@@ -11,7 +11,28 @@ use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
 
-our @EXPORT_OK = qw(start_node install_helpers sql is_exact start_pgbench stop_cleanly);
+our @EXPORT_OK =
+  qw(start_node install_helpers sql is_exact start_pgbench stop_cleanly $FICKLE_WRITER);
+
+# A pgbench script that undoes some of its work. It needs table events and sequence clock.
+our $FICKLE_WRITER = <<'SQL';
+\set rows random(1, 20)
+\set fate random(1, 10)
+BEGIN;
+INSERT INTO events (ts, k, v)
+SELECT t(now / 4.0 - (random() * 3)::int), random() * 5, (random() * 100)::numeric(5, 2)
+FROM nextval('clock') now, generate_series(1, :rows);
+SAVEPOINT a;
+INSERT INTO events (ts, k, v) VALUES (t(currval('clock') / 4.0), 0, 1);
+\if :fate = 1
+ROLLBACK;
+\elif :fate = 2
+ROLLBACK TO a;
+COMMIT;
+\else
+COMMIT;
+\endif
+SQL
 
 my $lib = dirname(__FILE__);
 

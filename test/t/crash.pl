@@ -5,7 +5,7 @@ use warnings;
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
 use Test::More;
-use WindowStream qw(start_node sql is_exact start_pgbench stop_cleanly);
+use WindowStream qw(start_node sql is_exact start_pgbench stop_cleanly $FICKLE_WRITER);
 
 my $node = start_node('crash', 'max_prepared_transactions = 2');
 
@@ -25,30 +25,11 @@ SELECT windowstream.create_view('strict', $$ SELECT array_agg(id) AS ids FROM ev
 SELECT windowstream.sync();
 SQL
 
-my $writer = <<'SQL';
-\set rows random(1, 20)
-\set fate random(1, 10)
-BEGIN;
-INSERT INTO events (ts, k, v)
-SELECT t(now / 4.0 - (random() * 3)::int), random() * 5, (random() * 100)::numeric(5, 2)
-FROM nextval('clock') now, generate_series(1, :rows);
-SAVEPOINT a;
-INSERT INTO events (ts, k, v) VALUES (t(currval('clock') / 4.0), 0, 1);
-\if :fate = 1
-ROLLBACK;
-\elif :fate = 2
-ROLLBACK TO a;
-COMMIT;
-\else
-COMMIT;
-\endif
-SQL
-
 for my $round (1 .. 4)
 {
 	my $read = "(SELECT rows_read FROM windowstream.stats WHERE view_name = 'tumbling'::regclass)";
 	my $target = sql($node, 'SELECT count(*) + 2000 FROM events');
-	my $writers = start_pgbench($node, $writer, '--client=4', '--time=180', '--rate=500');
+	my $writers = start_pgbench($node, $FICKLE_WRITER, '--client=4', '--time=180', '--rate=500');
 
 	# Nothing here calls sync, so the workers must have come back by themselves.
 	ok($node->poll_query_until('postgres', "SELECT $read > $target"), "round $round: rows flow");
