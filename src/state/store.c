@@ -335,6 +335,25 @@ merge_if_small(Store *store)
 	map_hashes(store);
 }
 
+/* Loading anew is how an arena gives back what its free lists hold. */
+static void
+close_mostly_free(Store *store)
+{
+	ListCell *cell;
+
+	foreach(cell, store->partitions)
+	{
+		Partition *partition = lfirst(cell);
+
+		if (partition->context != NULL &&
+			partition->arena.reserved > 4 * partition->arena.used + 8 * TOLERATED_WASTE)
+		{
+			save_partition(store, partition);
+			partition_close(partition);
+		}
+	}
+}
+
 /* Brings back into shared memory what it has room for. */
 void
 store_rebalance(Store *store)
@@ -343,6 +362,7 @@ store_rebalance(Store *store)
 	ListCell *cell;
 
 	merge_if_small(store);
+	close_mostly_free(store);
 	held = store_totals(store).reserved_bytes;
 	foreach(cell, store->partitions)
 	{
@@ -379,13 +399,8 @@ store_save(Store *store)
 
 		if (partition->context != NULL)
 		{
-			const Arena *arena = &partition->arena;
-
 			save_partition(store, partition);
-
-			/* Loading anew is how an arena gives back what its free lists hold. */
-			if (partition->entry.nkeys == 0 || !arena->shared || !may_hold(store, 0) ||
-				arena->reserved > 4 * arena->used + 8 * TOLERATED_WASTE)
+			if (partition->entry.nkeys == 0 || !partition->arena.shared || !may_hold(store, 0))
 				partition_close(partition);
 		}
 		write_field(&directory, partition->entry);

@@ -76,12 +76,29 @@ is( sql($node, <<'SQL'), 't|t', 'the large one has spilled, and all stay within 
 SELECT max(spilled_bytes) > 0, sum(state_reserved_bytes) <= 4 * 2^20 FROM windowstream.stats
 SQL
 
-# The system refuses further segments, as it does when /dev/shm is full.
 $node->append_conf('postgresql.conf', 'dynamic_shared_memory_type = mmap');
 sql($node, <<'SQL');
 ALTER SYSTEM SET windowstream.max_state_memory = '256MB';
 SELECT windowstream.pause('large');
 SQL
+$node->restart;
+
+# A burst passes, and the view goes quiet.
+sql($node, <<'SQL');
+INSERT INTO few SELECT t(0), i, i FROM generate_series(1, 100000) i;
+SELECT windowstream.sync('small');
+INSERT INTO few VALUES (t(7200), 1, 1);
+SQL
+ok($node->poll_query_until('postgres', <<'SQL'), 'the burst has closed');
+SELECT open_keys = 1 AND state_bytes < 2^20 FROM windowstream.stats
+WHERE view_name = 'small'::regclass
+SQL
+is(sql($node, <<'SQL'), 't|0', 'its memory is given back, and the rest does not show as spilled');
+SELECT state_reserved_bytes < 2^20, spilled_bytes FROM windowstream.stats
+WHERE view_name = 'small'::regclass
+SQL
+
+# The system refuses further segments, as it does when /dev/shm is full.
 $node->restart;
 chmod 0500, $node->data_dir . '/pg_dynshmem' or die "chmod: $!";
 sql($node, <<'SQL');
