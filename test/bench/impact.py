@@ -192,7 +192,10 @@ def idle(bench: Bench) -> Iterator[Line]:
     server.main.run(f"INSERT INTO events TABLE {query.events.table}; {sync(views)}")
     # The workers get time to tidy up, and autovacuum is left nothing to do.
     time.sleep(2)
-    server.main.run("SELECT pg_stat_force_next_flush(); VACUUM (ANALYZE); CHECKPOINT")
+    server.main.run("SELECT pg_stat_force_next_flush()")
+    execute(["vacuumdb", "--all", "--analyze"], server.env)
+    execute(["vacuumdb", "--all"], server.env)  # for the rows that ANALYZE replaced
+    server.main.run("CHECKPOINT")
     position, seconds = "SELECT pg_current_wal_insert_lsn()", bench.runs * bench.seconds
     start, used = server.main.value(position), server.cpu_seconds()
     time.sleep(seconds)
