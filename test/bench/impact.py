@@ -190,9 +190,10 @@ def idle(bench: Bench) -> Iterator[Line]:
     bench.new_table(query.events)
     views = bench.attach(query, 100)
     server.main.run(f"INSERT INTO events TABLE {query.events.table}; {sync(views)}")
-    # The workers get time to tidy up, and autovacuum is left nothing to do.
+    # The workers get time to tidy up, and autovacuum is left nothing to do. A session that ends
+    # reports its writes now, and not during the watch.
+    server.disconnect()
     time.sleep(2)
-    server.main.run("SELECT pg_stat_force_next_flush()")
     execute(["vacuumdb", "--all", "--analyze"], server.env)
     execute(["vacuumdb", "--all"], server.env)  # for the rows that ANALYZE replaced
     server.main.run("CHECKPOINT")
