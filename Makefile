@@ -60,16 +60,8 @@ endif
 test:
 	$(here)/test/run
 
-demo scale soak:
+demo sanitize scale soak:
 	$(here)/test/$@
-
-sanitize: export WS_INSTANCE = sanitize
-sanitize: export WS_CFLAGS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
-sanitize: export ASAN_OPTIONS = detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
-sanitize:
-	$(here)/test/prepare
-	export WS_PRELOAD=$$(gcc -print-file-name=libasan.so) && \
-		$(here)/test/run regress && $(here)/test/run isolation
 
 bench stress:
 	$(here)/test/prepare

@@ -5,7 +5,7 @@
 #   PG_CONFIG     the installation to copy (default: the one on PATH, else Debian's)
 #   WS_SETTINGS   more lines for postgresql.conf, separated by newlines or semicolons
 #   WS_CFLAGS     more compiler flags
-#   WS_PRELOAD    a library that servers load first
+#   WS_PRELOAD    libraries that servers load first
 #   WS_INSTANCE   a name; each has its own build and server within one checkout
 #
 # Source this file, call harness_init and build, then either throwaway_server or the
