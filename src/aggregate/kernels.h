@@ -49,7 +49,9 @@ extern void read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader
 						   Datum *values, bool *nulls);
 
 #define STATE_OF(type, aggregate, state) ((type *) ((state) + (aggregate)->offset))
-#define SEEN(aggregate, state) (((bool *) (state))[(aggregate)->seen_offset])
+
+/* Not a bool, since it is loaded from a checkpoint and may hold any byte. */
+#define SEEN(aggregate, state) (((uint8 *) (state))[(aggregate)->seen_offset])
 
 static inline ByteReader
 blob_reader(const Arena *arena, ArenaRef ref)
