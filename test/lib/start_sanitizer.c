@@ -1,20 +1,35 @@
 /*
  * start_sanitizer.c
- *		Preloaded after the address sanitizer, so that an uninstrumented server can start.
+ *		Preloaded after the address sanitizer, so that uninstrumented programs can start.
  *
- * The sanitizer starts at the first allocation. In Debian's server that is inside a library's call
- * of bindtextdomain(), and starting there corrupts a lock that the C library holds.
+ * The sanitizer starts at the first allocation. In Debian's PostgreSQL that is inside a library's
+ * call of one of these functions, and starting there corrupts a lock that the C library holds.
  */
 #include <dlfcn.h>
 #include <libintl.h>
+#include <locale.h>
 #include <stdlib.h>
+
+#define REAL(function) ((__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
+
+static void
+start_sanitizer(void)
+{
+	void *volatile allocation = malloc(1);
+
+	free(allocation);
+}
 
 char *
 bindtextdomain(const char *domain, const char *directory)
 {
-	void *volatile first_allocation = malloc(1);
-	char *(*next)(const char *, const char *) = dlsym(RTLD_NEXT, "bindtextdomain");
+	start_sanitizer();
+	return REAL(bindtextdomain)(domain, directory);
+}
 
-	free(first_allocation);
-	return next(domain, directory);
+locale_t
+newlocale(int mask, const char *name, locale_t base)
+{
+	start_sanitizer();
+	return REAL(newlocale)(mask, name, base);
 }
