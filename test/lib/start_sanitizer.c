@@ -21,15 +21,15 @@ start_sanitizer(void)
 }
 
 char *
-bindtextdomain(const char *domain, const char *directory)
+bindtextdomain(const char *domain, const char *dirname)
 {
 	start_sanitizer();
-	return REAL(bindtextdomain)(domain, directory);
+	return REAL(bindtextdomain)(domain, dirname);
 }
 
 locale_t
-newlocale(int mask, const char *name, locale_t base)
+newlocale(int mask, const char *locale, locale_t base)
 {
 	start_sanitizer();
-	return REAL(newlocale)(mask, name, base);
+	return REAL(newlocale)(mask, locale, base);
 }
