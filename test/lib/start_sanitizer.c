@@ -21,10 +21,10 @@ start_sanitizer(void)
 }
 
 char *
-bindtextdomain(const char *domain, const char *dirname)
+bindtextdomain(const char *domainname, const char *dirname)
 {
 	start_sanitizer();
-	return REAL(bindtextdomain)(domain, dirname);
+	return REAL(bindtextdomain)(domainname, dirname);
 }
 
 locale_t
