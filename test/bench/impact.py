@@ -190,10 +190,16 @@ def idle(bench: Bench) -> Iterator[Line]:
     bench.new_table(query.events)
     views = bench.attach(query, 100)
     server.main.run(f"INSERT INTO events TABLE {query.events.table}; {sync(views)}")
-    # The workers get time to tidy up, and autovacuum is left nothing to do. A session that ends
+    # Autovacuum is left nothing to do: the queue is trimmed first, and a session that ends
     # reports its writes now, and not during the watch.
+    server.main.run("""
+        SET statement_timeout = '5 min';
+        DO $$ BEGIN
+            WHILE EXISTS (SELECT FROM windowstream.queue_commits WHERE stream_id > 0) LOOP
+                PERFORM pg_sleep(0.01);
+            END LOOP;
+        END $$""")
     server.disconnect()
-    time.sleep(2)
     execute(["vacuumdb", "--all", "--analyze"], server.env)
     execute(["vacuumdb", "--all"], server.env)  # for the rows that ANALYZE replaced
     server.main.run("CHECKPOINT")
