@@ -12,8 +12,9 @@ EXTENSION = windowstream
 MODULE_big = windowstream
 PGFILEDESC = "windowstream - continuous window aggregates"
 OBJS := $(patsubst %.c,%.o,$(call find,src/*.c src/*/*.c))
-DATA := $(call find,src/sql/windowstream--*--*.sql)
-DATA_built = src/sql/windowstream--1.0.sql
+# Released scripts are frozen. A new database runs them all, as an upgraded one has.
+DATA := src/sql/windowstream--1.0.sql
+DATA_built = src/sql/windowstream--1.0--1.1.sql
 EXTRA_CLEAN = $(OBJS:.o=.d)
 
 PG_CPPFLAGS = -I$(srcdir)/src -I$(libpq_srcdir)
@@ -37,7 +38,7 @@ PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 ifneq ($(PGXS),)
 include $(PGXS)
 
-$(DATA_built): $(call find,src/sql/install/*.sql) src/sql/install
+$(DATA_built): $(call find,src/sql/1.1/*.sql) src/sql/1.1
 	@$(MKDIR_P) $(@D)
 	cat $(filter %.sql,$^) >$@
 

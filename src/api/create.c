@@ -73,9 +73,7 @@ view_draft(void)
 
 	view->owner = GetUserId();
 	view->fast_paths = fast_paths_enabled;
-	view->time_zone = pstrdup(GetConfigOption("TimeZone", false, false));
-	view->date_style = pstrdup(GetConfigOption("DateStyle", false, false));
-	view->interval_style = pstrdup(GetConfigOption("IntervalStyle", false, false));
+	view_take_settings(view);
 	options_clear(view);
 	return view;
 }

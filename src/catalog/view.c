@@ -9,6 +9,7 @@
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
@@ -278,6 +279,14 @@ view_lock_for_change(Oid result)
 	view = view_require(result);
 	view_check_owner(view);
 	return view;
+}
+
+void
+view_take_settings(View *view)
+{
+	view->time_zone = pstrdup(GetConfigOption("TimeZone", false, false));
+	view->date_style = pstrdup(GetConfigOption("DateStyle", false, false));
+	view->interval_style = pstrdup(GetConfigOption("IntervalStyle", false, false));
 }
 
 SavedIdentity

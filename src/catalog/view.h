@@ -95,6 +95,9 @@ extern void view_insert(const View *view);
 extern void view_update(const View *view);
 extern void view_delete(const View *view);
 
+/* Records the session's settings that the view's code will run with. */
+extern void view_take_settings(View *view);
+
 /* Becomes the owner, with the settings of the create_view call. End it by restore_identity(). */
 extern SavedIdentity view_become_owner(const View *view);
 

@@ -20,6 +20,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
+#include "catalog/release.h"
 #include "shmem/area.h"
 #include "shmem/fail_point.h"
 #include "worker/runner.h"
@@ -160,6 +161,7 @@ open_engine(Runner *runner)
 	if (!begin_transaction(runner))
 		return false;
 	MemoryContextSwitchTo(runner->engine_context);
+	release_require_update();
 	runner->stale = false;
 	view = current_view(runner);
 	if (view != NULL)

@@ -81,7 +81,7 @@ copy_installation() {
 copy_sources() {
 	local file files
 	files=$(cd "$checkout" && find Makefile windowstream.control src -type f \
-		! -name '*.[od]' ! -name '*.bc' ! -name 'windowstream--1.0.sql' | sort)
+		! -name '*.[od]' ! -name '*.bc' ! -name 'windowstream--1.0--1.1.sql' | sort)
 	while read -r file; do
 		rm -f "$work/tree/$file" "$work/tree/windowstream.so"
 	done < <(comm -23 "$work/sources" - <<<"$files" 2>/dev/null)

@@ -1,0 +1,1 @@
+\echo Use "ALTER EXTENSION windowstream UPDATE" to load this file. \quit
