@@ -11,8 +11,8 @@ use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
 
-our @EXPORT_OK =
-  qw(start_node install_helpers sql is_exact start_pgbench stop_cleanly $FICKLE_WRITER);
+our @EXPORT_OK = qw(start_node start_node_in install_helpers sql is_exact start_pgbench
+  stop_cleanly $FICKLE_WRITER);
 
 # A pgbench script that undoes some of its work. It needs table events and sequence clock.
 our $FICKLE_WRITER = <<'SQL';
@@ -40,7 +40,15 @@ my $lib = dirname(__FILE__);
 sub start_node
 {
 	my ($name, @settings) = @_;
-	my $node = PostgreSQL::Test::Cluster->new($name);
+
+	return start_node_in(undef, $name, @settings);
+}
+
+# The same from the installation at a prefix, such as $ENV{WS_UPGRADE_TO}: see test/upgrade.
+sub start_node_in
+{
+	my ($prefix, $name, @settings) = @_;
+	my $node = PostgreSQL::Test::Cluster->new($name, install_path => $prefix);
 
 	$node->init(extra => [ '--encoding=UTF8', '--locale=C' ]);
 	$node->append_conf(

@@ -127,6 +127,44 @@ build() {
 	) 9>"$work/lock"
 }
 
+# build_release COMMIT: prints a directory with the files that "make install" gave at that commit.
+# Checkouts share it, and it is built once.
+build_release() {
+	local id dir
+	id=$({ echo "$1 ${WS_CFLAGS-}" && "$PG_CONFIG"; } | cksum)
+	dir=${work%/*}/release-$major-${id%% *}
+	mkdir -p "$dir"
+	(
+		flock 9
+		[[ ! -d $dir/files ]] || exit 0
+		work=$dir
+		rm -rf "$work"/{tree,staged}
+		mkdir "$work/tree"
+		git -C "$checkout" archive "$1" Makefile windowstream.control src | tar -xC "$work/tree" &&
+			portable_make_args &&
+			make -s -C "$work/tree" -j"$(nproc)" "${make_args[@]}" DESTDIR="$work/staged" install >&2 &&
+			mv "$work/staged" "$work/files" &&
+			rm -r "$work/tree"
+	) 9>"$dir/lock" && echo "$dir/files"
+}
+
+# stage_releases DIR: the files of each release in DIR/VERSION, and this checkout's in DIR/current.
+# A release whose commit is missing, as in a source archive, is left out, except in CI.
+stage_releases() {
+	local version commit files
+	mkdir -p "$1"
+	portable_make_args
+	make -s -C "$work/tree" "${make_args[@]}" DESTDIR="$1/current" install >&2
+	while read -r version commit; do
+		if git -C "$checkout" cat-file -e "$commit^{commit}" 2>/dev/null; then
+			files=$(build_release "$commit") || die "release $version does not build"
+			ln -s "$files" "$1/$version"
+		elif [[ -n ${CI-} ]]; then
+			die "commit $commit of release $version is missing: fetch the whole history"
+		fi
+	done < <(grep -v '^#' "$checkout/test/releases")
+}
+
 # server_env DIR: points PostgreSQL's clients at the server in DIR.
 server_env() {
 	export PATH=$bindir:$PATH PGHOST=$1 PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
