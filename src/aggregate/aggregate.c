@@ -127,14 +127,6 @@ aggregate_set_create(List *aggrefs, bool native, InputResolver resolve, void *ar
 }
 
 void
-aggregate_set_describe(const AggregateSet *set, StringInfo description)
-{
-	for (int i = 0; i < set->naggregates; i++)
-		appendStringInfo(description, " %s/%d", set->aggregates[i].kernel->name,
-						 set->aggregates[i].nargs);
-}
-
-void
 aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
 	Assert(count <= FOLD_VECTOR_SIZE);

@@ -47,6 +47,9 @@ typedef struct Kernel
 
 	/* Completes work that add() put off. Optional. */
 	void (*settle)(Aggregate *aggregate, Arena *arena, char *state);
+
+	/* Says what the state depends on, besides the types of the arguments. Optional. */
+	void (*describe)(const Aggregate *aggregate, StringInfo description);
 } Kernel;
 
 struct Aggregate
@@ -83,7 +86,8 @@ typedef struct Eviction
 	int64 keep_last;   /* or zero */
 	int64 keep_within; /* or zero */
 	float8 keep_distance;
-	Column *near; /* float8, or NULL */
+	Expr *keep_near; /* a float8, or NULL */
+	Column *near;
 	Column *times;
 	Column *arrivals;
 } Eviction;
@@ -94,6 +98,7 @@ extern AggregateSet *aggregate_set_create_evicting(List *aggrefs, bool native,
 												   const Eviction *eviction, InputResolver resolve,
 												   void *arg);
 extern void aggregate_set_describe(const AggregateSet *set, StringInfo description);
+extern void aggregate_set_describe_contents(const AggregateSet *set, StringInfo description);
 
 /* All of these may leave garbage in the current memory context. */
 extern void aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows,

@@ -210,6 +210,15 @@ evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 		values, nulls);
 }
 
+static void
+evicting_describe(const Aggregate *aggregate, StringInfo description)
+{
+	ListCell *cell;
+
+	foreach(cell, ((Evictor *) aggregate->private)->inputs)
+		describe_values(&((Input *) lfirst(cell))->codec, description);
+}
+
 static const Kernel evicting_kernel = {.name = "evicting",
 									   .size = sizeof(EvictingState),
 									   .nblobs = 1,
@@ -218,7 +227,8 @@ static const Kernel evicting_kernel = {.name = "evicting",
 									   .add = evicting_add,
 									   .combine = evicting_combine,
 									   .finish = evicting_finish,
-									   .settle = evicting_settle};
+									   .settle = evicting_settle,
+									   .describe = evicting_describe};
 
 static Column *
 resolve_inner(Expr *expression, void *arg)
@@ -250,6 +260,8 @@ aggregate_set_create_evicting(List *aggrefs, bool native, const Eviction *evicti
 	Evictor *evictor = palloc0(sizeof(Evictor));
 
 	evictor->eviction = *eviction;
+	if (eviction->keep_near != NULL)
+		evictor->eviction.near = resolve(eviction->keep_near, arg);
 	evictor->resolve = resolve;
 	evictor->resolve_arg = arg;
 	evictor->inner = aggregate_set_create(aggrefs, native, resolve_inner, evictor);

@@ -41,6 +41,10 @@ extern bool choose_running_kernel(Aggregate *aggregate);
 extern void choose_kept_kernel(Aggregate *aggregate);
 extern void aggregate_set_lay_out(AggregateSet *set);
 
+/* describe.c */
+extern void describe_values(const Codec *codec, StringInfo description);
+extern void describe_transition(const Aggregate *aggregate, StringInfo description);
+
 /* An aggregate's arguments as stored rows. */
 extern Codec *argument_codecs(const Aggregate *aggregate);
 extern void append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int offset,

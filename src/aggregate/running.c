@@ -314,7 +314,7 @@ running_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 	{ \
 		.name = (label), .size = sizeof(RunningState), .nblobs = 2, .takes_nulls = true, \
 		.may_raise = true, .add = running_add, .combine = running_combine, \
-		.finish = running_finish, .settle = running_settle \
+		.finish = running_finish, .settle = running_settle, .describe = describe_transition \
 	}
 
 static const Kernel value_kernel = RUNNING_KERNEL("running_value");
