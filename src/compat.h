@@ -14,6 +14,7 @@
 #include "replication/slot.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/acl.h"
+#include "utils/datetime.h"
 #include "utils/rangetypes.h"
 
 #if PG_VERSION_NUM >= 160000
@@ -77,6 +78,42 @@ expand_group_references(Query *query, Node *node)
 		return flatten_group_exprs(NULL, query, node);
 #endif
 	return node;
+}
+
+/* Is this function "timestamptz AT LOCAL", which came with 17? */
+#if PG_VERSION_NUM >= 170000
+#define is_at_local(function) ((function) == F_TIMEZONE_TIMESTAMPTZ)
+#else
+#define is_at_local(function) false
+#endif
+
+static inline bool
+is_zone_abbreviation(char *lower_case)
+{
+	int type;
+	int offset;
+	pg_tz *tz;
+
+#if PG_VERSION_NUM >= 160000
+	DateTimeErrorExtra error;
+
+	if (DecodeTimezoneAbbrev(0, lower_case, &type, &offset, &tz, &error) != 0)
+		return false;
+#else
+	type = DecodeTimezoneAbbrev(0, lower_case, &offset, &tz);
+#endif
+	return type == TZ || type == DTZ || type == DYNTZ;
+}
+
+/* Is the column sure to hold no null? From 18, its constraint may be NOT VALID. */
+static inline bool
+column_has_no_nulls(TupleDesc columns, AttrNumber attnum)
+{
+#if PG_VERSION_NUM >= 180000
+	return TupleDescCompactAttr(columns, attnum - 1)->attnullability == ATTNULLABLE_VALID;
+#else
+	return TupleDescAttr(columns, attnum - 1)->attnotnull;
+#endif
 }
 
 /* Gives a query the tables that a parser collected, with the rights to check on them. */

@@ -34,6 +34,9 @@ extern Node *window_call_find(const Query *definition);
 extern bool is_only_for_views(Oid function);
 extern WindowCall window_call_read(FuncExpr *call, ViewQuery *query);
 
+/* local_time.c: fills in the clock and the instant, from the planned time. */
+extern void local_time_read(ViewQuery *query, const View *view);
+
 /* lookup.c */
 typedef struct InputOrigin
 {

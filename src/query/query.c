@@ -93,6 +93,7 @@ build_window(Builder *builder)
 		refuse("The stream is the first table in FROM.",
 			   "the window's time must come from the stream, not from a joined table");
 	query->time = row_expression(builder, call.time);
+	local_time_read(query, builder->view);
 	query->gap = row_expression(builder, call.gap);
 	query->close_when = row_expression(builder, call.close_when);
 }

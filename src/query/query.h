@@ -12,6 +12,7 @@
 #include "nodes/parsenodes.h"
 
 #include "catalog/view.h"
+#include "window/local_clock.h"
 #include "window/window.h"
 
 #define MAX_KEYS 30 /* an index holds 32 columns, and the window takes two */
@@ -76,9 +77,11 @@ typedef struct ViewQuery
 	TimeKind time_kind;
 	Oid time_type;	/* timestamptz or timestamp */
 	Oid range_type; /* tstzrange or tsrange */
+	LocalClock clock;
 
 	/* Row expressions, NULL where absent. The time and watermark_by read only the stream. */
 	Expr *time;
+	Expr *instant; /* the timestamptz that the time is made from, if the clock knows it */
 	Expr *filter;
 	Expr *stream_filter; /* with lookups: the part of the filter that needs none of them */
 	Expr *gap;			 /* an interval; a Const unless it depends on the row */

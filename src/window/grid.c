@@ -50,8 +50,14 @@ zone_from_name(const char *name)
 	return pg_strcasecmp(name, "UTC") == 0 ? NULL : tz;
 }
 
+void
+zone_init(Zone *zone, pg_tz *tz)
+{
+	*zone = (Zone){.tz = tz, .known_from = tz ? TIME_MAX : TIME_MIN, .next_change = TIME_MAX};
+}
+
 /* Makes the zone's fields describe the given time. */
-static void
+void
 zone_seek(Zone *zone, EventTime time)
 {
 	pg_time_t seconds;
@@ -149,7 +155,7 @@ reading_add(int64 reading, Length length)
 void
 grid_init(Grid *grid, Length step, Length period, Length offset, pg_tz *tz)
 {
-	grid->zone = (Zone){.tz = tz, .known_from = tz ? TIME_MAX : TIME_MIN, .next_change = TIME_MAX};
+	zone_init(&grid->zone, tz);
 	grid->step = step;
 	grid->origin = offset;
 	if (step.months == 0)

@@ -27,6 +27,8 @@ typedef struct Grid
 } Grid;
 
 extern pg_tz *zone_from_name(const char *name);
+extern void zone_init(Zone *zone, pg_tz *tz);
+extern void zone_seek(Zone *zone, EventTime time);
 extern int64 zone_reading(Zone *zone, EventTime time);
 extern EventTime zone_first_reaching(Zone *zone, int64 reading);
 extern int64 zone_setback_near(Zone *zone, EventTime time);

@@ -1,0 +1,189 @@
+/*
+ * local_time.c
+ *		Finds out which wall clock a view's event time is a reading of.
+ *
+ * In "ts AT TIME ZONE zone", and in a cast of a timestamptz, the expression tells both the clock
+ * and the instant. Any other timestamp is presumed to be on the clock of the conversions that it
+ * contains, or else on that of the view's time_zone.
+ */
+#include "postgres.h"
+
+#include "nodes/nodeFuncs.h"
+#include "parser/scansup.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
+
+#include "compat.h"
+#include "query/internal.h"
+#include "window/alignment.h"
+
+/* Longer shifts are left to the general rule, so that sums of lengths cannot overflow. */
+#define MAX_SHIFT_DAYS 366
+
+/* A timestamptz that is read on a wall clock. */
+typedef struct Conversion
+{
+	Node *instant;
+	Node *zone; /* NULL for the view's */
+} Conversion;
+
+/* The function that a planned expression calls, if any. */
+static Oid
+called_function(Node *node, List **arguments)
+{
+	if (!IsA(node, FuncExpr) && !IsA(node, OpExpr))
+		return InvalidOid;
+	*arguments = IsA(node, FuncExpr) ? ((FuncExpr *) node)->args : ((OpExpr *) node)->args;
+	return IsA(node, FuncExpr) ? ((FuncExpr *) node)->funcid : ((OpExpr *) node)->opfuncid;
+}
+
+static bool
+is_conversion(Node *node, Conversion *conversion)
+{
+	List *arguments;
+	Oid function = called_function(node, &arguments);
+
+	if (function == F_TIMEZONE_TEXT_TIMESTAMPTZ || function == F_TIMEZONE_INTERVAL_TIMESTAMPTZ)
+		*conversion = (Conversion){lsecond(arguments), linitial(arguments)};
+	else if (function == F_TIMESTAMP_TIMESTAMPTZ || function == F_DATE_TIMESTAMPTZ ||
+			 is_at_local(function))
+		*conversion = (Conversion){linitial(arguments), NULL};
+	else
+		return false;
+	return true;
+}
+
+/* Lists the different zones in which the expression reads instants. */
+static bool
+collect_zones(Node *node, List **zones)
+{
+	Conversion conversion;
+
+	if (node == NULL)
+		return false;
+	if (!is_conversion(node, &conversion))
+		return expression_tree_walker(node, collect_zones, zones);
+	*zones = list_append_unique(*zones, conversion.zone);
+	return false;
+}
+
+static bool
+is_value(const Node *node)
+{
+	return IsA(node, Const) && !((const Const *) node)->constisnull;
+}
+
+/* As AT TIME ZONE reads a name: an abbreviation such as CET comes before the zone of that name. */
+static void
+set_named_zone(LocalClock *clock, Datum name)
+{
+	char *string = TextDatumGetCString(name);
+	pg_tz *tz;
+
+	if (is_zone_abbreviation(downcase_truncate_identifier(string, (int) strlen(string), false)))
+	{
+		TimestampTz now = GetCurrentTimestamp();
+		Datum reading = DirectFunctionCall2(timestamptz_zone, name, TimestampTzGetDatum(now));
+
+		clock->shift += DatumGetTimestamp(reading) - now;
+	}
+	else if ((tz = pg_tzset(string)) != NULL)
+		local_clock_set_zone(clock, tz);
+	else
+		local_clock_set_any_zone(clock);
+}
+
+static bool
+is_short_length(Node *node, int64 *micros)
+{
+	const Interval *interval;
+
+	if (!is_value(node) || exprType(node) != INTERVALOID)
+		return false;
+	interval = DatumGetIntervalP(((Const *) node)->constvalue);
+	if (interval->month != 0 || llabs(interval->day) > MAX_SHIFT_DAYS ||
+		llabs(interval->time / USECS_PER_DAY) > MAX_SHIFT_DAYS)
+		return false;
+	*micros = interval->day * USECS_PER_DAY + interval->time;
+	return true;
+}
+
+static void
+set_zone(LocalClock *clock, List *zones, const View *view)
+{
+	Node *zone = zones != NIL ? linitial(zones) : NULL;
+	int64 offset;
+
+	clock->has_own_zone = zone != NULL || list_length(zones) > 1;
+	if (!clock->has_own_zone)
+		local_clock_set_zone(clock, pg_tzset(view->time_zone));
+	else if (list_length(zones) == 1 && is_short_length(zone, &offset))
+		clock->shift += offset;
+	else if (list_length(zones) == 1 && is_value(zone) && exprType(zone) != INTERVALOID)
+		set_named_zone(clock, ((Const *) zone)->constvalue);
+	else
+		local_clock_set_any_zone(clock);
+}
+
+/* Takes off casts and constant shifts. "behind" is how far they can round a reading down. */
+static Node *
+unwrap(Node *node, LocalClock *clock, int64 *behind)
+{
+	for (;;)
+	{
+		List *arguments;
+		Oid function = called_function(node, &arguments);
+		int64 shift;
+
+		if (function == F_DATE_TIMESTAMP || function == F_DATE_TIMESTAMPTZ)
+			*behind += USECS_PER_DAY - 1;
+		if (IsA(node, RelabelType))
+			node = (Node *) ((RelabelType *) node)->arg;
+		else if (IsA(node, CoerceToDomain))
+			node = (Node *) ((CoerceToDomain *) node)->arg;
+		else if (function == F_TIMESTAMP_DATE || function == F_DATE_TIMESTAMP)
+			node = linitial(arguments);
+		else if ((function == F_TIMESTAMP_PL_INTERVAL || function == F_TIMESTAMP_MI_INTERVAL) &&
+				 is_short_length(lsecond(arguments), &shift))
+		{
+			clock->shift += function == F_TIMESTAMP_PL_INTERVAL ? shift : -shift;
+			node = linitial(arguments);
+		}
+		else
+			return node;
+	}
+}
+
+/* Would the time fall in the same windows if it were not rounded down to a date? */
+static bool
+rounding_is_moot(ViewQuery *query, int64 behind)
+{
+	Length day = {.micros = USECS_PER_DAY};
+	List *arguments;
+	Grid midnights;
+
+	grid_init(&midnights, day, day, (Length){0}, NULL);
+	return behind < USECS_PER_DAY && window_is_aligned(&query->window) &&
+		   called_function((Node *) query->time, &arguments) == F_TIMESTAMP_DATE &&
+		   windows_follow_grid(&query->window, &midnights, 0);
+}
+
+void
+local_time_read(ViewQuery *query, const View *view)
+{
+	LocalClock *clock = &query->clock;
+	Conversion conversion;
+	List *zones = NIL;
+	int64 behind = 0;
+
+	if (query->time_type == TIMESTAMPTZOID || view->source == SOURCE_CASCADE)
+		return;
+	clock->knows_instant = is_conversion(unwrap((Node *) query->time, clock, &behind), &conversion);
+	if (clock->knows_instant)
+	{
+		query->instant = (Expr *) conversion.instant;
+		clock->behind = rounding_is_moot(query, behind) ? 0 : behind;
+	}
+	(void) collect_zones((Node *) query->time, &zones);
+	set_zone(clock, zones, view);
+}

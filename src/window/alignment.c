@@ -1,0 +1,90 @@
+/*
+ * alignment.c
+ *		Whether the boundaries of some windows cut through others.
+ *
+ * Months, weeks, offsets and zones combine in too many ways for a rule, so this tries boundaries.
+ * Between clock changes they repeat, and a short run of them shows any misfit. Only the years
+ * around the present are tried, since most zones had odd offsets at some time.
+ */
+#include "postgres.h"
+
+#include "window/alignment.h"
+
+#define RUN_LENGTH 64
+#define YEARS_AROUND (2 * USECS_PER_DAY * 366)
+
+static bool
+is_boundary(Grid *grid, EventTime time)
+{
+	return grid_floor(grid, time) == time;
+}
+
+static bool
+run_follows_grid(WindowSpec *spec, Grid *grid, EventTime from)
+{
+	Window window = window_first_ending_after(spec, from);
+
+	for (int i = 0; i < RUN_LENGTH && window.end < spec->max_time; i++)
+	{
+		if (!is_boundary(grid, window.start) || !is_boundary(grid, window.end))
+			return false;
+		window = window_following(spec, &window);
+	}
+	return true;
+}
+
+/* Tries the windows that end just after each change of the clock, and those that start there. */
+static bool
+changes_follow_grid(WindowSpec *spec, Grid *grid, Zone zone, EventTime now)
+{
+	for (zone_seek(&zone, now - YEARS_AROUND); zone.next_change < now + YEARS_AROUND;
+		 zone_seek(&zone, zone.next_change))
+	{
+		if (!run_follows_grid(spec, grid, zone.next_change - 1) ||
+			!run_follows_grid(spec, grid, zone.next_change + length_upper_bound(spec->size)))
+			return false;
+	}
+	return true;
+}
+
+static bool
+has_boundaries(const WindowSpec *spec)
+{
+	return window_is_aligned(spec) || (spec->kind == WINDOW_SESSION && window_splits(spec));
+}
+
+bool
+windows_follow_grid(WindowSpec *spec, Grid *grid, EventTime now)
+{
+	if (!has_boundaries(spec) || now < spec->min_time + YEARS_AROUND ||
+		now > spec->max_time - YEARS_AROUND - length_upper_bound(spec->size))
+		return true;
+	return run_follows_grid(spec, grid, now) &&
+		   changes_follow_grid(spec, grid, spec->starts.zone, now) &&
+		   changes_follow_grid(spec, grid, grid->zone, now);
+}
+
+static const char *
+zone_name(const WindowSpec *spec)
+{
+	return spec->starts.zone.tz ? pg_get_timezone_name(spec->starts.zone.tz) : "UTC";
+}
+
+const char *
+windows_cut_parents(WindowSpec *child, WindowSpec *parent, EventTime now)
+{
+	if (!has_boundaries(child))
+		return NULL;
+	if (!has_boundaries(parent))
+		return "The parent's sessions have no split_every, so they can span any boundary.";
+	if (parent->kind == WINDOW_HOP && (parent->size.months != parent->starts.step.months ||
+									   parent->size.micros != parent->starts.step.micros))
+		return "The parent's windows overlap, so some of them span every boundary.";
+	if (windows_follow_grid(child, &parent->starts, now))
+		return NULL;
+	if (child->starts.zone.tz != parent->starts.zone.tz)
+		return psprintf("Some of the view's boundaries, in time zone %s, lie inside the parent's "
+						"windows, which follow %s.",
+						zone_name(child), zone_name(parent));
+	return "Some of the view's boundaries lie inside the parent's windows.";
+}
