@@ -14,7 +14,6 @@
 #include "replication/slot.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/acl.h"
-#include "utils/datetime.h"
 #include "utils/rangetypes.h"
 
 #if PG_VERSION_NUM >= 160000
@@ -87,23 +86,14 @@ expand_group_references(Query *query, Node *node)
 #define is_at_local(function) false
 #endif
 
-static inline bool
-is_zone_abbreviation(char *lower_case)
-{
-	int type;
-	int offset;
-	pg_tz *tz;
-
+/* Sets the type of a zone's abbreviation, or UNKNOWN_FIELD. It needs utils/datetime.h. */
 #if PG_VERSION_NUM >= 160000
-	DateTimeErrorExtra error;
-
-	if (DecodeTimezoneAbbrev(0, lower_case, &type, &offset, &tz, &error) != 0)
-		return false;
+#define decode_zone_abbreviation(name, type, offset, tz) \
+	((void) DecodeTimezoneAbbrev(0, name, type, offset, tz, &(DateTimeErrorExtra){0}))
 #else
-	type = DecodeTimezoneAbbrev(0, lower_case, &offset, &tz);
+#define decode_zone_abbreviation(name, type, offset, tz) \
+	((void) (*(type) = DecodeTimezoneAbbrev(0, name, offset, tz)))
 #endif
-	return type == TZ || type == DTZ || type == DYNTZ;
-}
 
 /* Is the column sure to hold no null? From 18, its constraint may be NOT VALID. */
 static inline bool

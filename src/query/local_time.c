@@ -11,6 +11,7 @@
 #include "nodes/nodeFuncs.h"
 #include "parser/scansup.h"
 #include "utils/builtins.h"
+#include "utils/datetime.h"
 #include "utils/fmgroids.h"
 
 #include "compat.h"
@@ -78,9 +79,13 @@ static void
 set_named_zone(LocalClock *clock, Datum name)
 {
 	char *string = TextDatumGetCString(name);
+	int type = UNKNOWN_FIELD;
+	int offset;
 	pg_tz *tz;
 
-	if (is_zone_abbreviation(downcase_truncate_identifier(string, (int) strlen(string), false)))
+	decode_zone_abbreviation(downcase_truncate_identifier(string, (int) strlen(string), false),
+							 &type, &offset, &tz);
+	if (type != UNKNOWN_FIELD)
 	{
 		TimestampTz now = GetCurrentTimestamp();
 		Datum reading = DirectFunctionCall2(timestamptz_zone, name, TimestampTzGetDatum(now));
