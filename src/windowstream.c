@@ -10,6 +10,7 @@
 #include "utils/guc.h"
 
 #include "catalog/ddl.h"
+#include "catalog/dump.h"
 #include "settings.h"
 #include "source/capture.h"
 #include "worker/worker.h"
@@ -19,6 +20,7 @@ PG_MODULE_MAGIC;
 int max_state_memory_kb = 256 * 1024;
 int max_views = 1000;
 int workers_per_database = 2;
+int stall_timeout_ms = 8000;
 bool fast_paths_enabled = true;
 
 static shmem_request_hook_type next_shmem_request_hook;
@@ -50,6 +52,10 @@ define_settings(void)
 							"State beyond it spills to disk.", &max_state_memory_kb,
 							max_state_memory_kb, 1024, MAX_KILOBYTES, PGC_SIGHUP, GUC_UNIT_KB, NULL,
 							NULL, NULL);
+	DefineCustomIntVariable(
+		"windowstream.stall_timeout", "Sets how long a view may make no progress before it fails.",
+		"This limits one call of a function. Zero turns the limit off.", &stall_timeout_ms,
+		stall_timeout_ms, 0, INT_MAX, PGC_SIGHUP, GUC_UNIT_MS, NULL, NULL, NULL);
 	DefineCustomBoolVariable("windowstream.fast_paths",
 							 "Lets new views use the tuned loops and native aggregates.",
 							 "Results are the same either way.", &fast_paths_enabled,
@@ -57,11 +63,12 @@ define_settings(void)
 	DefineCustomIntVariable("windowstream.max_views",
 							"Sets the number of views in all databases together.", NULL, &max_views,
 							max_views, 1, 100000, PGC_POSTMASTER, 0, NULL, NULL, NULL);
-	DefineCustomIntVariable("windowstream.workers_per_database",
-							"Sets the number of workers that share a database's views.",
-							"A large backfill and each logical source take one more.",
-							&workers_per_database, workers_per_database, 1,
-							MAX_WORKERS_PER_DATABASE, PGC_POSTMASTER, 0, NULL, NULL, NULL);
+	DefineCustomIntVariable(
+		"windowstream.workers_per_database",
+		"Sets the number of workers that share a database's views.",
+		"A large backfill, a slow view and a logical source each take one more.",
+		&workers_per_database, workers_per_database, 1, MAX_WORKERS_PER_DATABASE, PGC_POSTMASTER, 0,
+		NULL, NULL, NULL);
 	MarkGUCPrefixReserved(EXTENSION_NAME);
 }
 
@@ -71,6 +78,7 @@ _PG_init(void)
 {
 	capture_init();
 	ddl_hooks_init();
+	dump_hooks_init();
 	if (!process_shared_preload_libraries_in_progress)
 		return;
 	define_settings();

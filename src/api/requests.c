@@ -1,7 +1,6 @@
 /*
  * requests.c
- *		sync, flush and advance_watermark: take a ticket in the view's slot, and wait for its
- *worker.
+ *		sync, flush and advance_watermark: take a ticket, and wait for the view's worker.
  */
 #include "postgres.h"
 
@@ -123,8 +122,13 @@ report_failure(const View *view, const ViewStatus *status)
 static void
 report_timeout(const View *view)
 {
+	ViewStatus status;
+	bool shows_failure = slot_copy_status(view->result, &status) && status.failed &&
+						 has_privs_of_role(GetUserId(), view->owner);
+
 	ereport(ERROR, errcode(ERRCODE_QUERY_CANCELED),
 			errmsg("timed out waiting for view \"%s\"", view->name),
+			shows_failure ? errdetail("Its last attempt failed: %s", status.error) : 0,
 			registry->crowded
 				? errhint("No background worker is free. Raise max_worker_processes.")
 				: errhint("Wait longer, or ask windowstream.diagnose() what holds it up."));

@@ -15,6 +15,7 @@
 #include "shmem/fail_point.h"
 #include "sink/retention.h"
 #include "state/history.h"
+#include "util/heartbeat.h"
 
 /* A run stays in the processor's cache, unless each one has to load spilled partitions. */
 #define RUN_ROWS (4 * MAX_CHUNK_ROWS)
@@ -26,6 +27,9 @@
 /* How often the clock moves the watermark with nothing due: for window joins, and for cascades. */
 #define CLOCK_TICK (10 * USECS_PER_SEC)
 #define CASCADE_TICK USECS_PER_SEC
+
+/* Idle time is saved by batches, so a restart or a pause loses at most this part of a timeout. */
+#define IDLE_STEPS 8
 
 static void
 revise_key(void *arg, KeyRef *key)
@@ -115,6 +119,7 @@ quarantine_rows(Engine *engine)
 		if (rows->fates[row] < FATE_QUARANTINED)
 			continue;
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		for (int i = 0; i < ninputs; i++)
 		{
 			entry.values[i] = rows->batch.columns[i].values[row];
@@ -171,10 +176,12 @@ consume(Engine *engine, const BatchOrder *order)
 	do
 	{
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		more = consume_run(engine);
 		MemoryContextReset(run);
 		*order->rows_so_far = engine->counters->rows_read;
-	} while ((more && GetCurrentTimestamp() < order->deadline) || engine->source->must_continue);
+	} while ((more && !turn_should_end && GetCurrentTimestamp() < order->deadline) ||
+			 engine->source->must_continue);
 	MemoryContextSwitchTo(previous);
 	engine->caught_up = !more;
 	timeline_end_batch(&engine->timeline, !more && !engine->source->disconnected);
@@ -290,7 +297,7 @@ apply_retention(Engine *engine, const BatchOrder *order)
 	if (!engine->retention_waits || (order->now < engine->next_retention && !order->awaited))
 		return;
 	engine->next_retention = time_add(order->now, RETENTION_INTERVAL);
-	consumed = engine->has_children ? consumed_by_children(engine->view) : TIME_MAX;
+	consumed = consumed_by_children(engine->view);
 	engine->retention_waits = consumed < until;
 	until = Min(until, consumed);
 	if (until <= counters->removed_until)
@@ -391,6 +398,7 @@ engine_wake_at(Engine *engine)
 	EventTime tick = time_add(engine->settled, engine->has_children ? CASCADE_TICK : CLOCK_TICK);
 	TimestampTz wake_at = timeline_reaches_at(&engine->timeline, Min(totals.due, tick));
 	int64 by_watermark = engine->view->options.emit_every_event_time;
+	int64 idle_timeout = engine->view->options.idle_timeout;
 
 	if (by_watermark != OPTION_OFF && (totals.marks & MARK_CHANGED))
 	{
@@ -402,6 +410,9 @@ engine_wake_at(Engine *engine)
 	}
 	if (engine->view->options.emit_every != OPTION_OFF && (totals.marks & MARK_CHANGED))
 		wake_at = Min(wake_at, engine->next_early_results);
+	if (wake_at != TIME_MAX && idle_timeout != OPTION_OFF)
+		wake_at = Min(
+			wake_at, time_add(engine->timeline.now, Max(idle_timeout / IDLE_STEPS, USECS_PER_SEC)));
 	if (engine->retention_waits)
 		wake_at = Min(wake_at, engine->next_retention);
 	return wake_at;

@@ -36,6 +36,8 @@ typedef struct FailPoint
 	ConditionVariable changed;
 } FailPoint;
 
+volatile sig_atomic_t fail_point_holds;
+
 static FailPoint *point;
 
 Size
@@ -110,7 +112,16 @@ fail_point(const char *name)
 			errcode(ERRCODE_OPERATOR_INTERVENTION), errmsg("reached fail point \"%s\"", name));
 	if (action == FAIL_CRASH)
 		kill(MyProcPid, SIGKILL);
-	while (take_action(name) == FAIL_WAIT)
-		ConditionVariableSleep(&point->changed, PG_WAIT_EXTENSION);
+	fail_point_holds = true;
+	PG_TRY();
+	{
+		while (take_action(name) == FAIL_WAIT)
+			ConditionVariableSleep(&point->changed, PG_WAIT_EXTENSION);
+	}
+	PG_FINALLY();
+	{
+		fail_point_holds = false;
+	}
+	PG_END_TRY();
 	ConditionVariableCancelSleep();
 }

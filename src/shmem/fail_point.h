@@ -5,6 +5,11 @@
 #ifndef WINDOWSTREAM_FAIL_POINT_H
 #define WINDOWSTREAM_FAIL_POINT_H
 
+#include <signal.h>
+
+/* This process waits at a fail point, and must be left there. */
+extern volatile sig_atomic_t fail_point_holds;
+
 extern Size fail_point_shmem_size(void);
 extern void fail_point_shmem_init(void);
 extern void fail_point_set(const char *name, const char *action);

@@ -62,6 +62,7 @@ registry_shmem_init(void)
 		registry->lock = &GetNamedLWLockTranche(EXTENSION_NAME)->lock;
 		registry->state_tranche = LWLockNewTrancheId();
 		registry->max_seats = 2 * max_views + SPARE_SEATS;
+		registry->wanted_since = TIME_MAX;
 		ConditionVariableInit(&registry->served);
 		pg_atomic_init_u64(&registry->fixed_clock, (uint64) TIME_MIN);
 	}
@@ -216,7 +217,7 @@ slot_find(Oid result, bool create)
 
 	if (slot != NULL && !found)
 	{
-		*slot = (ViewSlot){.key = key, .seat_number = -1, .requests.advance_to = TIME_MIN};
+		*slot = (ViewSlot){.key = key, .requests.advance_to = TIME_MIN};
 		LWLockInitialize(&slot->state_lock, registry->state_tranche);
 	}
 	return slot;

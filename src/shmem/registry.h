@@ -24,25 +24,48 @@ typedef struct RelationKey
 	Oid relation;
 } RelationKey;
 
+typedef enum SeatKind
+{
+	SEAT_SHARED,   /* serves many views in turn; each of the others serves one */
+	SEAT_LOGICAL,  /* for good */
+	SEAT_BACKFILL, /* until a large backfill has committed */
+	SEAT_APART	   /* while the view would hold others up */
+} SeatKind;
+
+/* Who waits for a worker's locks, from the least pressing to the most. */
+typedef enum LockWaiters
+{
+	WAITERS_NONE,
+	WAITERS_FOR_END,   /* of the transaction, like REINDEX CONCURRENTLY; nobody queues behind */
+	WAITERS_FOR_TABLE, /* DDL or maintenance, and the table's writers queue behind it */
+	WAITERS_FOR_VIEW   /* to pause, change or drop it */
+} LockWaiters;
+
 /* The place of one worker in one database. It outlives the processes that take it in turn. */
 typedef struct Seat
 {
 	Oid database; /* invalid for a free entry */
 	int number;
+	SeatKind kind;
 	pid_t pid;
 	Latch *latch;
 	bool wanted;			/* there is news that its worker has not looked at */
 	bool catalog_changed;	/* the news may include other views or options */
+	bool settings_changed;	/* a new process would start with other settings */
 	int suspensions;		/* statements that need the database to themselves */
 	TimestampTz wake_at;	/* while vacant: when a timer of its views runs out */
 	TimestampTz not_before; /* while vacant: a start is under way, or the last one died */
+
+	/* Between the worker's watch and the launcher, without the lock. */
+	Oid definition; /* of the view whose turn it is */
+	volatile bool asks_for_waiters;
+	volatile LockWaiters waiters;
 } Seat;
 
 typedef struct ViewStatus
 {
 	bool failed;
-	bool backfilling; /* the worker sets it without the lock */
-	int error_code;
+	bool backfilling;			  /* the worker sets it without the lock */
 	char error[STATUS_TEXT_SIZE]; /* the last one, even after a recovery */
 	char error_hint[STATUS_TEXT_SIZE];
 	TimestampTz error_at;
@@ -64,11 +87,48 @@ typedef struct ViewRequests
 	EventTime advance_to;
 } ViewRequests;
 
+/* What has gone wrong since the view's last commit. */
+typedef struct Troubles
+{
+	int failures;
+	int setbacks;	   /* cancels and conflicts */
+	int exits;		   /* of its process */
+	int interruptions; /* turns that gave way to a waiter */
+	int64 time_lost;   /* in those turns */
+	int64 time_stalled;
+	bool stuck;			  /* it failed by stalling, or by ending its process */
+	TimestampTz retry_at; /* unlike a runner's not_before, no DDL brings it forward */
+} Troubles;
+
+/* The engine's timers as of its last commit, by clock_now(). */
+typedef struct Timers
+{
+	int64 generation; /* of that commit's progress, or zero */
+	TimestampTz caught_up_at;
+	TimestampTz failed_at; /* or TIME_MAX */
+	TimestampTz next_early_results;
+} Timers;
+
+/* Only the worker that holds the view uses this, so it takes no lock. See worker/standing.c. */
+typedef struct Standing
+{
+	SeatKind needs;		 /* for its next turn */
+	int departures;		 /* how often it has been set apart */
+	TimestampTz calm_at; /* when it may return to its shared seat */
+	Troubles troubles;
+	Timers timers;
+	TimestampTz careful_until;
+	int64 careful_until_row;
+	EventTime careful_until_watermark;
+} Standing;
+
 typedef struct ViewSlot
 {
-	RelationKey key; /* the result table */
-	int seat_number;
+	RelationKey key;	   /* the result table */
+	SeatKind seat_kind;	   /* where it is now, unless its source is logical */
 	TransactionId version; /* of the catalog row, as its worker last read it */
+	Oid owner;
+	Standing standing;
 	ViewStatus status;
 	ViewRequests requests;
 	uint64 served_ticket;
@@ -93,7 +153,8 @@ typedef struct Registry
 	LWLock *lock; /* guards all but the atomics and what state_lock guards */
 	int state_tranche;
 	Latch *launcher;
-	bool crowded; /* a seat is waiting for a background worker slot */
+	bool crowded;			  /* a seat is waiting for a background worker slot */
+	TimestampTz wanted_since; /* since when workers are asked to free a slot, or TIME_MAX */
 	ConditionVariable served;
 	pg_atomic_uint64 fixed_clock;
 	int nseats; /* entries from here on are free */

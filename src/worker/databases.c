@@ -1,27 +1,35 @@
 /*
  * databases.c
- *		Has the workers step aside for the statements that need a database to themselves.
+ *		Has the workers step aside for the statements that need a database to themselves,
+ *		and tells them of those that change a whole database: its settings, or the extension.
  */
 #include "postgres.h"
 
 #include <signal.h>
 
 #include "access/htup_details.h"
+#include "access/xact.h"
+#include "catalog/pg_authid.h"
 #include "commands/dbcommands.h"
 #include "commands/defrem.h"
 #include "miscadmin.h"
 #include "storage/ipc.h"
 #include "tcop/utility.h"
+#include "utils/memutils.h"
 #include "utils/syscache.h"
 #include "utils/wait_event.h"
 
 #include "compat.h"
+#include "settings.h"
 #include "worker/worker.h"
 
 #define EXIT_WAIT_MS 5000
 #define EXIT_POLL_MS 5
 
 static ProcessUtility_hook_type next_hook;
+
+/* The databases whose settings this transaction has changed. InvalidOid stands for all. */
+static List *reconfigured;
 
 static const char *
 option_value(List *options, const char *name)
@@ -128,6 +136,57 @@ wait_for_workers(Oid database)
 }
 
 static void
+announce_settings(XactEvent event, void *arg)
+{
+	if (event == XACT_EVENT_COMMIT && reconfigured != NIL)
+	{
+		LWLockAcquire(registry->lock, LW_EXCLUSIVE);
+		for (int i = 0; i < registry->nseats; i++)
+		{
+			Seat *seat = &registry->seats[i];
+
+			seat->settings_changed |= list_member_oid(reconfigured, seat->database) ||
+									  list_member_oid(reconfigured, InvalidOid);
+		}
+		LWLockRelease(registry->lock);
+	}
+	if (event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT || event == XACT_EVENT_PREPARE)
+		reconfigured = NIL;
+}
+
+static void
+note_settings(const char *name)
+{
+	static bool registered;
+	Oid database = name ? get_database_oid(name, true) : InvalidOid;
+	MemoryContext previous = MemoryContextSwitchTo(TopTransactionContext);
+
+	if (!registered)
+		RegisterXactCallback(announce_settings, NULL);
+	registered = true;
+	reconfigured = list_append_unique_oid(reconfigured, database);
+	MemoryContextSwitchTo(previous);
+}
+
+/* No invalidation tells of these. Workers connect as the bootstrap superuser. */
+static void
+note_change(Node *statement)
+{
+	if (IsA(statement, AlterDatabaseSetStmt))
+		note_settings(castNode(AlterDatabaseSetStmt, statement)->dbname);
+	else if (IsA(statement, AlterRoleSetStmt))
+	{
+		AlterRoleSetStmt *alter = (AlterRoleSetStmt *) statement;
+
+		if (alter->role == NULL || get_rolespec_oid(alter->role, true) == BOOTSTRAP_SUPERUSERID)
+			note_settings(alter->database);
+	}
+	else if (IsA(statement, AlterExtensionStmt) &&
+			 strcmp(castNode(AlterExtensionStmt, statement)->extname, EXTENSION_NAME) == 0)
+		registry_wake_at_commit();
+}
+
+static void
 process_utility(PlannedStmt *plan, const char *text, bool read_only_tree,
 				ProcessUtilityContext context, ParamListInfo params, QueryEnvironment *environment,
 				DestReceiver *destination, QueryCompletion *completion)
@@ -139,6 +198,7 @@ process_utility(PlannedStmt *plan, const char *text, bool read_only_tree,
 	{
 		next_hook(plan, text, read_only_tree, context, params, environment, destination,
 				  completion);
+		note_change(statement);
 		return;
 	}
 	(void) change_suspensions(database, 1);

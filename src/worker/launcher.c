@@ -4,6 +4,10 @@
  *
  * At first every database gets a seat. A worker that finds no views gives its seat up, and the
  * next create_view, sync or captured commit there calls for another.
+ *
+ * When there are too few processes, the shared and logical seats go first, and running workers are
+ * asked to make room for them. Temporary seats ask that only when none of them has a process, so
+ * however many views are slow or stuck, together they take only one process from the others.
  */
 #include "postgres.h"
 
@@ -23,11 +27,15 @@
 
 #include "compat.h"
 #include "settings.h"
+#include "worker/watch.h"
 #include "worker/worker.h"
 
 /* How long a seat stays empty after its worker died, or while no process can be had. */
 #define RESTART_DELAY USECS_PER_SEC
 #define CROWDED_RETRY (USECS_PER_SEC / 20)
+
+/* In one database. More would only compete for the disk and for the memory of state. */
+#define MAX_BACKFILLS 2
 
 #define INVALID_DATABASE_LIMIT (-2) /* datconnlimit, after an interrupted DROP DATABASE */
 
@@ -97,17 +105,53 @@ start_worker(const Seat *seat)
 	return RegisterDynamicBackgroundWorker(&worker, NULL);
 }
 
-/* When a seat should get a worker. The caller holds the lock. */
+/* The caller holds the lock, here and below. A worker that is starting counts. */
+static bool
+has_worker(const Seat *seat)
+{
+	return OidIsValid(seat->database) &&
+		   (seat->pid != 0 || seat->not_before > GetCurrentTimestamp());
+}
+
+static int
+count_backfills(Oid database)
+{
+	int count = 0;
+
+	for (int i = 0; i < registry->nseats; i++)
+	{
+		const Seat *seat = &registry->seats[i];
+
+		count += seat->database == database && seat->kind == SEAT_BACKFILL && has_worker(seat);
+	}
+	return count;
+}
+
+static bool
+any_temporary_worker(void)
+{
+	for (int i = 0; i < registry->nseats; i++)
+	{
+		if (seat_is_temporary(&registry->seats[i]) && has_worker(&registry->seats[i]))
+			return true;
+	}
+	return false;
+}
+
+/* When a seat should get a worker. */
 static TimestampTz
 start_time(const Seat *seat)
 {
 	if (!OidIsValid(seat->database) || seat->pid != 0 || seat->suspensions > 0)
 		return TIME_MAX;
+	if (seat->kind == SEAT_BACKFILL && !has_worker(seat) &&
+		count_backfills(seat->database) >= MAX_BACKFILLS)
+		return TIME_MAX;
 	return seat->wanted ? seat->not_before : Max(seat->not_before, seat->wake_at);
 }
 
 static TimestampTz
-next_start_time(void)
+next_start_time(bool only_temporary)
 {
 	TimestampTz next = TIME_MAX;
 
@@ -115,36 +159,61 @@ next_start_time(void)
 	{
 		TimestampTz time = start_time(&registry->seats[i]);
 
-		next = Min(next, time);
+		if (!only_temporary || seat_is_temporary(&registry->seats[i]))
+			next = Min(next, time);
 	}
 	return next;
 }
 
-/* Seats take turns, so that each is served even when there are too few processes. */
-static void
-start_workers(List *databases, TimestampTz listed_at)
+/*
+ * Starts up to so many of the temporary seats, or of the others. They take turns, so that each is
+ * served even when there are too few processes. Returns false if a seat is left without.
+ */
+static bool
+start_seats(bool temporary, int limit, List *databases, TimestampTz listed_at)
 {
-	static int turn;
+	static int turns[2];
+	int *turn = &turns[temporary];
 
-	registry->crowded = false;
-	for (int i = 0; i < registry->nseats && !registry->crowded; i++)
+	for (int i = 0; i < registry->nseats && limit > 0; i++, *turn = (*turn + 1) % registry->nseats)
 	{
-		Seat *seat = &registry->seats[turn % registry->nseats];
+		Seat *seat = &registry->seats[*turn % registry->nseats];
 
-		if (start_time(seat) <= listed_at)
+		if (seat_is_temporary(seat) != temporary || start_time(seat) > listed_at)
+			continue;
+		if (!list_member_oid(databases, seat->database))
 		{
-			if (!list_member_oid(databases, seat->database))
-			{
-				registry_forget(seat->database, NIL, NIL);
-				seat->database = InvalidOid;
-			}
-			else if (start_worker(seat))
-				seat->not_before = listed_at + RESTART_DELAY;
-			else
-				registry->crowded = true;
+			registry_forget(seat->database, NIL, NIL);
+			seat->database = InvalidOid;
+			continue;
 		}
-		turn = (turn + !registry->crowded) % registry->nseats;
+		if (!start_worker(seat))
+			return false;
+		seat->not_before = listed_at + RESTART_DELAY;
+		if (processes_are_wanted())
+			registry->wanted_since = listed_at;
+		limit--;
 	}
+	return true;
+}
+
+static void
+start_workers(List *databases, TimestampTz now)
+{
+	static TimestampTz starved_since = TIME_MAX; /* of temporary seats, while none has a process */
+	bool served = true;
+	bool temporary_served;
+
+	if (starved_since <= now - CROWDED_STAY)
+		served = start_seats(true, 1, databases, now);
+	served = served && start_seats(false, INT_MAX, databases, now);
+	temporary_served =
+		served ? start_seats(true, INT_MAX, databases, now) : next_start_time(true) > now;
+	starved_since = temporary_served || any_temporary_worker() ? TIME_MAX : Min(starved_since, now);
+
+	registry->crowded = !served || !temporary_served;
+	registry->wanted_since =
+		served && starved_since == TIME_MAX ? TIME_MAX : Min(registry->wanted_since, now);
 }
 
 /* Returns the databases that there was no room for yet. */
@@ -165,6 +234,8 @@ forget_launcher(int code, Datum arg)
 void
 windowstream_launcher_main(Datum arg)
 {
+	MemoryContext context =
+		AllocSetContextCreate(TopMemoryContext, "windowstream launcher", ALLOCSET_DEFAULT_SIZES);
 	List *unseen;
 
 	pqsignal(SIGHUP, SignalHandlerForConfigReload);
@@ -179,6 +250,8 @@ windowstream_launcher_main(Datum arg)
 	{
 		TimestampTz next;
 
+		MemoryContextSwitchTo(context);
+		MemoryContextReset(context);
 		ResetLatch(MyLatch);
 		QueryCancelPending = false;
 		CHECK_FOR_INTERRUPTS();
@@ -187,10 +260,15 @@ windowstream_launcher_main(Datum arg)
 			ConfigReloadPending = false;
 			ProcessConfigFile(PGC_SIGHUP);
 		}
+		report_lock_waiters();
 		LWLockAcquire(registry->lock, LW_EXCLUSIVE);
 		unseen = give_seats(unseen);
-		next = next_start_time();
-		registry->crowded &= next <= GetCurrentTimestamp();
+		next = next_start_time(false);
+		if (next > GetCurrentTimestamp())
+		{
+			registry->crowded = false;
+			registry->wanted_since = TIME_MAX;
+		}
 		LWLockRelease(registry->lock);
 		if (next <= GetCurrentTimestamp())
 		{
@@ -199,9 +277,8 @@ windowstream_launcher_main(Datum arg)
 
 			LWLockAcquire(registry->lock, LW_EXCLUSIVE);
 			start_workers(databases, now);
-			next = registry->crowded ? now + CROWDED_RETRY : next_start_time();
+			next = registry->crowded ? now + CROWDED_RETRY : next_start_time(false);
 			LWLockRelease(registry->lock);
-			list_free(databases);
 			if (registry->crowded)
 				registry_wake_workers();
 		}

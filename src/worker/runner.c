@@ -1,6 +1,6 @@
 /*
  * runner.c
- *		A worker's care of one view: its transactions, its failures, and the requests for it.
+ *		A worker's care of one view: its transactions, and the requests for it.
  *
  * Shared memory is only a working copy. After any error the engine is thrown away, and the next
  * attempt loads the state from the last checkpoint.
@@ -11,19 +11,18 @@
 #include "access/xact.h"
 #include "access/xlog.h"
 #include "commands/trigger.h"
-#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "storage/bufmgr.h"
-#include "storage/lmgr.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
 #include "catalog/release.h"
-#include "shmem/area.h"
 #include "shmem/fail_point.h"
-#include "worker/runner.h"
+#include "worker/attempt.h"
+#include "worker/locks.h"
+#include "worker/standing.h"
 #include "worker/worker.h"
 
 #define MILLISECONDS(count) ((int64) (count) *1000)
@@ -36,49 +35,40 @@
 /* Every batch saves the watermark of every watermark_by value. */
 #define PAUSE_PER_LANE 10
 
-#define LOCK_RETRY MILLISECONDS(20)
-#define FIRST_BACKOFF MILLISECONDS(250)
-#define MAX_BACKOFF_DOUBLINGS 7
-#define MAX_SETBACKS 20
-#define CAREFUL_TIME MILLISECONDS(30000)
+/* Under a stream of DDL, checking the query takes at most one part in so many of a view's time. */
+#define CHECK_SHARE 10
 
 /* A backfill of more than this would hold up the other views of its worker. */
 #define SMALL_BACKFILL_BLOCKS 2048
+
+/* A logical source runs transactions as it closes. */
+static void
+close_source(void *arg)
+{
+	Source *source = arg;
+
+	if (source->methods->close != NULL)
+		source->methods->close(source);
+}
 
 void
 runner_close(Runner *runner)
 {
 	Engine *engine = runner->engine;
+	ErrorData *error;
 
 	runner->engine = NULL;
 	runner->relations = NIL;
 	runner->goal.ticket = 0;
+	runner->in_batch = false;
 	if (engine != NULL)
 	{
 		store_withdraw(runner->slot);
 		store_close(&engine->store);
-		if (engine->source->methods->close != NULL)
-			engine->source->methods->close(engine->source);
+		if ((error = attempt(close_source, engine->source)) != NULL)
+			log_unless_lock_timeout(error);
 	}
 	MemoryContextReset(runner->engine_context);
-}
-
-/* Waiting for a lock would hold up other views, and could deadlock with DDL. */
-static bool
-lock_relations(const View *view, List *relations)
-{
-	ListCell *cell;
-
-	if (!ConditionalLockRelationOid(view->definition, VIEW_BATCH_LOCK) ||
-		!ConditionalLockRelationOid(view->result, RowExclusiveLock) ||
-		!ConditionalLockRelationOid(view->quarantine, RowExclusiveLock))
-		return false;
-	foreach(cell, relations)
-	{
-		if (!ConditionalLockRelationOid(lfirst_oid(cell), AccessShareLock))
-			return false;
-	}
-	return true;
 }
 
 static bool
@@ -92,36 +82,6 @@ catalog_has_changed(void)
 	return changed;
 }
 
-/* Starts a transaction with a snapshot. False if the view cannot be worked on just now. */
-static bool
-begin_transaction(Runner *runner)
-{
-	SetCurrentStatementStartTimestamp();
-	StartTransactionCommand();
-	if (!lock_relations(&runner->view, runner->relations))
-	{
-		AbortCurrentTransaction();
-		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
-		return false;
-	}
-	PushActiveSnapshot(GetTransactionSnapshot());
-
-	/* With the snapshot taken, so that no row from after a pause can be in it unnoticed. */
-	if (catalog_has_changed())
-	{
-		AbortCurrentTransaction();
-		return false;
-	}
-	return true;
-}
-
-static void
-commit_transaction(void)
-{
-	PopActiveSnapshot();
-	CommitTransactionCommand();
-}
-
 /* The view as the transaction sees it, or NULL if the worker must read the catalog again. */
 static View *
 current_view(Runner *runner)
@@ -132,6 +92,41 @@ current_view(Runner *runner)
 		return view;
 	registry_wake(MyDatabaseId, true);
 	return NULL;
+}
+
+/* How long a batch reads. Most of a batch should not go to its checkpoint. */
+static int64
+batch_time(const Runner *runner)
+{
+	int64 checkpoint = runner->engine ? runner->engine->checkpoint_micros : 0;
+
+	return Min(Max(50 * checkpoint, MIN_BATCH_TIME), MAX_BATCH_TIME);
+}
+
+/* Starts a watched transaction with a snapshot. False if the view cannot be worked on just now. */
+static bool
+begin_turn(Runner *runner)
+{
+	if (!locks_begin_transaction(runner))
+		return false;
+	runner->terms.definition = runner->view.definition;
+	runner->terms.patience = standing_patience(runner);
+	runner->terms.was_stuck = runner->slot->standing.troubles.stuck;
+	runner->terms.max_length = 2 * batch_time(runner) + GRACE;
+	watch_start(&runner->terms);
+	PushActiveSnapshot(GetTransactionSnapshot());
+
+	/* With the snapshot taken, so that no row from after a change can be in it unnoticed. */
+	AcceptInvalidationMessages();
+	return true;
+}
+
+static void
+commit_turn(void)
+{
+	watch_finish();
+	PopActiveSnapshot();
+	CommitTransactionCommand();
 }
 
 static bool
@@ -151,6 +146,18 @@ awaits_large_backfill(const View *view)
 	return large;
 }
 
+/* Before any lock is taken, as the update may be under way and need it. */
+static void
+require_update(void)
+{
+	MemoryContext context = CurrentMemoryContext;
+
+	StartTransactionCommand();
+	release_require_update();
+	CommitTransactionCommand();
+	MemoryContextSwitchTo(context);
+}
+
 static bool
 open_engine(Runner *runner)
 {
@@ -158,42 +165,52 @@ open_engine(Runner *runner)
 	SavedIdentity saved;
 
 	runner_close(runner);
-	if (!begin_transaction(runner))
+	require_update();
+	if (!begin_turn(runner))
 		return false;
 	MemoryContextSwitchTo(runner->engine_context);
-	release_require_update();
-	runner->stale = false;
+	runner->stale = runner->may_be_broken = false;
 	view = current_view(runner);
 	if (view != NULL)
 		runner->relations = query_relations(view);
-	if (view == NULL || !lock_relations(view, runner->relations))
+	if (view == NULL || !locks_take(runner))
 		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
-	else if (my_seat->number != BACKFILL_SEAT && awaits_large_backfill(view))
-		runner->leaves = true;
+	else if (my_seat->kind == SEAT_SHARED && awaits_large_backfill(view))
+		runner->slot->standing.needs = SEAT_BACKFILL;
 	else
 	{
 		saved = view_become_owner(view);
 		runner->engine = engine_open(view, GetActiveSnapshot(), false);
 		restore_identity(saved);
+		standing_restore_timers(runner);
 	}
-	commit_transaction();
+	commit_turn();
 	runner->owes_batch = true;
 	return runner->engine != NULL;
 }
 
-/* The caller is the owner. */
+/*
+ * The caller is the owner. News of the catalog is announced before its locks are released, so a
+ * pause cannot be missed. The view's own row decides, since most news concerns something else.
+ */
 static bool
-engine_is_current(Runner *runner)
+engine_is_current(Runner *runner, int64 *check_time)
 {
+	bool stale = runner->stale;
+	TimestampTz began;
 	View *view;
+	bool current;
 
 	if (!progress_is_current(runner->engine->progress, GetActiveSnapshot()))
 		return false;
-	if (!runner->stale)
+	if (!stale && !catalog_has_changed())
 		return true;
-	runner->stale = false;
+	began = GetCurrentTimestamp();
+	runner->stale = runner->may_be_broken = false;
 	view = current_view(runner);
-	return view != NULL && engine_matches(runner->engine, view);
+	current = view != NULL && (!stale || engine_matches(runner->engine, view));
+	*check_time = Min(GetCurrentTimestamp() - began, MIN_BATCH_TIME / CHECK_SHARE);
+	return current;
 }
 
 static void
@@ -218,7 +235,7 @@ report_batch(Runner *runner, bool wrote)
 }
 
 static void
-after_commit(Runner *runner, const ProgressCounters *before)
+after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 {
 	Engine *engine = runner->engine;
 	bool wrote = engine->counters->generation != before->generation;
@@ -226,15 +243,11 @@ after_commit(Runner *runner, const ProgressCounters *before)
 	if (wrote)
 		fail_point("batch.after_commit");
 	runner->committed = true;
-	runner->failures = runner->setbacks = 0;
+	standing_after_commit(runner, before, watch_take_report());
 	runner->owes_batch = !engine->caught_up;
-	runner->leaves = my_seat->number == BACKFILL_SEAT;
-	if (wrote && engine->caught_up)
-		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE +
+	if ((wrote || check_time > 0) && engine->caught_up)
+		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE + CHECK_SHARE * check_time +
 							 PAUSE_PER_LANE * hash_get_num_entries(engine->timeline.lanes.table);
-	if (engine->counters->quarantined[REASON_ERROR] > before->quarantined[REASON_ERROR] &&
-		engine->careful)
-		runner->careful_until = GetCurrentTimestamp() + CAREFUL_TIME;
 	store_publish(&engine->store, runner->slot, engine->counters->generation);
 	report_batch(runner, wrote);
 	if (runner->has_children && engine->counters->closed_until != before->closed_until)
@@ -243,37 +256,30 @@ after_commit(Runner *runner, const ProgressCounters *before)
 		engine->source->methods->committed(engine->source);
 }
 
-static bool
-is_careful(const Runner *runner)
-{
-	return GetCurrentTimestamp() < runner->careful_until ||
-		   (runner->engine != NULL &&
-			runner->engine->counters->rows_read < runner->careful_until_row);
-}
-
 /* With "serves", the goal is reached, and this batch does what was asked for. */
 static bool
 run_batch(Runner *runner, bool serves)
 {
 	Engine *engine = runner->engine;
 	ProgressCounters before = *engine->counters;
-	int64 batch_time = Min(Max(50 * engine->checkpoint_micros, MIN_BATCH_TIME), MAX_BATCH_TIME);
 	BatchOrder order = {.now = clock_now(),
-						.deadline = GetCurrentTimestamp() + batch_time,
-						.careful = is_careful(runner),
+						.deadline = GetCurrentTimestamp() + batch_time(runner),
+						.careful = standing_is_careful(runner),
 						.awaited = serves,
 						.flush = serves && runner->goal.flush,
 						.advance_to = serves ? runner->goal.advance_to : TIME_MIN,
 						.rows_so_far = &runner->slot->status.rows_so_far};
 	SavedIdentity saved;
+	int64 check_time = 0;
 	bool current;
 
 	order.reads = !order.flush && order.advance_to == TIME_MIN;
-	if (!begin_transaction(runner))
+	if (!begin_turn(runner))
 		return false;
+	runner->obstacle.relation = InvalidOid;
 	pgstat_report_activity(STATE_RUNNING, engine->view->name);
 	saved = view_become_owner(engine->view);
-	current = engine_is_current(runner);
+	current = engine_is_current(runner, &check_time);
 	if (current)
 	{
 		/* Nothing that users wrote may be left to run at commit, as someone else. */
@@ -286,9 +292,9 @@ run_batch(Runner *runner, bool serves)
 		runner->wake_at = engine_wake_at(engine);
 	}
 	restore_identity(saved);
-	commit_transaction();
+	commit_turn();
 	if (current)
-		after_commit(runner, &before);
+		after_commit(runner, &before, check_time);
 	else
 		runner_close(runner);
 	return current;
@@ -313,8 +319,10 @@ answer(Runner *runner, uint64 ticket, bool served)
 }
 
 static void
-work(Runner *runner, const ViewRequests *requests)
+work(void *arg)
 {
+	Runner *runner = arg;
+	const ViewRequests *requests = &runner->requests;
 	Source *source;
 	bool news;
 	bool serves;
@@ -341,133 +349,91 @@ work(Runner *runner, const ViewRequests *requests)
 }
 
 static void
-copy_text(char *to, const char *from)
+refuse_requests(Runner *runner)
 {
-	int length = pg_mbcliplen(from, (int) strlen(from), STATUS_TEXT_SIZE - 1);
-
-	strlcpy(to, from, length + 1);
+	if (runner->requests.ticket != 0)
+		answer(runner, runner->requests.ticket, false);
+	runner->requests.ticket = 0;
 }
 
 static void
-report_failure(Runner *runner, const ErrorData *error)
+work_and_recover(Runner *runner)
 {
-	ViewStatus *status = &runner->slot->status;
-	char *message =
-		error->detail ? psprintf("%s: %s", error->message, error->detail) : error->message;
+	ErrorData *error = attempt(work, runner);
+	TurnReport turn = watch_take_report();
+	bool failed;
 
-	ereport(LOG, errmsg("windowstream view \"%s\" failed: %s", runner->name, error->message),
-			error->detail ? errdetail_internal("%s", error->detail) : 0,
-			error->hint ? errhint("%s", error->hint) : 0);
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	status->failed = true;
-	status->error_code = error->sqlerrcode;
-	status->error_at = GetCurrentTimestamp();
-	copy_text(status->error, message);
-	copy_text(status->error_hint, error->hint ? error->hint : "");
-	LWLockRelease(registry->lock);
-}
-
-/* A lock may be held for long. A cancel or a conflict that keeps coming back is a failure. */
-static bool
-is_passing(Runner *runner, int sqlerrcode)
-{
-	if (sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE)
-		return true;
-	return (sqlerrcode == ERRCODE_QUERY_CANCELED ||
-			ERRCODE_TO_CATEGORY(sqlerrcode) == ERRCODE_TRANSACTION_ROLLBACK) &&
-		   ++runner->setbacks <= MAX_SETBACKS;
-}
-
-static void
-recover(Runner *runner, const ErrorData *error, uint64 ticket)
-{
-	TimestampTz now = GetCurrentTimestamp();
-	bool may_be_one_row =
-		runner->in_batch && !runner->engine->careful && error_blames_data(error->sqlerrcode);
-
-	if (may_be_one_row)
-	{
-		runner->careful_until = now + CAREFUL_TIME;
-		runner->careful_until_row = runner->engine->counters->rows_read;
-	}
-	runner->in_batch = false;
-	runner_close(runner);
-	if (area_recover_from_error() || may_be_one_row || is_passing(runner, error->sqlerrcode))
-	{
-		runner->not_before = may_be_one_row ? now : now + LOCK_RETRY;
+	if (error == NULL)
 		return;
-	}
-	report_failure(runner, error);
-	runner->not_before =
-		error->sqlerrcode == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE
-			? TIME_MAX
-			: now + (FIRST_BACKOFF << Min(runner->failures, MAX_BACKOFF_DOUBLINGS));
-	runner->failures++;
-	if (ticket != 0)
-		answer(runner, ticket, false);
+	failed = standing_after_error(runner, error, turn);
+	runner->overran = turn.verdict == VERDICT_SEAT_WANTED;
+	runner_close(runner);
+	if (failed)
+		refuse_requests(runner);
+}
+
+void
+runner_note_exit(Runner *runner, const ErrorData *error)
+{
+	if (standing_after_exit(runner, error, watch_take_report()))
+		refuse_requests(runner);
 }
 
 static void
-work_guarded(Runner *runner, const ViewRequests *requests)
-{
-	MemoryContext context = CurrentMemoryContext;
-
-	PG_TRY();
-	{
-		work(runner, requests);
-	}
-	PG_CATCH();
-	{
-		ErrorData *error;
-
-		HOLD_INTERRUPTS();
-		MemoryContextSwitchTo(context);
-		error = CopyErrorData();
-		FlushErrorState();
-		AbortOutOfAnyTransaction();
-		LWLockReleaseAll();
-		ConditionVariableCancelSleep();
-		MemoryContextSwitchTo(context);
-		recover(runner, error, requests->ticket);
-		RESUME_INTERRUPTS();
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(context);
-}
-
-TimestampTz
-runner_step(Runner *runner)
+take_requests(Runner *runner)
 {
 	ViewSlot *slot = runner->slot;
-	ViewRequests requests;
-	bool changed;
+
+	LWLockAcquire(registry->lock, LW_SHARED);
+	runner->requests = slot->requests;
+	if (slot->requests.ticket <= Max(slot->served_ticket, slot->failed_ticket))
+		runner->requests.ticket = 0;
+	LWLockRelease(registry->lock);
+}
+
+/* A caller who waits gets a new attempt, and need not wait for rows to gather. */
+static bool
+may_run_at(const Runner *runner, TimestampTz time)
+{
+	return runner->requests.ticket != 0 || GetCurrentTimestamp() >= time;
+}
+
+/* After a step in which the view was given its turn. */
+static TimestampTz
+next_step_at(const Runner *runner)
+{
 	TimestampTz timer;
 
-	runner->committed = false;
-	LWLockAcquire(registry->lock, LW_SHARED);
-	changed = my_seat->catalog_changed;
-	requests = slot->requests;
-	if (requests.ticket <= Max(slot->served_ticket, slot->failed_ticket))
-		requests.ticket = 0;
-	LWLockRelease(registry->lock);
-	if (changed)
-		return TIME_MIN;
-	if (runner->view.paused)
-	{
-		if (requests.ticket != 0)
-			answer(runner, requests.ticket, false);
-		return TIME_MAX;
-	}
-
-	/* A caller who waits gets a new attempt, and need not wait for rows to gather. */
-	if (requests.ticket == 0 && GetCurrentTimestamp() < runner->not_before)
-		return runner->not_before;
-	runner->not_before = TIME_MIN;
-	work_guarded(runner, &requests);
-	if (runner->not_before != TIME_MIN && (requests.ticket == 0 || !runner->committed))
+	if (runner->not_before != TIME_MIN && (runner->requests.ticket == 0 || !runner->committed))
 		return runner->not_before;
 	if (runner->engine == NULL || runner->owes_batch || runner->committed)
 		return TIME_MIN;
 	timer = by_real_clock(runner->wake_at);
 	return Min(timer, runner->engine->source->poll_at);
+}
+
+TimestampTz
+runner_step(Runner *runner)
+{
+	const Standing *standing = &runner->slot->standing;
+	TimestampTz next = Max(runner->not_before, standing->troubles.retry_at);
+
+	runner->committed = runner->overran = false;
+	take_requests(runner);
+	if (runner->view.paused)
+	{
+		refuse_requests(runner);
+		next = TIME_MAX;
+	}
+	else if (may_run_at(runner, next) &&
+			 (my_seat->kind != SEAT_SHARED || standing->needs == SEAT_SHARED))
+	{
+		runner->not_before = TIME_MIN;
+		runner->step_began = clock_now();
+		work_and_recover(runner);
+		next = next_step_at(runner);
+	}
+	runner->belongs_in =
+		standing_choose_seat(runner, may_run_at(runner, standing->troubles.retry_at), &next);
+	return next;
 }

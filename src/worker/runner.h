@@ -1,11 +1,20 @@
 /*
  * runner.h
- *		A worker's care of one view: its transactions, its failures, and the requests for it.
+ *		A worker's care of one view: its transactions, and the requests for it.
  */
 #ifndef WINDOWSTREAM_RUNNER_H
 #define WINDOWSTREAM_RUNNER_H
 
 #include "engine/engine.h"
+#include "worker/watch.h"
+
+/* The lock that has kept a view from its turn. */
+typedef struct Obstacle
+{
+	Oid relation; /* invalid if none */
+	LOCKMODE mode;
+	TimestampTz since;
+} Obstacle;
 
 typedef struct Runner
 {
@@ -16,26 +25,37 @@ typedef struct Runner
 
 	MemoryContext engine_context;
 	Engine *engine;
-	List *relations; /* that the engine reads */
-	bool stale;		 /* DDL may have changed what the engine has compiled */
+	List *relations;	/* that the engine reads */
+	bool stale;			/* DDL may have changed what the engine has compiled */
+	bool may_be_broken; /* and that is worth a look even if no row comes */
 
 	TimestampTz not_before; /* by the real clock */
 	TimestampTz wake_at;	/* by clock_now() */
-	int failures;			/* in a row */
-	int setbacks;			/* cancels and conflicts, in a row */
-	TimestampTz careful_until;
-	int64 careful_until_row;
+	Obstacle obstacle;
+	TurnTerms terms; /* the worker sets those about the other views */
+	bool was_long;	 /* the last batch would have been too long for a shared seat */
 
 	ViewRequests goal; /* the requests being served; a ticket of zero if none */
 	bool owes_batch;
+
+	/* Of the current or last step. */
+	ViewRequests requests;	/* those that were waiting */
+	TimestampTz step_began; /* by clock_now() */
 	bool in_batch;
-	bool committed; /* the last step ran a batch */
-	bool leaves;	/* it belongs in another seat now */
+	bool committed;		 /* it ran a batch */
+	bool overran;		 /* it kept the other views waiting */
+	SeatKind belongs_in; /* the view leaves if this is not the kind of its seat */
 } Runner;
+
+/* The views that this worker holds. */
+extern List *runners;
 
 extern void runner_close(Runner *runner);
 
 /* Runs at most one batch. Returns when, by the real clock, it has more to do unprompted. */
 extern TimestampTz runner_step(Runner *runner);
+
+/* The process is exiting, with this error, in the middle of the runner's step. */
+extern void runner_note_exit(Runner *runner, const ErrorData *error);
 
 #endif

@@ -1,6 +1,9 @@
 /*
  * worker.c
  *		A background worker: finds the views of its seat, and gives each a batch in turn.
+ *
+ * A round offers a turn to every view, whatever happens meanwhile. The catalog is read between
+ * rounds, and a view that was changed during one finds that out for itself.
  */
 #include "postgres.h"
 
@@ -13,35 +16,37 @@
 #include "storage/pmsignal.h"
 #include "tcop/tcopprot.h"
 #include "utils/guc.h"
-#include "utils/inval.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
-#include "utils/syscache.h"
 
 #include "compat.h"
 #include "settings.h"
 #include "shmem/area.h"
-#include "worker/runner.h"
+#include "worker/attempt.h"
+#include "worker/changes.h"
+#include "worker/standing.h"
 #include "worker/worker.h"
 
 /* COMMIT PREPARED announces nothing, so the catalog is also read this often. */
 #define CATALOG_INTERVAL USECS_PER_MINUTE
 
-/* While other seats wait for a process, a busy worker leaves after this long. */
-#define TURN_LENGTH (2 * USECS_PER_SEC)
+/* After an error in work that belongs to no view. */
+#define ERROR_RETRY USECS_PER_SEC
+
+/* Each view that overruns halves what the next may stall in the same round, down to this. */
+#define MIN_STALL (USECS_PER_SEC / 10)
 
 Seat *my_seat;
+List *runners;
 
-static List *runners;
 static bool database_has_views;
 static bool left_cleanly;
+static bool restarts_at_once;
 
-static int
-home_seat(const View *view)
-{
-	return view->source == SOURCE_LOGICAL ? BACKFILL_SEAT + view->id
-										  : view->id % workers_per_database;
-}
+/* The view whose step is under way, and the error that ends the process during it. */
+static Runner *stepping;
+static ErrorData exit_error = {.message = "cause unknown"};
+static emit_log_hook_type next_log_hook;
 
 static void
 release_runner(Runner *runner)
@@ -50,9 +55,9 @@ release_runner(Runner *runner)
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
 	runner->slot->status.pid = 0;
 	runner->slot->status.reserved_bytes = 0;
-	if (runner->leaves)
+	if (runner->belongs_in != my_seat->kind)
 	{
-		runner->slot->seat_number = my_seat->number == BACKFILL_SEAT ? HOME_SEAT : BACKFILL_SEAT;
+		runner->slot->seat_kind = runner->belongs_in;
 		registry_wake_locked(MyDatabaseId, true);
 	}
 	LWLockRelease(registry->lock);
@@ -61,10 +66,33 @@ release_runner(Runner *runner)
 	pfree(runner);
 }
 
+/* Nothing can catch a FATAL error, and the exit callbacks are not told of it. */
+static void
+remember_exit_error(ErrorData *error)
+{
+	if (error->elevel == FATAL && error->message != NULL)
+	{
+		exit_error.message = MemoryContextStrdup(TopMemoryContext, error->message);
+		if (error->context != NULL)
+			exit_error.context = MemoryContextStrdup(TopMemoryContext, error->context);
+	}
+	if (next_log_hook != NULL)
+		next_log_hook(error);
+}
+
 static void
 release_runners(int code, Datum arg)
 {
+	watch_stop();
 	AbortOutOfAnyTransaction();
+	LWLockReleaseAll();
+	if (stepping != NULL && my_seat->suspensions == 0)
+	{
+		runner_note_exit(stepping, &exit_error);
+
+		/* That view will not run here again, so the others need not wait for a restart. */
+		restarts_at_once = my_seat->kind == SEAT_SHARED;
+	}
 	while (runners != NIL)
 		release_runner(linitial(runners));
 }
@@ -77,9 +105,9 @@ leave_seat(int code, Datum arg)
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
 	my_seat->pid = 0;
 	my_seat->latch = NULL;
-	if (left_cleanly)
+	if (left_cleanly || restarts_at_once)
 		my_seat->not_before = TIME_MIN;
-	else
+	if (!left_cleanly)
 		my_seat->wanted = true;
 	if (registry->launcher != NULL)
 		SetLatch(registry->launcher);
@@ -105,19 +133,28 @@ claim(const View *view)
 {
 	ViewSlot *slot;
 	Runner *runner = NULL;
-	int number;
+	SeatKind kind;
+	Seat *seat = NULL;
 
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
 	slot = slot_find(view->result, true);
-	number = slot == NULL || slot->seat_number == HOME_SEAT ? home_seat(view) : slot->seat_number;
-	if (slot != NULL && number != my_seat->number)
-		(void) seat_find(MyDatabaseId, number, true);
-	else if (slot != NULL && slot->status.pid == 0)
+	if (slot != NULL)
+	{
+		kind = view->source == SOURCE_LOGICAL ? SEAT_LOGICAL : slot->seat_kind;
+		seat = seat_find(MyDatabaseId,
+						 kind == SEAT_SHARED ? view->id % workers_per_database
+											 : MAX_WORKERS_PER_DATABASE + view->id,
+						 true);
+		if (seat != NULL)
+			seat->kind = kind;
+	}
+	if (seat == my_seat && slot->status.pid == 0)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(TopMemoryContext);
 
 		runner = palloc0(sizeof(Runner));
 		runner->slot = slot;
+		runner->belongs_in = seat->kind;
 		runner->engine_context =
 			AllocSetContextCreate(TopMemoryContext, "windowstream view", ALLOCSET_DEFAULT_SIZES);
 		runners = lappend(runners, runner);
@@ -139,8 +176,11 @@ update_runner(Runner *runner, const View *view, List *views)
 
 	if (view->version != runner->view.version || view->owner != runner->view.owner)
 		runner_close(runner);
+	if (view->version != runner->slot->version || view->owner != runner->slot->owner)
+		standing_reset(runner);
 	runner->view = *view;
 	runner->slot->version = view->version;
+	runner->slot->owner = view->owner;
 	strlcpy(runner->name, view->name, sizeof(runner->name));
 	runner->not_before = TIME_MIN;
 	foreach(cell, views)
@@ -149,12 +189,16 @@ update_runner(Runner *runner, const View *view, List *views)
 
 		has_children |= other->stream == view->result;
 	}
-	runner->owes_batch |= runner->stale || has_children != runner->has_children;
+
+	/* A batch may have closed windows before this worker knew of the child. */
+	if (has_children && !runner->has_children)
+		stream_signal_commit(view->result);
+	runner->owes_batch |= runner->may_be_broken || has_children != runner->has_children;
 	runner->has_children = has_children;
 }
 
 static void
-read_catalog(void)
+read_catalog(void *arg)
 {
 	MemoryContext context = CurrentMemoryContext;
 	List *results = NIL;
@@ -201,27 +245,6 @@ read_catalog(void)
 	ConditionVariableBroadcast(&registry->served);
 }
 
-static void
-note_relation_change(Datum arg, Oid relation)
-{
-	ListCell *cell;
-
-	foreach(cell, runners)
-	{
-		Runner *runner = lfirst(cell);
-
-		runner->stale |= !OidIsValid(relation) || relation == runner->view.result ||
-						 relation == runner->view.definition ||
-						 list_member_oid(runner->relations, relation);
-	}
-}
-
-static void
-note_object_change(Datum arg, int cache, uint32 hash)
-{
-	note_relation_change(arg, InvalidOid);
-}
-
 /* Whatever the database or the server sets, these hold in a worker. */
 static void
 configure(void)
@@ -244,10 +267,6 @@ configure(void)
 
 	for (int i = 0; i < (int) lengthof(settings); i++)
 		SetConfigOption(settings[i][0], settings[i][1], PGC_SUSET, PGC_S_OVERRIDE);
-	CacheRegisterRelcacheCallback(note_relation_change, 0);
-	CacheRegisterSyscacheCallback(PROCOID, note_object_change, 0);
-	CacheRegisterSyscacheCallback(AUTHOID, note_object_change, 0);
-	CacheRegisterSyscacheCallback(AUTHMEMROLEMEM, note_object_change, 0);
 }
 
 /* Returns whether the catalog may have changed. */
@@ -263,64 +282,125 @@ take_news(void)
 	return changed;
 }
 
-/* A failure here must not stop the views. */
+/* Returns when to read it again if no news comes. The news stays until it has been read. */
 static TimestampTz
-maintain_sources(void)
+refresh_runners(void)
 {
-	MemoryContext context = CurrentMemoryContext;
-	volatile TimestampTz next = GetCurrentTimestamp() + USECS_PER_SEC;
+	ErrorData *error = attempt(read_catalog, NULL);
 
-	PG_TRY();
+	if (error == NULL)
+		return GetCurrentTimestamp() + CATALOG_INTERVAL;
+	log_unless_lock_timeout(error);
+	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
+	my_seat->catalog_changed = true;
+	LWLockRelease(registry->lock);
+	return GetCurrentTimestamp() +
+		   (error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE ? LOCK_RETRY : ERROR_RETRY);
+}
+
+static void
+maintain_once(void *next)
+{
+	*(TimestampTz *) next = sources_maintain();
+}
+
+/* It gets as much time as the views took, so that it keeps up however busy they are. */
+static TimestampTz
+maintain_sources(int64 allowance)
+{
+	TimestampTz until = GetCurrentTimestamp() + Min(allowance, GRACE);
+	TimestampTz now;
+	TimestampTz next;
+
+	do
 	{
-		next = sources_maintain();
-	}
-	PG_CATCH();
-	{
-		HOLD_INTERRUPTS();
-		if (geterrcode() != ERRCODE_LOCK_NOT_AVAILABLE)
-			EmitErrorReport();
-		FlushErrorState();
-		AbortOutOfAnyTransaction();
-		RESUME_INTERRUPTS();
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(context);
+		ErrorData *error = attempt(maintain_once, &next);
+
+		now = GetCurrentTimestamp();
+		if (error != NULL)
+		{
+			log_unless_lock_timeout(error);
+			next = now + ERROR_RETRY;
+		}
+	} while (next <= now && now < until);
 	return next;
+}
+
+/* Only the database's first worker trims the queues. */
+static void
+wake_first_worker(void)
+{
+	Seat *first;
+
+	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
+	if ((first = seat_find(MyDatabaseId, 0, false)) != NULL)
+		seat_wake(first);
+	LWLockRelease(registry->lock);
+}
+
+/* Only a new process takes up the settings of ALTER DATABASE. */
+static void
+restart_if_settings_changed(void)
+{
+	if (!my_seat->settings_changed)
+		return;
+	my_seat->wake_at = TIME_MIN;
+	left_cleanly = true;
+	proc_exit(0);
 }
 
 /* Returns when there is more to do unprompted. */
 static TimestampTz
-run_round(void)
+run_round(bool is_first)
 {
+	TimestampTz began = GetCurrentTimestamp();
 	TimestampTz next = TIME_MAX;
+	int64 max_stall = SUSPICIOUS_STALL;
+	List *round = list_copy(runners);
 	bool committed = false;
 	ListCell *cell;
 
-	foreach(cell, list_copy(runners))
+	foreach(cell, round)
 	{
 		Runner *runner = lfirst(cell);
-		TimestampTz time = runner_step(runner);
+		TimestampTz time;
+
+		/* Not in a process's first round, or ALTER DATABASE in a loop would starve views. */
+		if (!is_first)
+			restart_if_settings_changed();
+
+		/* The views later in the round have not yet looked at the news that began it. */
+		runner->terms.has_neighbors = list_length(runners) > 1;
+		runner->terms.neighbors_due = lnext(round, cell) != NULL ? TIME_MIN : next;
+		runner->terms.max_stall = max_stall;
+		stepping = runner;
+		time = runner_step(runner);
+		stepping = NULL;
 
 		next = Min(next, time);
 		committed |= runner->committed;
-		if (runner->leaves)
+		if (runner->overran)
+			max_stall = Max(max_stall / 2, MIN_STALL);
+		if (runner->belongs_in != my_seat->kind)
 			release_runner(runner);
 	}
 	if (my_seat->number == 0)
 	{
-		TimestampTz time = maintain_sources();
+		TimestampTz time = maintain_sources(GetCurrentTimestamp() - began);
 
 		next = Min(next, time);
 	}
 	else if (committed)
-	{
-		/* What this worker has consumed is the first one's to trim. */
-		LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-		if (seat_find(MyDatabaseId, 0, false) != NULL)
-			seat_wake(seat_find(MyDatabaseId, 0, false));
-		LWLockRelease(registry->lock);
-	}
+		wake_first_worker();
 	return next;
+}
+
+/* Temporary seats take turns among themselves without troubling the shared ones. */
+static bool
+process_is_wanted(void)
+{
+	return seat_is_temporary(my_seat) ? registry->crowded
+									  : my_seat->kind == SEAT_SHARED && processes_are_wanted();
 }
 
 /* Exits if the seat is of no use, or if another needs the process more. */
@@ -332,14 +412,15 @@ leave_if_unneeded(TimestampTz next)
 		runners == NIL && (my_seat->number != 0 || (!database_has_views && next == TIME_MAX));
 
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	if (unused && !my_seat->wanted && my_seat->suspensions == 0)
+	if (unused && !my_seat->wanted && !my_seat->catalog_changed && my_seat->suspensions == 0)
 	{
 		*my_seat = (Seat){.database = InvalidOid};
 		my_seat = NULL;
 		left_cleanly = true;
 	}
-	else if (registry->crowded && my_seat->number <= BACKFILL_SEAT &&
-			 (next > now + USECS_PER_SEC / 10 || now > MyStartTimestamp + TURN_LENGTH))
+	else if (process_is_wanted() &&
+			 (next > now + USECS_PER_SEC / 10 || now > MyStartTimestamp + CROWDED_STAY ||
+			  (seat_is_temporary(my_seat) && processes_are_wanted())))
 	{
 		my_seat->wake_at = next;
 		left_cleanly = true;
@@ -395,6 +476,7 @@ take_seat(void)
 		seat->pid = MyProcPid;
 		seat->latch = MyLatch;
 		seat->catalog_changed = true;
+		seat->settings_changed = false;
 	}
 	LWLockRelease(registry->lock);
 	if (my_seat == NULL)
@@ -419,7 +501,11 @@ windowstream_worker_main(Datum arg)
 	before_shmem_exit(release_runners, 0);
 	configure();
 	area_attach();
-	for (;;)
+	changes_init();
+	watch_init();
+	next_log_hook = emit_log_hook;
+	emit_log_hook = remember_exit_error;
+	for (bool is_first = true;; is_first = false)
 	{
 		TimestampTz next;
 
@@ -432,13 +518,13 @@ windowstream_worker_main(Datum arg)
 		{
 			ConfigReloadPending = false;
 			ProcessConfigFile(PGC_SIGHUP);
+			changes_note_any();
 		}
 		if (take_news() || GetCurrentTimestamp() >= catalog_due)
-		{
-			read_catalog();
-			catalog_due = GetCurrentTimestamp() + CATALOG_INTERVAL;
-		}
-		next = run_round();
+			catalog_due = refresh_runners();
+		next = run_round(is_first);
+		if (my_seat->catalog_changed)
+			next = Min(next, catalog_due);
 		leave_if_unneeded(next);
 		wait_until(next);
 	}

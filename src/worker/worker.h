@@ -7,10 +7,14 @@
 
 #include "shmem/registry.h"
 
-/* Seats below this number share the table views and cascades. Each logical view has its own. */
+/* Seats below this number are shared. A view's own seat has this number plus the view's id. */
 #define MAX_WORKERS_PER_DATABASE 64
-#define BACKFILL_SEAT MAX_WORKERS_PER_DATABASE
-#define HOME_SEAT (-1) /* in a view's slot: no other seat has been given the view */
+
+/* How soon a view that met a lock is tried again. */
+#define LOCK_RETRY (USECS_PER_SEC / 50)
+
+/* While other seats wait for a process, a busy worker leaves after this long. */
+#define CROWDED_STAY (2 * USECS_PER_SEC)
 
 typedef struct SeatName
 {
@@ -24,6 +28,18 @@ extern void launcher_register(void);
 extern void database_hooks_init(void);
 extern PGDLLEXPORT void windowstream_launcher_main(Datum arg);
 extern PGDLLEXPORT void windowstream_worker_main(Datum arg);
+
+static inline bool
+seat_is_temporary(const Seat *seat)
+{
+	return seat->kind == SEAT_BACKFILL || seat->kind == SEAT_APART;
+}
+
+static inline bool
+processes_are_wanted(void)
+{
+	return registry->wanted_since != TIME_MAX;
+}
 
 /* For WaitLatch(). It rounds up, and is at most a minute. */
 static inline long

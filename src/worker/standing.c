@@ -1,0 +1,309 @@
+/*
+ * standing.c
+ *		What follows from the way a view's turn ended: where and when it runs next, and how.
+ *
+ * A view's standing is kept in its slot, as it must outlast the engine, which every error closes,
+ * and the process, which the view may leave or bring down.
+ *
+ *	The turn									The view
+ *	committed									is in good standing again
+ *	raised an error that a row may cause		is run again at once, carefully
+ *	met a lock, a cancel or a conflict			is run again shortly
+ *	kept the other views of its seat waiting	is set apart: it gets a seat of its own
+ *	gave way to a waiter						is run again, and in the end with more patience
+ *	ended its process							is set apart, and fails if that happens again
+ *	stalled										is set apart, and fails
+ *	raised any other error						fails
+ *
+ * A view that has failed is tried again after longer and longer. If it is set apart, it spends
+ * that time in its shared seat, where it needs no process, and leaves for each attempt.
+ */
+#include "postgres.h"
+
+#include "mb/pg_wchar.h"
+
+#include "settings.h"
+#include "shmem/area.h"
+#include "worker/standing.h"
+#include "worker/worker.h"
+
+#define FIRST_BACKOFF (USECS_PER_SEC / 4)
+#define MAX_BACKOFF_DOUBLINGS 7
+#define STUCK_BACKOFF_DOUBLINGS 3 /* at least, as each attempt takes a process for seconds */
+#define MAX_SETBACKS 20
+#define CAREFUL_TIME (30 * USECS_PER_SEC)
+
+/* So many turns in a row give way at once, before the view asks for patience. */
+#define FREE_INTERRUPTIONS 3
+
+/* A view returns to its shared seat after this long without a long turn, doubled each time. */
+#define CALM_TIME USECS_PER_MINUTE
+#define MAX_CALM_DOUBLINGS 8
+
+static void
+forget_failures(Standing *standing)
+{
+	standing->troubles = (Troubles){0};
+}
+
+void
+standing_reset(Runner *runner)
+{
+	Standing *standing = &runner->slot->standing;
+
+	forget_failures(standing);
+
+	/* The view may have been paused, and that time is not idle. */
+	standing->timers.generation = 0;
+}
+
+void
+standing_restore_timers(Runner *runner)
+{
+	const Timers *timers = &runner->slot->standing.timers;
+	Engine *engine = runner->engine;
+
+	if (timers->generation == 0 || timers->generation != engine->counters->generation)
+		return;
+	engine->next_early_results = timers->next_early_results;
+	engine->checkpoint_micros = runner->slot->status.checkpoint_micros;
+	engine->timeline.caught_up_at = timers->caught_up_at;
+
+	/* The time up to a failure was idle, and the time since was not. */
+	if (timers->caught_up_at != TIME_MIN && timers->failed_at != TIME_MAX)
+		engine->timeline.caught_up_at += Max(0, clock_now() - timers->failed_at);
+}
+
+/* The view stays careful until it is past the row or the watermark at which it raised. */
+bool
+standing_is_careful(const Runner *runner)
+{
+	const Standing *standing = &runner->slot->standing;
+	const ProgressCounters *counters = runner->engine->counters;
+
+	return standing->careful_until != 0 &&
+		   (GetCurrentTimestamp() < standing->careful_until ||
+			counters->rows_read < standing->careful_until_row ||
+			counters->watermark < standing->careful_until_watermark);
+}
+
+/* The time lost at least doubles with each further interruption, so any turn gets to its end. */
+int64
+standing_patience(const Runner *runner)
+{
+	const Troubles *troubles = &runner->slot->standing.troubles;
+
+	return troubles->interruptions < FREE_INTERRUPTIONS ? GRACE : Max(GRACE, troubles->time_lost);
+}
+
+static void
+set_apart(Runner *runner)
+{
+	Standing *standing = &runner->slot->standing;
+
+	if (standing->needs == SEAT_SHARED)
+		standing->departures++;
+	standing->needs = SEAT_APART;
+	standing->calm_at = GetCurrentTimestamp() +
+						(CALM_TIME << Min(Max(standing->departures - 1, 0), MAX_CALM_DOUBLINGS));
+}
+
+void
+standing_after_commit(Runner *runner, const ProgressCounters *before, TurnReport turn)
+{
+	Standing *standing = &runner->slot->standing;
+	const Engine *engine = runner->engine;
+
+	forget_failures(standing);
+	standing->timers = (Timers){.generation = engine->counters->generation,
+								.caught_up_at = engine->timeline.caught_up_at,
+								.failed_at = TIME_MAX,
+								.next_early_results = engine->next_early_results};
+	if (engine->careful &&
+		(standing->careful_until == TIME_MAX ||
+		 engine->counters->quarantined[REASON_ERROR] > before->quarantined[REASON_ERROR]))
+		standing->careful_until = GetCurrentTimestamp() + CAREFUL_TIME;
+	runner->was_long = turn.length >= runner->terms.max_length;
+	if (standing->needs == SEAT_BACKFILL)
+		standing->needs = SEAT_SHARED;
+	else if (standing->needs == SEAT_APART && runner->was_long)
+		set_apart(runner);
+}
+
+static void
+copy_text(char *to, const char *from)
+{
+	int length = pg_mbcliplen(from, (int) strlen(from), STATUS_TEXT_SIZE - 1);
+
+	strlcpy(to, from, length + 1);
+}
+
+static void
+report_failure(Runner *runner, const ErrorData *error)
+{
+	ViewStatus *status = &runner->slot->status;
+	char *message =
+		error->detail ? psprintf("%s: %s", error->message, error->detail) : error->message;
+
+	ereport(LOG, errmsg("windowstream view \"%s\" failed: %s", runner->name, error->message),
+			error->detail ? errdetail_internal("%s", error->detail) : 0,
+			error->hint ? errhint("%s", error->hint) : 0);
+	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
+	status->failed = true;
+	status->error_at = GetCurrentTimestamp();
+	copy_text(status->error, message);
+	copy_text(status->error_hint, error->hint ? error->hint : "");
+	LWLockRelease(registry->lock);
+}
+
+/* Any DDL may have removed the cause and brings a new attempt, unless attempts are costly. */
+static void
+back_off(Runner *runner, bool until_ddl)
+{
+	Standing *standing = &runner->slot->standing;
+	int doublings = standing->troubles.failures++;
+	TimestampTz retry_at;
+
+	if (standing->troubles.stuck)
+		doublings += STUCK_BACKOFF_DOUBLINGS;
+	retry_at = GetCurrentTimestamp() + (FIRST_BACKOFF << Min(doublings, MAX_BACKOFF_DOUBLINGS));
+	if (standing->troubles.stuck || seat_is_temporary(my_seat))
+		standing->troubles.retry_at = retry_at;
+	else
+		runner->not_before = until_ddl ? TIME_MAX : retry_at;
+	standing->timers.failed_at = Min(standing->timers.failed_at, runner->step_began);
+}
+
+/* Fails a view whose code would hold others up again. The error's context names that code. */
+static void
+fail_as_stuck(Runner *runner, const ErrorData *error, char *message, char *hint)
+{
+	ErrorData failure = {.message = message, .hint = hint};
+
+	if (error->context != NULL)
+	{
+		failure.detail = pstrdup(error->context);
+		for (char *end = failure.detail; (end = strchr(end, '\n')) != NULL;)
+			*end = ' ';
+	}
+	report_failure(runner, &failure);
+	runner->slot->standing.troubles.stuck = true;
+	set_apart(runner);
+	back_off(runner, false);
+}
+
+static bool
+follow_verdict(Runner *runner, const ErrorData *error, TurnReport turn)
+{
+	Troubles *troubles = &runner->slot->standing.troubles;
+
+	if (turn.verdict == VERDICT_STALLED)
+	{
+		fail_as_stuck(runner, error,
+					  psprintf("a function did not return within %g s", stall_timeout_ms / 1000.0),
+					  "Correct the function, or raise windowstream.stall_timeout.");
+		return true;
+	}
+	runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
+	if (turn.verdict == VERDICT_VIEW_WANTED)
+		return false;
+	if (turn.verdict == VERDICT_SEAT_WANTED)
+	{
+		ereport(LOG,
+				errmsg("windowstream view \"%s\" holds others up, and gets a worker of its own",
+					   runner->name));
+		set_apart(runner);
+		return false;
+	}
+	if (troubles->stuck && turn.stall >= SUSPICIOUS_STALL)
+	{
+		back_off(runner, false);
+		return true;
+	}
+	troubles->interruptions++;
+	troubles->time_lost += turn.length;
+	if (turn.verdict != VERDICT_PROCESS_WANTED)
+		return false;
+
+	/* With too few processes no one attempt lasts until the timeout, so they count together. */
+	troubles->time_stalled += turn.stall;
+	if (stall_timeout_ms == 0 || troubles->time_stalled < stall_timeout_ms * INT64CONST(1000))
+		return false;
+	fail_as_stuck(runner, error, "a function did not return before its worker was needed elsewhere",
+				  "Correct the function, or raise max_worker_processes.");
+	return true;
+}
+
+/* A table may be locked for long. A cancel or a conflict that keeps coming back is a failure. */
+static bool
+is_transient(Runner *runner, const ErrorData *error)
+{
+	int code = error->sqlerrcode;
+
+	if (code == ERRCODE_LOCK_NOT_AVAILABLE && error->context == NULL)
+		return true;
+
+	/* A wait for a row, or in a function, concerns this view only, so it waits by itself. */
+	if (code == ERRCODE_LOCK_NOT_AVAILABLE && my_seat->kind == SEAT_SHARED)
+		set_apart(runner);
+	return (code == ERRCODE_LOCK_NOT_AVAILABLE || code == ERRCODE_QUERY_CANCELED ||
+			ERRCODE_TO_CATEGORY(code) == ERRCODE_TRANSACTION_ROLLBACK) &&
+		   ++runner->slot->standing.troubles.setbacks <= MAX_SETBACKS;
+}
+
+bool
+standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
+{
+	Standing *standing = &runner->slot->standing;
+	bool lacked_memory = area_recover_from_error();
+
+	if (turn.verdict != VERDICT_NONE)
+		return follow_verdict(runner, error, turn);
+	if (runner->in_batch && !runner->engine->careful && error_blames_data(error->sqlerrcode))
+	{
+		standing->careful_until = TIME_MAX; /* its time runs from the next commit */
+		standing->careful_until_row = runner->engine->counters->rows_read;
+		standing->careful_until_watermark = runner->engine->counters->watermark;
+		return false;
+	}
+	if (lacked_memory || is_transient(runner, error))
+	{
+		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
+		return false;
+	}
+	report_failure(runner, error);
+	back_off(runner, error->sqlerrcode == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE);
+	return true;
+}
+
+/* A first exit may be an administrator's doing, so it is no failure. */
+bool
+standing_after_exit(Runner *runner, const ErrorData *error, TurnReport turn)
+{
+	set_apart(runner);
+	if (turn.verdict != VERDICT_NONE)
+		return follow_verdict(runner, error, turn);
+	if (runner->slot->standing.troubles.exits++ == 0)
+		return false;
+	fail_as_stuck(runner, error, psprintf("its worker exited repeatedly: %s", error->message),
+				  "Look in the server's log for what ends the worker.");
+	return true;
+}
+
+SeatKind
+standing_choose_seat(Runner *runner, bool is_due, TimestampTz *ask_at)
+{
+	Standing *standing = &runner->slot->standing;
+
+	if (my_seat->kind == SEAT_LOGICAL)
+		return SEAT_LOGICAL;
+	if (runner->view.paused || !is_due)
+		return SEAT_SHARED;
+	if (my_seat->kind == SEAT_APART && runner->engine != NULL && !runner->owes_batch)
+	{
+		if (GetCurrentTimestamp() >= standing->calm_at || (registry->crowded && !runner->was_long))
+			standing->needs = SEAT_SHARED;
+		*ask_at = Min(*ask_at, standing->calm_at);
+	}
+	return standing->needs;
+}

@@ -1,0 +1,29 @@
+/*
+ * standing.h
+ *		What follows from the way a view's turn ended: where and when it runs next, and how.
+ */
+#ifndef WINDOWSTREAM_STANDING_H
+#define WINDOWSTREAM_STANDING_H
+
+#include "worker/runner.h"
+
+/* The view's catalog row or its owner has changed, so earlier failures no longer count. */
+extern void standing_reset(Runner *runner);
+
+/* Gives a newly opened engine the timers of the last one. */
+extern void standing_restore_timers(Runner *runner);
+
+extern bool standing_is_careful(const Runner *runner);
+extern int64 standing_patience(const Runner *runner);
+
+/* One of these follows each batch, each error, and an exit in the middle of a step. */
+extern void standing_after_commit(Runner *runner, const ProgressCounters *before, TurnReport turn);
+
+/* These are called before the engine is closed. They return whether the view has failed. */
+extern bool standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn);
+extern bool standing_after_exit(Runner *runner, const ErrorData *error, TurnReport turn);
+
+/* The kind of seat in which the view belongs now. It may bring forward when to ask again. */
+extern SeatKind standing_choose_seat(Runner *runner, bool is_due, TimestampTz *ask_at);
+
+#endif

@@ -1,0 +1,69 @@
+/*
+ * waiters.c
+ *		The launcher looks in the lock table for whoever waits for a worker in a long turn.
+ *
+ * PostgreSQL's deadlock detector cancels an autovacuum worker that is in the way, but offers that
+ * to no other process.
+ */
+#include "postgres.h"
+
+#include "storage/lock.h"
+
+#include "worker/watch.h"
+
+static bool
+holds_up(const LockInstanceData *holder, const LockInstanceData *waiter)
+{
+	LockMethod method = GetLockTagsMethodTable(&waiter->locktag);
+
+	return holder->pid != waiter->pid &&
+		   memcmp(&holder->locktag, &waiter->locktag, sizeof(LOCKTAG)) == 0 &&
+		   (holder->holdMask & method->conflictTab[waiter->waitLockMode]) != 0;
+}
+
+static LockWaiters
+classify(const LOCKTAG *tag, const Seat *seat)
+{
+	if (tag->locktag_type == LOCKTAG_RELATION && tag->locktag_field2 == seat->definition)
+		return WAITERS_FOR_VIEW;
+	if (tag->locktag_type == LOCKTAG_RELATION || tag->locktag_type == LOCKTAG_OBJECT)
+		return WAITERS_FOR_TABLE;
+	return WAITERS_FOR_END;
+}
+
+static LockWaiters
+find_waiters(const LockData *locks, const Seat *seat)
+{
+	LockWaiters found = WAITERS_NONE;
+
+	for (int i = 0; i < locks->nelements; i++)
+	{
+		const LockInstanceData *waiter = &locks->locks[i];
+
+		for (int j = 0; waiter->waitLockMode != NoLock && j < locks->nelements; j++)
+		{
+			if (locks->locks[j].pid == seat->pid && holds_up(&locks->locks[j], waiter))
+				found = Max(found, classify(&waiter->locktag, seat));
+		}
+	}
+	return found;
+}
+
+/* Only a seat's worker reads the answer, in a signal handler, so the registry is not locked. */
+void
+report_lock_waiters(void)
+{
+	LockData *locks = NULL;
+
+	for (int i = 0; i < registry->nseats; i++)
+	{
+		Seat *seat = &registry->seats[i];
+
+		if (!seat->asks_for_waiters)
+			continue;
+		seat->asks_for_waiters = false;
+		if (locks == NULL)
+			locks = GetLockStatusData();
+		seat->waiters = find_waiters(locks, seat);
+	}
+}

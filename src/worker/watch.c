@@ -1,0 +1,231 @@
+/*
+ * watch.c
+ *		Watches a view's turn from a timer, and cuts the turn short when it holds others up.
+ *
+ * A turn is one transaction of a view: the opening of its engine, or a batch. It runs users' code,
+ * which may never return, so only a signal handler can keep it in bounds. The handler samples the
+ * turn's progress, and may reach a verdict. It then cancels the transaction, which loses nothing
+ * but time. What becomes of the view is decided in standing.c.
+ *
+ * PL/pgSQL can trap a cancel. So a turn with a verdict never commits, whatever its functions
+ * return, and if several cancels are swallowed the process exits.
+ *
+ * A signal handler cannot look at the lock table. It asks the launcher to; see waiters.c. It reads
+ * and writes shared memory without the registry's lock: a stale value costs at most one turn.
+ */
+#include "postgres.h"
+
+#include "executor/instrument.h"
+#include "miscadmin.h"
+#include "utils/timeout.h"
+#include "utils/wait_event.h"
+
+#include "settings.h"
+#include "shmem/fail_point.h"
+#include "util/heartbeat.h"
+#include "worker/watch.h"
+#include "worker/worker.h"
+
+#define SAMPLE_MS 50
+#define SAMPLE_INTERVAL (SAMPLE_MS * INT64CONST(1000))
+
+/* Most turns end sooner than this, and never trouble the launcher. */
+#define ASK_AFTER (2 * SAMPLE_INTERVAL)
+
+/* However patient others must be with a turn, a stalled one keeps a wanted process no longer. */
+#define MAX_CROWDED_STALL (2 * USECS_PER_SEC)
+
+#define MAX_CANCELS 4
+
+#define WAIT_CLASS_MASK 0xFF000000U
+
+typedef struct Watch
+{
+	bool active;
+	TurnTerms terms;
+	TimestampTz began;
+	int64 work;		  /* count_work() at the last sample */
+	int64 stall;	  /* counted in samples, so a machine that was suspended has not stalled */
+	int64 lock_delay; /* how long somebody has been waiting for a lock */
+	Verdict verdict;
+	int cancels;
+} Watch;
+
+static volatile Watch watch;
+static TimeoutId timer;
+static TurnReport report;
+
+static uint32
+wait_class(void)
+{
+	return *(volatile uint32 *) my_wait_event_info & WAIT_CLASS_MASK;
+}
+
+static int64
+count_work(void)
+{
+	return pgBufferUsage.shared_blks_hit + pgBufferUsage.shared_blks_read +
+		   pgBufferUsage.temp_blks_read + pgBufferUsage.temp_blks_written + pgWalUsage.wal_records;
+}
+
+/* A sort, a scan or a wait of the engine's own has no heartbeat, but it does come to an end. */
+static bool
+made_progress(void)
+{
+	int64 work = count_work();
+	bool is_busy = work != watch.work || (wait_class() != 0 && wait_class() != PG_WAIT_TIMEOUT);
+	bool progress = heartbeat_seen || (is_busy && !inside_function());
+
+	watch.work = work;
+	heartbeat_seen = false;
+	return progress;
+}
+
+static bool
+must_yield_lock(LockWaiters waiters)
+{
+	bool is_patient = watch.terms.patience > GRACE && waiters != WAITERS_FOR_VIEW;
+
+	/* Waiting for each other would be a deadlock, whose victim could be the user's statement. */
+	if (waiters != WAITERS_NONE && wait_class() == PG_WAIT_LOCK && !is_patient)
+		return true;
+	if (waiters < WAITERS_FOR_TABLE)
+		return false;
+	if (watch.stall >= SUSPICIOUS_STALL && (!is_patient || watch.terms.was_stuck))
+		return true;
+	return watch.lock_delay >= (is_patient ? watch.terms.patience : GRACE);
+}
+
+static bool
+must_yield_seat(TimestampTz now)
+{
+	bool is_wanted = my_seat->catalog_changed || processes_are_wanted();
+
+	if (watch.stall >= watch.terms.max_stall)
+		return is_wanted || watch.terms.has_neighbors;
+	if (watch.terms.has_neighbors)
+		is_wanted |= my_seat->wanted || now >= watch.terms.neighbors_due;
+	return is_wanted && now - watch.began >= watch.terms.max_length;
+}
+
+static bool
+must_yield_process(TimestampTz now)
+{
+	if (watch.terms.was_stuck && watch.stall >= SUSPICIOUS_STALL && registry->crowded)
+		return true;
+	if (!processes_are_wanted())
+		return false;
+	return watch.stall >= MAX_CROWDED_STALL ||
+		   now - Max(registry->wanted_since, watch.began) >= watch.terms.patience;
+}
+
+static Verdict
+judge(TimestampTz now, LockWaiters waiters)
+{
+	if (stall_timeout_ms > 0 && watch.stall >= stall_timeout_ms * INT64CONST(1000))
+		return VERDICT_STALLED;
+	if (must_yield_lock(waiters))
+		return waiters == WAITERS_FOR_VIEW ? VERDICT_VIEW_WANTED : VERDICT_LOCK_WANTED;
+	if (my_seat->kind == SEAT_SHARED && must_yield_seat(now))
+		return VERDICT_SEAT_WANTED;
+	if (seat_is_temporary(my_seat) && must_yield_process(now))
+		return VERDICT_PROCESS_WANTED;
+	return VERDICT_NONE;
+}
+
+/* A cancel that is still pending has met no check for interrupts, and an exit would meet none. */
+static void
+interrupt_turn(void)
+{
+	if (QueryCancelPending && watch.cancels > 0)
+		return;
+	if (watch.cancels++ < MAX_CANCELS)
+		QueryCancelPending = true;
+	else
+		ProcDiePending = true;
+	InterruptPending = true;
+}
+
+/* Runs in a signal handler. */
+static void
+take_sample(void)
+{
+	TimestampTz now = GetCurrentTimestamp();
+	LockWaiters waiters = my_seat->waiters;
+	Latch *launcher = registry->launcher;
+
+	if (!watch.active || fail_point_holds)
+		return;
+	if (watch.verdict == VERDICT_NONE)
+	{
+		watch.stall = made_progress() ? 0 : watch.stall + SAMPLE_INTERVAL;
+		watch.lock_delay = waiters >= WAITERS_FOR_TABLE ? watch.lock_delay + SAMPLE_INTERVAL : 0;
+		turn_should_end = waiters >= WAITERS_FOR_TABLE;
+		watch.verdict = judge(now, waiters);
+	}
+	if (watch.verdict != VERDICT_NONE)
+		interrupt_turn();
+	else if (now - watch.began >= ASK_AFTER && launcher != NULL)
+	{
+		my_seat->asks_for_waiters = true;
+		SetLatch(launcher);
+	}
+}
+
+void
+watch_init(void)
+{
+	timer = RegisterTimeout(USER_TIMEOUT, take_sample);
+}
+
+void
+watch_start(const TurnTerms *terms)
+{
+	TimestampTz now = GetCurrentTimestamp();
+
+	my_seat->definition = terms->definition;
+	my_seat->waiters = WAITERS_NONE;
+	turn_should_end = false;
+	watch = (Watch){.active = true, .terms = *terms, .began = now};
+	enable_timeout_every(timer, now + SAMPLE_INTERVAL, SAMPLE_MS);
+}
+
+void
+watch_stop(void)
+{
+	if (!watch.active)
+		return;
+	watch.active = false;
+	disable_timeout(timer, false);
+	if (watch.verdict != VERDICT_NONE)
+		QueryCancelPending = false;
+	report = (TurnReport){.verdict = watch.verdict,
+						  .length = Max(report.length, GetCurrentTimestamp() - watch.began),
+						  .stall = watch.stall};
+}
+
+void
+watch_finish(void)
+{
+	disable_timeout(timer, false);
+
+	/* If the first cancel has not been acted on, nothing was disturbed, and the work is done. */
+	if (watch.cancels == 1 && QueryCancelPending)
+	{
+		QueryCancelPending = false;
+		watch.verdict = VERDICT_NONE;
+	}
+	watch_stop();
+	if (watch.verdict != VERDICT_NONE)
+		ereport(ERROR, errcode(ERRCODE_QUERY_CANCELED),
+				errmsg("canceling a batch in which a function trapped a cancel request"));
+}
+
+TurnReport
+watch_take_report(void)
+{
+	TurnReport taken = report;
+
+	report = (TurnReport){0};
+	return taken;
+}
