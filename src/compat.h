@@ -44,7 +44,19 @@
 	DefineIndex(table, statement, index, parent, constraint, __VA_ARGS__)
 #define make_range(type, lower, upper, empty, context) make_range(type, lower, upper, empty)
 #define RelationGetFileNumber(relation) ((relation)->rd_node.relNode)
+#define IndexIsSummarizing(index) false
+typedef enum TU_UpdateIndexes
+{
+	TU_None,
+	TU_All,
+	TU_Summarizing
+} TU_UpdateIndexes;
+#define heap_update_row(table, place, tuple, indexes) \
+	(simple_heap_update(table, place, tuple), \
+	 *(indexes) = HeapTupleIsHeapOnly(tuple) ? TU_None : TU_All)
 #else
+#define heap_update_row simple_heap_update
+#define IndexIsSummarizing(index) ((index)->rd_indam->amsummarizing)
 #define RelationGetFileNumber(relation) ((relation)->rd_locator.relNumber)
 #endif
 
@@ -64,6 +76,7 @@
 
 #if PG_VERSION_NUM < 170000
 #define _bt_get_endpoint(index, level, rightmost) _bt_get_endpoint(index, level, rightmost, NULL)
+#define index_insert_cleanup(index, info) ((void) 0)
 #define WaitEventExtensionNew(name) PG_WAIT_EXTENSION
 #define CreateWaitEventSet(owner, count) CreateWaitEventSet(CurrentMemoryContext, count)
 #endif

@@ -1,6 +1,11 @@
 /*
  * tables.h
- *		Direct access to the extension's own tables, which ordinary roles have no rights on.
+ *		The one way to the extension's own tables, which ordinary roles have no rights on.
+ *
+ * Open a table with AccessShareLock to read it, and release the lock on closing it, so that a long
+ * transaction does not keep a VACUUM FULL, and all writers behind that, waiting. Open it with
+ * RowExclusiveLock to write it, and keep the lock. No function here needs an active snapshot.
+ * table_row.h has the same by column names.
  */
 #ifndef WINDOWSTREAM_TABLES_H
 #define WINDOWSTREAM_TABLES_H
@@ -9,6 +14,7 @@
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/indexing.h"
+#include "executor/tuptable.h"
 #include "utils/rel.h"
 
 extern Oid extension_relation(const char *name);
@@ -16,7 +22,35 @@ extern Relation extension_table_open(const char *name, LOCKMODE mode);
 extern Oid extension_table_key(Relation table);
 extern SysScanDesc extension_table_scan(Relation table, Snapshot snapshot, int nkeys,
 										const int64 *keys);
+
+/* A scan in the order of the primary key. It takes no predicate locks. */
+typedef struct ExtensionScan ExtensionScan;
+
+/* Of the rows whose first columns, all integers, equal the keys. A NULL snapshot is a new one. */
+extern ExtensionScan *extension_scan_begin(Relation table, Snapshot snapshot, int nkeys,
+										   const int64 *keys);
+
+/* The same where the column after the keys, a bigint, is from "first" to "last". */
+extern ExtensionScan *extension_scan_range(Relation table, Snapshot snapshot, int nkeys,
+										   const int64 *keys, int64 first, int64 last);
+
+/* These return NULL at the end. A row lasts until the scan's next step. */
+extern HeapTuple extension_scan_next(ExtensionScan *scan);
+extern TupleTableSlot *extension_scan_step(ExtensionScan *scan, ScanDirection direction);
+
+/* For a new scan whose snapshot is not MVCC: the last index entry's row, or NULL if it is dead. */
+extern TupleTableSlot *extension_scan_last_entry(ExtensionScan *scan);
+extern void extension_scan_end(ExtensionScan *scan);
+
+/* These keep every index up to date, and set the tuple's t_self. */
+extern void extension_tuple_insert(Relation table, HeapTuple tuple);
+extern void extension_tuple_update(Relation table, ItemPointer place, HeapTuple tuple);
+extern void extension_tuple_delete(Relation table, ItemPointer place);
+
+/* Takes a value for each of the table's columns. */
 extern void extension_table_insert(Relation table, Datum *values, bool *nulls);
+
+/* Deletes what a scan would find now, whatever the transaction's snapshot. Returns how many. */
 extern int64 extension_table_delete(Relation table, int nkeys, const int64 *keys);
 
 #endif

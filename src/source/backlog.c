@@ -15,7 +15,7 @@
 #include "utils/wait_event.h"
 
 #include "catalog/tables.h"
-#include "source/source.h"
+#include "ops/monitor.h"
 #include "shmem/registry.h"
 #include "source/backlog.h"
 #include "source/position.h"
@@ -171,13 +171,14 @@ backlog_pace_writer(int32 stream_id, int64 bytes_before, int64 bytes_after)
 	MemoryContextDelete(scratch);
 }
 
-/* Counters are open to all, as those of pg_stat_user_tables are. */
+/* A stranger gets NULLs, not an error: stats may call this before it leaves the view out. */
 Datum
 windowstream_backlog(PG_FUNCTION_ARGS)
 {
 	View *view = view_find(PG_GETARG_OID(0), GetActiveSnapshot());
 	QueueTotals backlog = {0};
-	bool known = view != NULL && measure(view, GetActiveSnapshot(), &backlog);
+	bool known =
+		view != NULL && view_may_be_monitored(view) && measure(view, GetActiveSnapshot(), &backlog);
 	Datum values[] = {Int64GetDatum(backlog.rows), Int64GetDatum(backlog.bytes)};
 	bool nulls[] = {!known, !known};
 	TupleDesc columns;

@@ -9,22 +9,18 @@
 
 #include <sched.h>
 
-#include "access/heapam.h"
-#include "access/heaptoast.h"
 #include "access/xact.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
-#include "utils/fmgroids.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/tables.h"
-#include "compat.h"
+#include "catalog/table_row.h"
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/queue.h"
-#include "util/bytes.h"
+#include "source/stream.h"
 
-/* Columns, from zero. A floor has the first four of a commit. */
+/* Columns, from zero. Every transaction passes here, so they are not looked up by name. */
 enum
 {
 	COMMIT_STREAM,
@@ -35,6 +31,7 @@ enum
 	COMMIT_SPOOL,
 	COMMIT_PARTS,
 	COMMIT_CHUNK,
+	COMMIT_FOLLOWS, /* absent until the update from release 1.0 */
 	COMMIT_COLUMNS
 };
 
@@ -52,34 +49,18 @@ enum
 #define LOCK_TRIES 20
 
 static void
-scan_open(QueueScan *scan, const char *name, LOCKMODE mode, Snapshot snapshot)
+scan_begin(QueueScan *scan, const char *name, int64 key, int64 first, int64 last, Snapshot snapshot)
 {
 	InitDirtySnapshot(scan->dirty);
-	scan->table = extension_table_open(name, mode);
-	if (!scan->table->rd_indexvalid)
-		list_free(RelationGetIndexList(scan->table));
-	scan->index = index_open(scan->table->rd_pkindex, mode);
-	scan->slot = table_slot_create(scan->table, NULL);
-	scan->scan =
-		index_beginscan(scan->table, scan->index, snapshot ? snapshot : &scan->dirty, NULL, 3, 0);
-}
-
-static void
-scan_seek(QueueScan *scan, RegProcedure equality, Datum owner, int64 first, int64 last)
-{
-	ScanKeyData keys[3];
-
-	ScanKeyInit(&keys[0], 1, BTEqualStrategyNumber, equality, owner);
-	ScanKeyInit(&keys[1], 2, BTGreaterEqualStrategyNumber, F_INT8GE, Int64GetDatum(first));
-	ScanKeyInit(&keys[2], 2, BTLessEqualStrategyNumber, F_INT8LE, Int64GetDatum(last));
-	index_rescan(scan->scan, keys, lengthof(keys), NULL, 0);
+	scan->table = extension_table_open(name, AccessShareLock);
+	scan->rows =
+		extension_scan_range(scan->table, snapshot ? snapshot : &scan->dirty, 1, &key, first, last);
 }
 
 void
 commit_scan_begin(QueueScan *scan, int32 stream_id, int64 first, int64 last, Snapshot snapshot)
 {
-	scan_open(scan, "queue_commits", AccessShareLock, snapshot);
-	scan_seek(scan, F_INT4EQ, Int32GetDatum(stream_id), first, last);
+	scan_begin(scan, "queue_commits", stream_id, first, last, snapshot);
 }
 
 static QueueTotals
@@ -89,33 +70,41 @@ totals_from(const Datum *values)
 						 DatumGetInt64(values[COMMIT_BYTES])};
 }
 
-bool
-commit_scan_next(QueueScan *scan, ScanDirection direction, QueuedCommit *commit)
+int32
+commit_from_slot(TupleTableSlot *slot, QueuedCommit *commit)
 {
-	const Datum *values = scan->slot->tts_values;
+	const Datum *values = slot->tts_values;
 
-	if (!index_getnext_slot(scan->scan, direction, scan->slot))
-		return false;
-	slot_getallattrs(scan->slot);
+	slot_getallattrs(slot);
 	*commit = (QueuedCommit){.totals = totals_from(values),
 							 .committed_at = DatumGetTimestampTz(values[COMMIT_TIME]),
 							 .spool = DatumGetInt64(values[COMMIT_SPOOL]),
 							 .nparts = DatumGetInt64(values[COMMIT_PARTS]),
-							 .chunk = values[COMMIT_CHUNK]};
+							 .chunk = values[COMMIT_CHUNK],
+							 .follows_commit = slot->tts_nvalid > COMMIT_FOLLOWS &&
+											   DatumGetBool(values[COMMIT_FOLLOWS])};
+	return DatumGetInt32(values[COMMIT_STREAM]);
+}
+
+bool
+commit_scan_next(QueueScan *scan, ScanDirection direction, QueuedCommit *commit)
+{
+	if ((scan->slot = extension_scan_step(scan->rows, direction)) == NULL)
+		return false;
+	(void) commit_from_slot(scan->slot, commit);
 	return true;
 }
 
 void
 part_scan_begin(QueueScan *scan, int64 spool, int64 first, Snapshot snapshot)
 {
-	scan_open(scan, "queue_parts", AccessShareLock, snapshot);
-	scan_seek(scan, F_INT8EQ, Int64GetDatum(spool), first, QUEUE_END);
+	scan_begin(scan, "queue_parts", spool, first, QUEUE_END, snapshot);
 }
 
 bool
 part_scan_next(QueueScan *scan, ScanDirection direction, int64 *part, Datum *chunk)
 {
-	if (!index_getnext_slot(scan->scan, direction, scan->slot))
+	if ((scan->slot = extension_scan_step(scan->rows, direction)) == NULL)
 		return false;
 	slot_getallattrs(scan->slot);
 	*part = DatumGetInt64(scan->slot->tts_values[PART_NUMBER]);
@@ -123,20 +112,29 @@ part_scan_next(QueueScan *scan, ScanDirection direction, int64 *part, Datum *chu
 	return true;
 }
 
+Datum
+part_scan_require(QueueScan *scan, int64 part)
+{
+	int64 found;
+	Datum chunk;
+
+	if (!part_scan_next(scan, ForwardScanDirection, &found, &chunk) || found != part)
+		report_missing_part("next queued chunk");
+	return chunk;
+}
+
 /* Deletes the row last returned. The caller has locked the table for that. */
 void
 queue_scan_delete(QueueScan *scan)
 {
-	simple_heap_delete(scan->table, &scan->slot->tts_tid);
+	extension_tuple_delete(scan->table, &scan->slot->tts_tid);
 }
 
 void
 queue_scan_end(QueueScan *scan)
 {
-	index_endscan(scan->scan);
-	ExecDropSingleTupleTableSlot(scan->slot);
-	index_close(scan->index, NoLock);
-	table_close(scan->table, NoLock);
+	extension_scan_end(scan->rows);
+	table_close(scan->table, AccessShareLock);
 }
 
 bool
@@ -154,31 +152,20 @@ queue_find_last(int32 stream_id, int64 first, int64 last, Snapshot snapshot, Que
 	return found;
 }
 
-static void
-set_totals(Datum *values, int32 stream_id, QueueTotals totals)
-{
-	values[COMMIT_STREAM] = Int32GetDatum(stream_id);
-	values[COMMIT_NUMBER] = Int64GetDatum(totals.number);
-	values[COMMIT_ROWS] = Int64GetDatum(totals.rows);
-	values[COMMIT_BYTES] = Int64GetDatum(totals.bytes);
-}
-
 bool
 queue_read_floor(int32 stream_id, Snapshot snapshot, QueueTotals *floor)
 {
 	Relation table = extension_table_open("queue_floors", AccessShareLock);
 	int64 key = stream_id;
-	SysScanDesc scan = extension_table_scan(table, snapshot, 1, &key);
-	HeapTuple tuple = systable_getnext(scan);
-	Datum values[COMMIT_COLUMNS] = {0};
-	bool nulls[COMMIT_COLUMNS];
+	TableRow *row = table_row_find(table, snapshot, 1, &key);
 
-	if (tuple != NULL)
-		heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
-	*floor = totals_from(values);
-	systable_endscan(scan);
-	table_close(table, NoLock);
-	return tuple != NULL;
+	*floor = (QueueTotals){0};
+	if (row != NULL)
+		*floor = (QueueTotals){DatumGetInt64(table_row_get(row, "number")),
+							   DatumGetInt64(table_row_get(row, "total_rows")),
+							   DatumGetInt64(table_row_get(row, "total_bytes"))};
+	table_close(table, AccessShareLock);
+	return row != NULL;
 }
 
 void
@@ -186,50 +173,42 @@ queue_write_floor(int32 stream_id, QueueTotals floor)
 {
 	Relation table = extension_table_open("queue_floors", RowExclusiveLock);
 	int64 key = stream_id;
-	SysScanDesc scan = extension_table_scan(table, NULL, 1, &key);
-	HeapTuple old = systable_getnext(scan);
-	Datum values[COMMIT_COLUMNS];
-	bool nulls[COMMIT_COLUMNS] = {0};
+	TableRow *row = table_row_find(table, NULL, 1, &key);
 
-	set_totals(values, stream_id, floor);
-	if (old == NULL)
-		extension_table_insert(table, values, nulls);
-	else
-		CatalogTupleUpdate(table, &old->t_self,
-						   heap_form_tuple(RelationGetDescr(table), values, nulls));
-	systable_endscan(scan);
+	if (row == NULL)
+		row = table_row_create(table);
+	table_row_set(row, "stream_id", Int32GetDatum(stream_id));
+	table_row_set(row, "number", Int64GetDatum(floor.number));
+	table_row_set(row, "total_rows", Int64GetDatum(floor.rows));
+	table_row_set(row, "total_bytes", Int64GetDatum(floor.bytes));
+	table_row_store(row);
 	table_close(table, NoLock);
 }
 
-/* The key is the row's first two columns. */
 static void
-insert_row(Relation table, Relation index, Datum *values)
+insert_row(Relation table, Datum *values, int nvalues)
 {
 	bool nulls[COMMIT_COLUMNS] = {0};
-	HeapTuple tuple = heap_form_tuple(RelationGetDescr(table), values, nulls);
 
-	/* Storing a value out of line takes a snapshot, and a commit has none left. */
-	bool needs_snapshot = tuple->t_len > TOAST_TUPLE_THRESHOLD && !ActiveSnapshotSet();
-
-	if (needs_snapshot)
-		PushActiveSnapshot(GetTransactionSnapshot());
-	simple_heap_insert(table, tuple);
-	if (needs_snapshot)
-		PopActiveSnapshot();
-	(void) index_insert(index, values, nulls, &tuple->t_self, table, UNIQUE_CHECK_YES, false, NULL);
-	heap_freetuple(tuple);
+	if (RelationGetNumberOfAttributes(table) > nvalues)
+		elog(ERROR, "table \"%s\" has unknown columns", RelationGetRelationName(table));
+	extension_table_insert(table, values, nulls);
 }
 
-static void
-insert_commit(QueueScan *scan, int32 stream_id, const QueuedCommit *commit)
+void
+queue_store_commit(Relation table, int32 stream_id, const QueuedCommit *commit)
 {
-	Datum values[COMMIT_COLUMNS] = {[COMMIT_TIME] = TimestampTzGetDatum(commit->committed_at),
+	Datum values[COMMIT_COLUMNS] = {[COMMIT_STREAM] = Int32GetDatum(stream_id),
+									[COMMIT_NUMBER] = Int64GetDatum(commit->totals.number),
+									[COMMIT_ROWS] = Int64GetDatum(commit->totals.rows),
+									[COMMIT_BYTES] = Int64GetDatum(commit->totals.bytes),
+									[COMMIT_TIME] = TimestampTzGetDatum(commit->committed_at),
 									[COMMIT_SPOOL] = Int64GetDatum(commit->spool),
 									[COMMIT_PARTS] = Int64GetDatum(commit->nparts),
-									[COMMIT_CHUNK] = commit->chunk};
+									[COMMIT_CHUNK] = commit->chunk,
+									[COMMIT_FOLLOWS] = BoolGetDatum(commit->follows_commit)};
 
-	set_totals(values, stream_id, commit->totals);
-	insert_row(scan->table, scan->index, values);
+	insert_row(table, values, COMMIT_COLUMNS);
 }
 
 bool
@@ -243,16 +222,16 @@ queue_commits_are_loaded(Snapshot snapshot)
 void
 queue_create(int32 stream_id)
 {
-	QueueScan scan;
+	Relation table;
 	QueuedCommit marker = {.totals.number = stream_id,
 						   .chunk = PointerGetDatum(cstring_to_text(""))};
 
 	queue_write_floor(stream_id, (QueueTotals){0});
 	if (queue_commits_are_loaded(SnapshotSelf))
 		return;
-	scan_open(&scan, "queue_commits", RowExclusiveLock, NULL);
-	insert_commit(&scan, MARKER_STREAM, &marker);
-	queue_scan_end(&scan);
+	table = extension_table_open("queue_commits", RowExclusiveLock);
+	queue_store_commit(table, MARKER_STREAM, &marker);
+	table_close(table, NoLock);
 }
 
 void
@@ -268,35 +247,46 @@ queue_destroy(int32 stream_id)
 void
 queue_append_part(int64 spool, int64 part, Datum chunk)
 {
-	QueueScan scan;
+	Relation table = extension_table_open("queue_parts", RowExclusiveLock);
 	Datum values[PART_COLUMNS] = {Int64GetDatum(spool), Int64GetDatum(part), chunk};
 
-	scan_open(&scan, "queue_parts", RowExclusiveLock, NULL);
-	insert_row(scan.table, scan.index, values);
-	queue_scan_end(&scan);
+	insert_row(table, values, PART_COLUMNS);
+	table_close(table, NoLock);
 }
 
 /* Looks at one index entry only, since all below a trimmed one are dead too. */
 static bool
-last_entry_is_live(QueueScan *scan, int32 stream_id, int64 first, QueueTotals *totals)
+last_entry_is_live(Relation table, int64 stream_id, int64 first, QueueTotals *totals,
+				   bool *committed)
 {
-	scan_seek(scan, F_INT4EQ, Int32GetDatum(stream_id), first, QUEUE_END);
-	if (index_getnext_tid(scan->scan, BackwardScanDirection) == NULL ||
-		!index_fetch_heap(scan->scan, scan->slot))
-		return false;
-	slot_getsomeattrs(scan->slot, COMMIT_BYTES + 1);
-	*totals = totals_from(scan->slot->tts_values);
-	return true;
+	SnapshotData dirty;
+	ExtensionScan *scan;
+	TupleTableSlot *slot;
+
+	InitDirtySnapshot(dirty);
+	scan = extension_scan_range(table, &dirty, 1, &stream_id, first, QUEUE_END);
+	if ((slot = extension_scan_last_entry(scan)) != NULL)
+	{
+		slot_getsomeattrs(slot, COMMIT_BYTES + 1);
+		*totals = totals_from(slot->tts_values);
+		*committed = !TransactionIdIsValid(dirty.xmin);
+	}
+	extension_scan_end(scan);
+	return slot != NULL;
 }
 
-/* Of the highest commit that is not aborted. Trimming may go on meanwhile. */
+/*
+ * Of the highest commit that is not aborted, and whether that is known to have committed. Trimming
+ * may go on meanwhile.
+ */
 static QueueTotals
-last_totals(QueueScan *scan, int32 stream_id, int64 probably_from)
+last_totals(Relation table, int32 stream_id, int64 probably_from, bool *committed)
 {
 	QueueTotals totals;
 
-	if (last_entry_is_live(scan, stream_id, probably_from, &totals))
+	if (last_entry_is_live(table, stream_id, probably_from, &totals, committed))
 		return totals;
+	*committed = false;
 	(void) queue_read_floor(stream_id, NULL, &totals);
 	if (!queue_find_last(stream_id, totals.number + 1, QUEUE_END, NULL, &totals))
 		(void) queue_read_floor(stream_id, NULL, &totals);
@@ -329,21 +319,24 @@ queue_append_commit(int32 stream_id, QueuedCommit *commit)
 		int64 number;
 	} recent[16];
 	int place = stream_id % (int) lengthof(recent);
-	QueueScan scan;
+	Relation table = extension_table_open("queue_commits", RowExclusiveLock);
 	QueueTotals last;
 
+	/* Storing the row takes both of these, and other writers need not wait for them. */
 	(void) GetCurrentTransactionId();
-	scan_open(&scan, "queue_commits", RowExclusiveLock, NULL);
-	lock_numbering(scan.table, stream_id);
-	last = last_totals(&scan, stream_id,
-					   recent[place].stream_id == stream_id ? recent[place].number : 0);
+	PushActiveSnapshot(GetTransactionSnapshot());
+	lock_numbering(table, stream_id);
+	last = last_totals(table, stream_id,
+					   recent[place].stream_id == stream_id ? recent[place].number : 0,
+					   &commit->follows_commit);
 	commit->totals = (QueueTotals){last.number + 1, last.rows + commit->totals.rows,
 								   last.bytes + commit->totals.bytes};
 	commit->committed_at = clock_now();
 	fail_point("capture.numbered");
-	insert_commit(&scan, stream_id, commit);
-	UnlockPage(scan.table, stream_id, ExclusiveLock);
-	queue_scan_end(&scan);
+	queue_store_commit(table, stream_id, commit);
+	UnlockPage(table, stream_id, ExclusiveLock);
+	PopActiveSnapshot();
+	table_close(table, NoLock);
 	recent[place].stream_id = stream_id;
 	recent[place].number = commit->totals.number;
 }

@@ -10,9 +10,9 @@
 #ifndef WINDOWSTREAM_QUEUE_H
 #define WINDOWSTREAM_QUEUE_H
 
-#include "access/genam.h"
 #include "datatype/timestamp.h"
-#include "executor/tuptable.h"
+
+#include "catalog/tables.h"
 
 #define QUEUE_END PG_INT64_MAX
 
@@ -30,16 +30,16 @@ typedef struct QueuedCommit
 	TimestampTz committed_at;
 	int64 spool; /* names the parts */
 	int64 nparts;
-	Datum chunk; /* comes after them */
+	Datum chunk;		 /* comes after them */
+	bool follows_commit; /* the number before this one is known not to have been aborted */
 } QueuedCommit;
 
 /* A scan of commits or of parts. What it returns lasts until its next step. */
 typedef struct QueueScan
 {
 	Relation table;
-	Relation index;
-	IndexScanDesc scan;
-	TupleTableSlot *slot;
+	ExtensionScan *rows;
+	TupleTableSlot *slot; /* the row last returned */
 	SnapshotData dirty;
 } QueueScan;
 
@@ -49,12 +49,21 @@ extern void commit_scan_begin(QueueScan *scan, int32 stream_id, int64 first, int
 extern bool commit_scan_next(QueueScan *scan, ScanDirection direction, QueuedCommit *commit);
 extern void part_scan_begin(QueueScan *scan, int64 spool, int64 first, Snapshot snapshot);
 extern bool part_scan_next(QueueScan *scan, ScanDirection direction, int64 *part, Datum *chunk);
+
+/* The next part of a forward scan, which must have this number. */
+extern Datum part_scan_require(QueueScan *scan, int64 part);
 extern void queue_scan_delete(QueueScan *scan);
 extern void queue_scan_end(QueueScan *scan);
 
 /* Finds the highest commit from "first" to "last", or leaves the totals as they are. */
 extern bool queue_find_last(int32 stream_id, int64 first, int64 last, Snapshot snapshot,
 							QueueTotals *totals);
+
+/* Takes apart a row of the table of commits, and returns its stream. */
+extern int32 commit_from_slot(TupleTableSlot *slot, QueuedCommit *commit);
+
+/* Stores a commit under the number that it has. */
+extern void queue_store_commit(Relation table, int32 stream_id, const QueuedCommit *commit);
 
 extern void queue_create(int32 stream_id);
 extern void queue_destroy(int32 stream_id); /* once it is empty */

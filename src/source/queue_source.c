@@ -4,7 +4,7 @@
  *
  * A backfill is one snapshot's view of the table. A transaction's rows and its place in the queue
  * become visible together, so the view then goes on with the commits that this snapshot did not
- *see.
+ * see.
  */
 #include "postgres.h"
 
@@ -172,15 +172,21 @@ queue_begin(Source *source)
 
 /* Moves the position up to a visible commit. Those skipped are in progress, or aborted for good. */
 static void
-pass_to(QueueSource *self, int64 number)
+pass_to(QueueSource *self, const QueuedCommit *visible)
 {
 	QueuePosition *position = &self->position;
+	int64 number = visible->totals.number;
 
 	if (unlikely(number > position->highest + 1))
 	{
 		QueueScan scan;
 		QueuedCommit commit;
 
+		if (visible->follows_commit)
+			ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED),
+					errmsg("the view's queue lacks a committed transaction"),
+					errhint("Run REINDEX TABLE windowstream.queue_commits. If that does not help, "
+							"drop the view with keep_results and create it again."));
 		commit_scan_begin(&scan, self->stream->id, position->highest + 1, number - 1, NULL);
 		while (commit_scan_next(&scan, ForwardScanDirection, &commit))
 			position_add_pending(position, commit.totals.number);
@@ -201,13 +207,8 @@ read_parts(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 	part_scan_begin(&scan, commit->spool, *next_part, self->snapshot);
 	for (; *next_part < commit->nparts && batch_has_room(batch); (*next_part)++)
 	{
-		int64 part;
-		Datum chunk;
-
 		CHECK_FOR_INTERRUPTS();
-		if (!part_scan_next(&scan, ForwardScanDirection, &part, &chunk) || part != *next_part)
-			report_missing_part("next queued chunk");
-		chunk_read(chunk, self->layout, batch);
+		chunk_read(part_scan_require(&scan, *next_part), self->layout, batch);
 	}
 	queue_scan_end(&scan);
 	return batch_has_room(batch);
@@ -291,7 +292,7 @@ read_new_commits(QueueSource *self, RowBatch *batch)
 		   (more = commit_scan_next(&scan, ForwardScanDirection, &commit)))
 	{
 		CHECK_FOR_INTERRUPTS();
-		pass_to(self, commit.totals.number);
+		pass_to(self, &commit);
 		if (batch != NULL)
 			read_commit(self, &commit, batch);
 	}

@@ -9,31 +9,21 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
-#include "catalog/tables.h"
+#include "catalog/table_row.h"
 #include "source/stream.h"
 
-#define MAX_COLUMNS 5
-
-typedef void *(*RowParser)(const Datum *values, const bool *nulls);
+typedef void *(*RowParser)(TableRow *row);
 
 /* Returns the row with this key, or all rows if there is none. */
 static List *
 read_rows(const char *name, const int64 *key, Snapshot snapshot, RowParser parse)
 {
 	Relation table = extension_table_open(name, AccessShareLock);
-	SysScanDesc scan = extension_table_scan(table, snapshot, key ? 1 : 0, key);
-	List *rows = NIL;
-	HeapTuple tuple;
+	List *rows = table_rows(table, snapshot, key ? 1 : 0, key);
+	ListCell *cell;
 
-	while ((tuple = systable_getnext(scan)) != NULL)
-	{
-		Datum values[MAX_COLUMNS];
-		bool nulls[MAX_COLUMNS];
-
-		heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
-		rows = lappend(rows, parse(values, nulls));
-	}
-	systable_endscan(scan);
+	foreach(cell, rows)
+		lfirst(cell) = parse(lfirst(cell));
 	table_close(table, AccessShareLock);
 	return rows;
 }
@@ -46,30 +36,42 @@ read_row(const char *name, int64 key, Snapshot snapshot, RowParser parse)
 	return rows == NIL ? NULL : linitial(rows);
 }
 
-/* Deletes the row with this key, and inserts the values if there are any. */
-static void
-replace_row(const char *name, int64 key, Datum *values, bool *nulls)
+/* Opens the table, and deletes the row with this key. */
+static Relation
+begin_change(const char *name, int64 key)
 {
 	Relation table = extension_table_open(name, RowExclusiveLock);
 
 	(void) extension_table_delete(table, 1, &key);
-	if (values != NULL)
-		extension_table_insert(table, values, nulls);
+	return table;
+}
+
+static void
+finish_change(Relation table)
+{
 	table_close(table, NoLock);
 	CommandCounterIncrement();
 }
 
+static ArrayIterator
+iterate_column(TableRow *row, const char *column)
+{
+	Datum array = table_row_get(row, column);
+
+	return array_create_iterator(DatumGetArrayTypeP(array), 0, NULL);
+}
+
 static void *
-parse_stream(const Datum *values, const bool *nulls)
+parse_stream(TableRow *row)
 {
 	Stream *stream = palloc(sizeof(Stream));
-	ArrayIterator columns = array_create_iterator(DatumGetArrayTypeP(values[3]), 0, NULL);
+	ArrayIterator columns = iterate_column(row, "columns");
 	Datum name;
 	bool isnull;
 
-	*stream = (Stream){.id = DatumGetInt32(values[0]),
-					   .epoch = DatumGetInt32(values[1]),
-					   .relation = nulls[2] ? InvalidOid : DatumGetObjectId(values[2])};
+	*stream = (Stream){.id = DatumGetInt32(table_row_get(row, "stream_id")),
+					   .epoch = DatumGetInt32(table_row_get(row, "epoch")),
+					   .relation = DatumGetObjectId(table_row_get(row, "stream"))};
 	while (array_iterate(columns, &name, &isnull))
 		stream->columns = lappend(stream->columns, isnull ? NULL : TextDatumGetCString(name));
 	return stream;
@@ -91,9 +93,7 @@ void
 stream_store(const Stream *stream)
 {
 	ArrayBuildState *columns = initArrayResult(TEXTOID, CurrentMemoryContext, false);
-	Datum values[MAX_COLUMNS] = {Int32GetDatum(stream->id), Int32GetDatum(stream->epoch),
-								 ObjectIdGetDatum(stream->relation)};
-	bool nulls[MAX_COLUMNS] = {[2] = !OidIsValid(stream->relation)};
+	TableRow *row = table_row_create(begin_change("streams", stream->id));
 	ListCell *cell;
 
 	foreach(cell, stream->columns)
@@ -103,14 +103,19 @@ stream_store(const Stream *stream)
 		(void) accumArrayResult(columns, name ? CStringGetTextDatum(name) : (Datum) 0, name == NULL,
 								TEXTOID, CurrentMemoryContext);
 	}
-	values[3] = makeArrayResult(columns, CurrentMemoryContext);
-	replace_row("streams", stream->id, values, nulls);
+	table_row_set(row, "stream_id", Int32GetDatum(stream->id));
+	table_row_set(row, "epoch", Int32GetDatum(stream->epoch));
+	if (OidIsValid(stream->relation))
+		table_row_set(row, "stream", ObjectIdGetDatum(stream->relation));
+	table_row_set(row, "columns", makeArrayResult(columns, CurrentMemoryContext));
+	table_row_store(row);
+	finish_change(row->table);
 }
 
 void
 stream_delete(int32 id)
 {
-	replace_row("streams", id, NULL, NULL);
+	finish_change(begin_change("streams", id));
 }
 
 int
@@ -127,17 +132,17 @@ stream_tag(const Stream *stream, const char *column)
 }
 
 static void *
-parse_reader(const Datum *values, const bool *nulls)
+parse_reader(TableRow *row)
 {
 	StreamReader *reader = palloc(sizeof(StreamReader));
-	ArrayIterator tags = array_create_iterator(DatumGetArrayTypeP(values[4]), 0, NULL);
+	ArrayIterator tags = iterate_column(row, "tags");
 	Datum tag;
 	bool isnull;
 
-	*reader = (StreamReader){.view_id = DatumGetInt32(values[0]),
-							 .stream_id = DatumGetInt32(values[1]),
-							 .start = DatumGetInt64(values[2]),
-							 .epoch = DatumGetInt32(values[3])};
+	*reader = (StreamReader){.view_id = DatumGetInt32(table_row_get(row, "view_id")),
+							 .stream_id = DatumGetInt32(table_row_get(row, "stream_id")),
+							 .start = DatumGetInt64(table_row_get(row, "start")),
+							 .epoch = DatumGetInt32(table_row_get(row, "epoch"))};
 	while (array_iterate(tags, &tag, &isnull))
 		reader->tags = lappend_int(reader->tags, DatumGetInt32(tag));
 	return reader;
@@ -167,22 +172,25 @@ void
 stream_reader_store(const StreamReader *reader)
 {
 	ArrayBuildState *tags = initArrayResult(INT4OID, CurrentMemoryContext, false);
-	Datum values[MAX_COLUMNS] = {Int32GetDatum(reader->view_id), Int32GetDatum(reader->stream_id),
-								 Int64GetDatum(reader->start), Int32GetDatum(reader->epoch)};
-	bool nulls[MAX_COLUMNS] = {0};
+	TableRow *row = table_row_create(begin_change("stream_readers", reader->view_id));
 	ListCell *cell;
 
 	foreach(cell, reader->tags)
 		(void) accumArrayResult(tags, Int32GetDatum(lfirst_int(cell)), false, INT4OID,
 								CurrentMemoryContext);
-	values[4] = makeArrayResult(tags, CurrentMemoryContext);
-	replace_row("stream_readers", reader->view_id, values, nulls);
+	table_row_set(row, "view_id", Int32GetDatum(reader->view_id));
+	table_row_set(row, "stream_id", Int32GetDatum(reader->stream_id));
+	table_row_set(row, "start", Int64GetDatum(reader->start));
+	table_row_set(row, "epoch", Int32GetDatum(reader->epoch));
+	table_row_set(row, "tags", makeArrayResult(tags, CurrentMemoryContext));
+	table_row_store(row);
+	finish_change(row->table);
 }
 
 void
 stream_reader_delete(int32 view_id)
 {
-	replace_row("stream_readers", view_id, NULL, NULL);
+	finish_change(begin_change("stream_readers", view_id));
 }
 
 void

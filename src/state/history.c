@@ -9,21 +9,20 @@
 
 #include "utils/snapmgr.h"
 
-#include "catalog/tables.h"
+#include "catalog/table_row.h"
 #include "shmem/registry.h"
 #include "state/history.h"
 
 #define MINUTES_KEPT (24 * 60)
-#define MINUTE_COLUMN 2
 
 static bool
 has_sample(Relation table, int32 view_id, int64 minute)
 {
 	int64 keys[] = {view_id, minute};
-	SysScanDesc scan = extension_table_scan(table, SnapshotSelf, lengthof(keys), keys);
-	bool found = systable_getnext(scan) != NULL;
+	ExtensionScan *scan = extension_scan_begin(table, SnapshotSelf, lengthof(keys), keys);
+	bool found = extension_scan_next(scan) != NULL;
 
-	systable_endscan(scan);
+	extension_scan_end(scan);
 	return found;
 }
 
@@ -31,15 +30,13 @@ static void
 remove_samples(Relation table, int32 view_id, int64 until_minute)
 {
 	int64 key = view_id;
-	SysScanDesc scan = extension_table_scan(table, SnapshotSelf, 1, &key);
+	ExtensionScan *scan =
+		extension_scan_range(table, SnapshotSelf, 1, &key, PG_INT64_MIN, until_minute);
 	HeapTuple tuple;
-	bool isnull;
 
-	while ((tuple = systable_getnext(scan)) != NULL &&
-		   DatumGetInt64(heap_getattr(tuple, MINUTE_COLUMN, table->rd_att, &isnull)) <=
-			   until_minute)
-		CatalogTupleDelete(table, &tuple->t_self);
-	systable_endscan(scan);
+	while ((tuple = extension_scan_next(scan)) != NULL)
+		extension_tuple_delete(table, &tuple->t_self);
+	extension_scan_end(scan);
 }
 
 void
@@ -52,30 +49,38 @@ history_record(const Progress *progress, const ProgressCounters *before, const S
 
 	if (!has_sample(table, progress->view_id, minute))
 	{
-		/* In the order of the table's columns, which are all passed by value. */
-		Datum values[] = {progress->view_id,
-						  minute,
-						  after->generation,
-						  now,
-						  after->watermark,
-						  after->rows_read > before->rows_read ? after->last_commit_at : TIME_MIN,
-						  totals->nkeys,
-						  totals->npanes,
-						  totals->used_bytes + totals->spilled_bytes,
-						  totals->spilled_bytes,
-						  totals->saved_bytes,
-						  before->rows_read,
-						  before->rows_written,
-						  before->quarantined[REASON_LATE],
-						  before->quarantined[REASON_PARTLY_LATE],
-						  before->quarantined[REASON_FUTURE],
-						  before->quarantined[REASON_INVALID_TIME],
-						  before->quarantined[REASON_NO_MATCH],
-						  before->quarantined[REASON_ERROR]};
-		bool nulls[lengthof(values)] = {0};
+		const struct
+		{
+			const char *name;
+			int64 value;
+		} columns[] = {
+			{"view_id", progress->view_id},
+			{"minute", minute},
+			{"generation", after->generation},
+			{"sampled_at", now},
+			{"watermark", after->watermark},
+			{"last_commit_at",
+			 after->rows_read > before->rows_read ? after->last_commit_at : TIME_MIN},
+			{"open_keys", totals->nkeys},
+			{"open_windows", totals->npanes},
+			{"state_bytes", totals->used_bytes + totals->spilled_bytes},
+			{"spilled_bytes", totals->spilled_bytes},
+			{"checkpoint_bytes", totals->saved_bytes},
+			{"rows_read", before->rows_read},
+			{"rows_written", before->rows_written},
+			{"late", before->quarantined[REASON_LATE]},
+			{"partly_late", before->quarantined[REASON_PARTLY_LATE]},
+			{"future", before->quarantined[REASON_FUTURE]},
+			{"invalid_time", before->quarantined[REASON_INVALID_TIME]},
+			{"no_match", before->quarantined[REASON_NO_MATCH]},
+			{"error", before->quarantined[REASON_ERROR]},
+		};
+		TableRow *row = table_row_create(table);
 
+		for (int i = 0; i < (int) lengthof(columns); i++)
+			table_row_set(row, columns[i].name, Int64GetDatum(columns[i].value));
 		remove_samples(table, progress->view_id, minute - MINUTES_KEPT);
-		extension_table_insert(table, values, nulls);
+		table_row_store(row);
 	}
 	table_close(table, NoLock);
 }

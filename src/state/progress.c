@@ -8,21 +8,11 @@
 #include "access/xact.h"
 #include "storage/bufmgr.h"
 #include "storage/smgr.h"
-#include "utils/builtins.h"
+#include "utils/snapmgr.h"
 
-#include "catalog/tables.h"
+#include "catalog/table_row.h"
 #include "compat.h"
 #include "state/progress.h"
-
-#define NUM_COUNTERS ((int) (sizeof(ProgressCounters) / sizeof(int64)))
-
-/* Columns, from zero. */
-#define FIRST_COUNTER 1
-#define POSITION (FIRST_COUNTER + NUM_COUNTERS)
-#define TIMELINE (POSITION + 1)
-#define DIRECTORY (POSITION + 2)
-#define HOLDING_VALUE (POSITION + 3)
-#define NUM_COLUMNS (POSITION + 4)
 
 /*
  * Updates keep a row on its page. One that an old snapshot has pushed far into the table is now
@@ -31,21 +21,101 @@
 #define MOVE_INTERVAL 128
 #define SETTLED_BLOCKS 16
 
-static HeapTuple
-form_row(Relation table, const Progress *progress)
-{
-	Datum values[NUM_COLUMNS] = {Int32GetDatum(progress->view_id)};
-	bool nulls[NUM_COLUMNS] = {0};
+/* The table's first columns. */
+#define VIEW_ID_COLUMN 1
+#define GENERATION_COLUMN 2
 
-	memcpy(&values[FIRST_COUNTER], &progress->counters, sizeof(ProgressCounters));
-	values[POSITION] = progress->position;
-	values[TIMELINE] = progress->timeline;
-	values[DIRECTORY] = progress->directory;
-	values[HOLDING_VALUE] =
-		progress->holding_value ? CStringGetTextDatum(progress->holding_value) : 0;
-	for (int i = POSITION; i < NUM_COLUMNS; i++)
-		nulls[i] = values[i] == 0;
-	return heap_form_tuple(RelationGetDescr(table), values, nulls);
+typedef struct ProgressColumn
+{
+	const char *name;
+	Size offset; /* in Progress */
+} ProgressColumn;
+
+/* Each is a bigint or a timestamptz. */
+static const ProgressColumn counter_columns[] = {
+	{"generation", offsetof(Progress, counters.generation)},
+	{"watermark", offsetof(Progress, counters.watermark)},
+	{"closed_until", offsetof(Progress, counters.closed_until)},
+	{"newest_time", offsetof(Progress, counters.newest_time)},
+	{"next_due", offsetof(Progress, counters.next_due)},
+	{"partial_until", offsetof(Progress, counters.partial_until)},
+	{"removed_until", offsetof(Progress, counters.removed_until)},
+	{"last_commit_at", offsetof(Progress, counters.last_commit_at)},
+	{"current_delay", offsetof(Progress, counters.current_delay)},
+	{"holding_shard", offsetof(Progress, counters.holding_shard)},
+	{"rows_read", offsetof(Progress, counters.rows_read)},
+	{"rows_written", offsetof(Progress, counters.rows_written)},
+	{"open_keys", offsetof(Progress, counters.open_keys)},
+	{"open_windows", offsetof(Progress, counters.open_windows)},
+	{"updates", offsetof(Progress, counters.updates)},
+	{"deletes", offsetof(Progress, counters.deletes)},
+	{"truncates", offsetof(Progress, counters.truncates)},
+	{"late", offsetof(Progress, counters.quarantined[REASON_LATE])},
+	{"partly_late", offsetof(Progress, counters.quarantined[REASON_PARTLY_LATE])},
+	{"future", offsetof(Progress, counters.quarantined[REASON_FUTURE])},
+	{"invalid_time", offsetof(Progress, counters.quarantined[REASON_INVALID_TIME])},
+	{"no_match", offsetof(Progress, counters.quarantined[REASON_NO_MATCH])},
+	{"error", offsetof(Progress, counters.quarantined[REASON_ERROR])},
+};
+
+StaticAssertDecl(lengthof(counter_columns) * sizeof(int64) == sizeof(ProgressCounters),
+				 "every counter needs a column");
+
+/* Each is a bytea, which may be NULL. */
+static const ProgressColumn sealed_columns[] = {
+	{"position", offsetof(Progress, position)},
+	{"timeline", offsetof(Progress, timeline)},
+	{"directory", offsetof(Progress, directory)},
+};
+
+static Datum *
+field(Progress *progress, const ProgressColumn *column)
+{
+	return (Datum *) ((char *) progress + column->offset);
+}
+
+static void
+remember_place(Progress *progress, const TableRow *row)
+{
+	progress->row = row->place;
+	progress->file = RelationGetFileNumber(row->table);
+}
+
+static TableRow *
+to_row(Relation table, Progress *progress)
+{
+	TableRow *row = table_row_create(table);
+
+	table_row_set(row, "view_id", Int32GetDatum(progress->view_id));
+	for (int i = 0; i < (int) lengthof(counter_columns); i++)
+		table_row_set(row, counter_columns[i].name, *field(progress, &counter_columns[i]));
+	for (int i = 0; i < (int) lengthof(sealed_columns); i++)
+	{
+		if (*field(progress, &sealed_columns[i]) != 0)
+			table_row_set(row, sealed_columns[i].name, *field(progress, &sealed_columns[i]));
+	}
+	table_row_set_text(row, "holding_value", progress->holding_value);
+	return row;
+}
+
+static Progress *
+from_row(TableRow *row)
+{
+	Progress *progress = palloc(sizeof(Progress));
+
+	progress->view_id = DatumGetInt32(table_row_get(row, "view_id"));
+	for (int i = 0; i < (int) lengthof(counter_columns); i++)
+		*field(progress, &counter_columns[i]) = table_row_get(row, counter_columns[i].name);
+	for (int i = 0; i < (int) lengthof(sealed_columns); i++)
+	{
+		Datum value = table_row_get(row, sealed_columns[i].name);
+
+		*field(progress, &sealed_columns[i]) =
+			value == 0 ? 0 : PointerGetDatum(PG_DETOAST_DATUM_COPY(value));
+	}
+	progress->holding_value = table_row_get_text(row, "holding_value");
+	remember_place(progress, row);
+	return progress;
 }
 
 void
@@ -64,7 +134,7 @@ progress_create(int32 view_id)
 									  .removed_until = TIME_MIN,
 									  .last_commit_at = TIME_MIN}};
 
-	CatalogTupleInsert(table, form_row(table, &progress));
+	table_row_store(to_row(table, &progress));
 	table_close(table, NoLock);
 }
 
@@ -84,100 +154,89 @@ progress_delete(int32 view_id)
 	}
 }
 
-static Progress *
-from_row(Relation table, HeapTuple tuple)
-{
-	Progress *progress = palloc(sizeof(Progress));
-	Datum values[NUM_COLUMNS];
-	bool nulls[NUM_COLUMNS];
-
-	heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
-	for (int i = POSITION; i < NUM_COLUMNS; i++)
-		values[i] = nulls[i] ? 0 : PointerGetDatum(PG_DETOAST_DATUM_COPY(values[i]));
-	progress->view_id = DatumGetInt32(values[0]);
-	memcpy(&progress->counters, &values[FIRST_COUNTER], sizeof(ProgressCounters));
-	progress->position = values[POSITION];
-	progress->timeline = values[TIMELINE];
-	progress->directory = values[DIRECTORY];
-	progress->holding_value =
-		values[HOLDING_VALUE] ? TextDatumGetCString(values[HOLDING_VALUE]) : NULL;
-	progress->row = tuple->t_self;
-	return progress;
-}
-
 Progress *
 progress_read(int32 view_id, Snapshot snapshot)
 {
 	Relation table = extension_table_open("progress", AccessShareLock);
 	int64 key = view_id;
-	SysScanDesc scan = extension_table_scan(table, snapshot, 1, &key);
-	HeapTuple tuple = systable_getnext(scan);
-	Progress *progress = tuple ? from_row(table, tuple) : NULL;
+	TableRow *row = table_row_find(table, snapshot, 1, &key);
+	Progress *progress = row ? from_row(row) : NULL;
 
-	systable_endscan(scan);
 	table_close(table, AccessShareLock);
 	return progress;
 }
 
 /* Looks where the row was last seen. Under an old snapshot the index leads to every version. */
 static bool
-row_is_in_place(const Progress *progress, Snapshot snapshot)
+row_is_in_place(Relation table, const Progress *progress, Snapshot snapshot)
 {
-	Relation table = extension_table_open("progress", AccessShareLock);
+	TupleDesc columns = RelationGetDescr(table);
 	HeapTupleData tuple = {.t_self = progress->row};
-	bool in_place = false;
+	bool in_place;
+	bool isnull;
 	Buffer buffer;
 
-	if (ItemPointerGetBlockNumber(&tuple.t_self) < RelationGetNumberOfBlocks(table) &&
-		heap_fetch(table, snapshot, &tuple, &buffer, false))
-	{
-		TupleDesc columns = RelationGetDescr(table);
-		bool isnull;
+	if (progress->file != RelationGetFileNumber(table) ||
+		ItemPointerGetBlockNumber(&tuple.t_self) >= RelationGetNumberOfBlocks(table) ||
+		!heap_fetch(table, snapshot, &tuple, &buffer, false))
+		return false;
+	in_place = DatumGetInt32(heap_getattr(&tuple, VIEW_ID_COLUMN, columns, &isnull)) ==
+				   progress->view_id &&
+			   DatumGetInt64(heap_getattr(&tuple, GENERATION_COLUMN, columns, &isnull)) ==
+				   progress->counters.generation;
 
-		in_place = DatumGetInt32(heap_getattr(&tuple, 1, columns, &isnull)) == progress->view_id &&
-				   DatumGetInt64(heap_getattr(&tuple, FIRST_COUNTER + 1, columns, &isnull)) ==
-					   progress->counters.generation;
-
-		/* Nothing else reads this page, and pruning lets the next update stay on it. */
-		heap_page_prune_opt(table, buffer);
-		ReleaseBuffer(buffer);
-	}
-	table_close(table, NoLock);
+	/* Nothing else reads this page, and pruning lets the next update stay on it. */
+	heap_page_prune_opt(table, buffer);
+	ReleaseBuffer(buffer);
 	return in_place;
+}
+
+/* Finds the row's place through the index. False if the row is of another generation, or gone. */
+static bool
+find_row(Relation table, Progress *progress, Snapshot snapshot)
+{
+	int64 key = progress->view_id;
+	TableRow *row = table_row_find(table, snapshot, 1, &key);
+
+	if (row == NULL ||
+		DatumGetInt64(table_row_get(row, "generation")) != progress->counters.generation)
+		return false;
+	remember_place(progress, row);
+	return true;
 }
 
 /* False if someone else has written the row. Otherwise progress_write() may follow. */
 bool
 progress_is_current(Progress *progress, Snapshot snapshot)
 {
-	Progress *stored;
+	Relation table = extension_table_open("progress", AccessShareLock);
+	bool current =
+		row_is_in_place(table, progress, snapshot) || find_row(table, progress, snapshot);
 
-	if (row_is_in_place(progress, snapshot))
-		return true;
-	stored = progress_read(progress->view_id, snapshot);
-	if (stored == NULL || stored->counters.generation != progress->counters.generation)
-		return false;
-	progress->row = stored->row;
-	return true;
+	table_close(table, AccessShareLock);
+	return current;
 }
 
 void
 progress_write(Progress *progress)
 {
 	Relation table = extension_table_open("progress", RowExclusiveLock);
-	HeapTuple tuple;
+	TableRow *row;
 
+	/* VACUUM FULL or CLUSTER may have moved the row since it was read. */
+	if (progress->file != RelationGetFileNumber(table) && !find_row(table, progress, SnapshotSelf))
+		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+				errmsg("the view's progress was changed concurrently"));
 	progress->counters.generation++;
-	tuple = form_row(table, progress);
+	row = to_row(table, progress);
+	row->place = progress->row;
 	if (progress->counters.generation % MOVE_INTERVAL == 0 &&
 		ItemPointerGetBlockNumber(&progress->row) >= SETTLED_BLOCKS)
 	{
-		CatalogTupleDelete(table, &progress->row);
+		table_row_delete(row);
 		RelationSetTargetBlock(table, InvalidBlockNumber);
-		CatalogTupleInsert(table, tuple);
 	}
-	else
-		CatalogTupleUpdate(table, &progress->row, tuple);
-	progress->row = tuple->t_self;
+	table_row_store(row);
+	remember_place(progress, row);
 	table_close(table, NoLock);
 }

@@ -22,7 +22,7 @@ typedef enum QuarantineReason
 	NUM_REASONS
 } QuarantineReason;
 
-/* Each is a column of eight bytes in the table, in this order. */
+/* Each has eight bytes, and a column that progress.c names. */
 typedef struct ProgressCounters
 {
 	int64 generation;	 /* differs after every write */
@@ -54,7 +54,8 @@ typedef struct Progress
 	Datum timeline;		 /* what the watermark follows, and the disorder seen */
 	Datum directory;	 /* of the checkpoint */
 	char *holding_value; /* the watermark_by value whose watermark is the lowest, or NULL */
-	ItemPointerData row;
+	ItemPointerData row; /* where it was last seen, in the table's file of that time */
+	Oid file;
 } Progress;
 
 extern void progress_create(int32 view_id);
