@@ -41,7 +41,7 @@ called_function(Node *node, List **arguments)
 static bool
 is_conversion(Node *node, Conversion *conversion)
 {
-	List *arguments;
+	List *arguments = NIL;
 	Oid function = called_function(node, &arguments);
 
 	if (function == F_TIMEZONE_TEXT_TIMESTAMPTZ || function == F_TIMEZONE_INTERVAL_TIMESTAMPTZ)
@@ -136,7 +136,7 @@ unwrap(Node *node, LocalClock *clock, int64 *behind)
 {
 	for (;;)
 	{
-		List *arguments;
+		List *arguments = NIL;
 		Oid function = called_function(node, &arguments);
 		int64 shift;
 
@@ -164,7 +164,7 @@ static bool
 rounding_is_moot(ViewQuery *query, int64 behind)
 {
 	Length day = {.micros = USECS_PER_DAY};
-	List *arguments;
+	List *arguments = NIL;
 	Grid midnights;
 
 	grid_init(&midnights, day, day, (Length){0}, NULL);
