@@ -91,6 +91,7 @@ aggregate_set_lay_out(AggregateSet *set)
 		set->nblobs += kernel->nblobs;
 		set->may_raise |= kernel->may_raise;
 		set->needs_settling |= kernel->settle != NULL;
+		set->minds_order |= kernel->minds_order;
 		set->combines |= !kernel->keeps_rows;
 	}
 	set->blob_offsets = palloc(sizeof(int) * set->nblobs);
@@ -112,8 +113,9 @@ aggregate_set_lay_out(AggregateSet *set)
 	set->state_size = (int) offset;
 }
 
+/* It screens no rows. */
 AggregateSet *
-aggregate_set_create(List *aggrefs, bool native, InputResolver resolve, void *arg)
+aggregate_set_build(List *aggrefs, bool native, InputResolver resolve, void *arg)
 {
 	AggregateSet *set = palloc0(sizeof(AggregateSet));
 	ListCell *cell;
@@ -124,6 +126,36 @@ aggregate_set_create(List *aggrefs, bool native, InputResolver resolve, void *ar
 					   resolve, arg);
 	aggregate_set_lay_out(set);
 	return set;
+}
+
+static void
+screen_own_rows(AggregateSet *set, Aggregate *aggregate)
+{
+	screen_aggregate(set, aggregate, aggregate, aggregate->args, aggregate->filter);
+}
+
+AggregateSet *
+aggregate_set_create(List *aggrefs, bool native, InputResolver resolve, void *arg)
+{
+	AggregateSet *set = aggregate_set_build(aggrefs, native, resolve, arg);
+
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		if (set->aggregates[i].kernel->keeps_rows)
+			screen_own_rows(set, &set->aggregates[i]);
+	}
+	return set;
+}
+
+/* Call it before any row is added, if a window may be made of several states. The layout stays. */
+void
+aggregate_set_expect_merges(AggregateSet *set)
+{
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		if (choose_replaying_kernel(&set->aggregates[i]))
+			screen_own_rows(set, &set->aggregates[i]);
+	}
 }
 
 void
@@ -153,9 +185,7 @@ aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint3
 
 			passing_states[npassing] = states[j];
 			passing_rows[npassing] = row;
-			npassing +=
-				(nulls == NULL || !nulls[row]) &
-				(filter == NULL || (!filter->nulls[row] & DatumGetBool(filter->values[row])));
+			npassing += (nulls == NULL || !nulls[row]) & passes_filter(filter, row);
 		}
 		aggregate->kernel->add(aggregate, arena, passing_states, passing_rows, npassing);
 	}

@@ -11,6 +11,7 @@
 #include "nodes/execnodes.h"
 
 #include "shmem/arena.h"
+#include "util/bytes.h"
 #include "util/column.h"
 
 /* The most rows that one call folds. */
@@ -36,6 +37,7 @@ typedef struct Kernel
 	bool needs_seen;  /* wants a byte that says whether a row has come */
 	bool keeps_rows;  /* combining costs as much as the rows, so finish() reads each state */
 	bool takes_nulls; /* else rows with a null first argument are skipped */
+	bool minds_order; /* the order of its rows may show in the result */
 	bool may_raise;	  /* add() or combine() can fail for some values */
 
 	/* Adds rows[i] of the input columns to states[i]. */
@@ -47,6 +49,9 @@ typedef struct Kernel
 
 	/* Completes work that add() put off. Optional. */
 	void (*settle)(Aggregate *aggregate, Arena *arena, char *state);
+
+	/* If it keeps rows: the arguments in a state, of the aggregate itself or of one inside it. */
+	ByteReader (*held_rows)(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of);
 
 	/* Says what the state depends on, besides the types of the arguments. Optional. */
 	void (*describe)(const Aggregate *aggregate, StringInfo description);
@@ -74,7 +79,9 @@ typedef struct AggregateSet
 	int *blob_offsets;
 	bool may_raise;
 	bool needs_settling;
-	bool combines; /* some kernel reads WindowStates.combined */
+	bool combines;	  /* some kernel reads WindowStates.combined */
+	bool minds_order; /* the order of a state's rows may show in a result */
+	List *screens;	  /* see screen.c */
 } AggregateSet;
 
 /* Returns the column that will hold an expression's value for each row. */
@@ -97,6 +104,7 @@ extern AggregateSet *aggregate_set_create(List *aggrefs, bool native, InputResol
 extern AggregateSet *aggregate_set_create_evicting(List *aggrefs, bool native,
 												   const Eviction *eviction, InputResolver resolve,
 												   void *arg);
+extern void aggregate_set_expect_merges(AggregateSet *set);
 extern void aggregate_set_describe(const AggregateSet *set, StringInfo description);
 extern void aggregate_set_describe_contents(const AggregateSet *set, StringInfo description);
 
@@ -109,5 +117,11 @@ extern void aggregates_settle(AggregateSet *set, Arena *arena, char *state);
 extern void aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states,
 							  Datum *values, bool *nulls);
 extern void aggregates_clear(const AggregateSet *set, Arena *arena, char *state);
+
+/* screen.c */
+extern void aggregates_screen(AggregateSet *set, Arena *arena, char *const *states,
+							  const uint32 *rows, int count);
+extern char *aggregates_blame_row(AggregateSet *set, Arena *arena, char *state,
+								  const WindowStates *earlier, uint32 row);
 
 #endif

@@ -17,10 +17,7 @@ argument_codecs(const Aggregate *aggregate)
 	return codecs;
 }
 
-/*
- * Appends each row to the blob that lies at the offset in its state. A row without arguments
- * takes one byte, so that it can be counted.
- */
+/* Appends each row to the blob that lies at the offset in its state. */
 void
 append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int offset,
 				 char *const *states, const uint32 *rows, int count, StringInfo buffer)
@@ -36,11 +33,7 @@ append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int of
 
 		if (blob != 0)
 			__builtin_prefetch(blob_at(arena, blob));
-		if (aggregate->nargs == 0)
-			appendStringInfoChar(buffer, 0);
-		for (int j = 0; j < aggregate->nargs; j++)
-			codec_write(&codecs[j], buffer, aggregate->args[j]->values[rows[i]],
-						aggregate->args[j]->nulls[rows[i]]);
+		write_arguments(aggregate, codecs, rows[i], buffer);
 		ends[i] = buffer->len;
 	}
 	for (int i = 0; i < count; i++)

@@ -197,12 +197,13 @@ add_decimals(Aggregate *aggregate, Arena *arena, char *const *states, const uint
 {
 	const Datum *values = aggregate->args[0]->values;
 	bool is_numeric = linitial_oid(aggregate->aggref->aggargtypes) == NUMERICOID;
+	int unused_bits = with_squares ? integer_unused_bits(aggregate) : 0; /* sums take only bigint */
 
 	for (int i = 0; i < count; i++)
 	{
 		DecimalSums *sums = STATE_OF(DecimalSums, aggregate, states[i]);
 		Datum value = values[rows[i]];
-		Scaled scaled = {DatumGetInt64(value), 0};
+		Scaled scaled = {integer_value(value, unused_bits), 0};
 
 		sums->count++;
 		if (is_numeric && !scale_numeric(value, &scaled))

@@ -10,15 +10,18 @@
 #include <math.h>
 
 #include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
 
 #include "aggregate/kernels.h"
+#include "aggregate/near.h"
+#include "util/heartbeat.h"
 
 typedef struct RowHeader
 {
 	int64 arrival;
 	int64 time;
-	float8 near; /* NaN if null */
-	int64 size;	 /* of the inputs that follow */
+	float8 near; /* Measure.rough */
+	int64 size;	 /* of what follows: the inputs, then Measure.exact */
 } RowHeader;
 
 typedef struct KeptRow
@@ -43,6 +46,8 @@ typedef struct Input
 typedef struct Evictor
 {
 	Eviction eviction;
+	Nearness *nearness; /* NULL without keep_near */
+	Column *measured;
 	AggregateSet *inner;
 	List *inputs;
 	InputResolver resolve;
@@ -59,6 +64,16 @@ compare_arrivals(const void *a, const void *b)
 	return (left > right) - (left < right);
 }
 
+static inline KeptRow
+read_row(ByteReader *reader)
+{
+	KeptRow row;
+
+	read_field(reader, row.header);
+	row.inputs = read_bytes(reader, row.header.size);
+	return row;
+}
+
 /* Lists the rows of some states in arrival order, from the first that keep_last allows. */
 static KeptRow *
 last_rows(Aggregate *aggregate, const Arena *arena, const WindowStates *states, Size *count)
@@ -68,21 +83,16 @@ last_rows(Aggregate *aggregate, const Arena *arena, const WindowStates *states, 
 	KeptRow *rows;
 
 	for (int i = 0; i < states->count; i++)
-		total +=
-			STATE_OF(EvictingState, aggregate, states->first + (Size) i * states->stride)->count;
+		total += STATE_OF(EvictingState, aggregate, window_state(states, i))->count;
 	rows = palloc_extended(sizeof(KeptRow) * total, MCXT_ALLOC_HUGE);
 	*count = 0;
 	for (int i = 0; i < states->count; i++)
 	{
-		EvictingState *state =
-			STATE_OF(EvictingState, aggregate, states->first + (Size) i * states->stride);
+		EvictingState *state = STATE_OF(EvictingState, aggregate, window_state(states, i));
 		ByteReader reader = blob_reader(arena, state->rows);
 
-		for (uint32 j = 0; j < state->count; j++, ++*count)
-		{
-			read_field(&reader, rows[*count].header);
-			rows[*count].inputs = read_bytes(&reader, rows[*count].header.size);
-		}
+		for (uint32 j = 0; j < state->count; j++)
+			rows[(*count)++] = read_row(&reader);
 	}
 	qsort(rows, total, sizeof(KeptRow), compare_arrivals);
 	if (keep_last > 0 && total > (Size) keep_last)
@@ -126,8 +136,6 @@ evicting_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint
 							.near = NAN};
 		ListCell *cell;
 
-		if (eviction->near != NULL && !eviction->near->nulls[row])
-			header.near = DatumGetFloat8(eviction->near->values[row]);
 		resetStringInfo(&evictor->buffer);
 		foreach(cell, evictor->inputs)
 		{
@@ -136,6 +144,9 @@ evicting_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint
 			codec_write(&input->codec, &evictor->buffer, input->outer->values[row],
 						input->outer->nulls[row]);
 		}
+		if (evictor->nearness != NULL && !evictor->measured->nulls[row])
+			header.near =
+				nearness_store(evictor->nearness, evictor->measured->values[row], &evictor->buffer);
 		header.size = evictor->buffer.len;
 		blob_append(arena, &state->rows, (const char *) &header, sizeof(header));
 		blob_append(arena, &state->rows, evictor->buffer.data, evictor->buffer.len);
@@ -158,11 +169,11 @@ evicting_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
 	state->count += other->count;
 }
 
+/* Makes the row the one that the inner aggregates read. */
 static void
-fold_row(Evictor *evictor, Arena *arena, char *state, const KeptRow *row)
+load_inputs(Evictor *evictor, const KeptRow *row)
 {
 	ByteReader reader = byte_reader(row->inputs, row->header.size);
-	uint32 position = 0;
 	ListCell *cell;
 
 	foreach(cell, evictor->inputs)
@@ -172,7 +183,17 @@ fold_row(Evictor *evictor, Arena *arena, char *state, const KeptRow *row)
 		input->inner.values[0] = codec_read(&input->codec, &reader, &input->inner.nulls[0]);
 		input->inner.has_nulls = input->inner.nulls[0];
 	}
-	aggregates_add(evictor->inner, arena, &state, &position, 1);
+}
+
+static Measure
+measure_of(const Evictor *evictor, const KeptRow *row)
+{
+	Measure measure = {row->header.near, byte_reader(row->inputs, row->header.size)};
+	ListCell *cell;
+
+	foreach(cell, evictor->inputs)
+		codec_skip(&((Input *) lfirst(cell))->codec, &measure.exact);
+	return measure;
 }
 
 /* Gives the values of all of the view's aggregates. Each evictor sees what the last one left. */
@@ -196,18 +217,41 @@ evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 		if (eviction->keep_within == 0 || rows[i].header.time > newest - eviction->keep_within)
 			rows[nkept++] = rows[i];
 	}
+	if (evictor->nearness != NULL && nkept > 0)
+		nearness_center(evictor->nearness, measure_of(evictor, &rows[nkept - 1]));
 	arena_init(&scratch, false);
 	for (Size i = 0; i < nkept; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (eviction->near == NULL ||
-			fabs(rows[i].header.near - rows[nkept - 1].header.near) < eviction->keep_distance)
-			fold_row(evictor, &scratch, state, &rows[i]);
+		heartbeat();
+		if (evictor->nearness != NULL &&
+			!nearness_holds(evictor->nearness, measure_of(evictor, &rows[i])))
+			continue;
+		load_inputs(evictor, &rows[i]);
+		aggregates_add(evictor->inner, &scratch, &state, &(uint32){0}, 1);
 	}
 	aggregates_finish(
 		evictor->inner, &scratch,
 		&(WindowStates){.combined = state, .first = state, .count = 1, .keys = states->keys},
 		values, nulls);
+}
+
+static ByteReader
+evicting_held_rows(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of)
+{
+	ByteReader reader = blob_reader(arena, STATE_OF(EvictingState, aggregate, state)->rows);
+	Codec *codecs = argument_codecs(of);
+	StringInfo arguments = makeStringInfo();
+
+	for (int i = 0; i < SCREEN_EARLIER_ROWS && !reader_at_end(&reader); i++)
+	{
+		KeptRow row = read_row(&reader);
+
+		load_inputs(aggregate->private, &row);
+		if (passes_filter(of->filter, 0))
+			write_arguments(of, codecs, 0, arguments);
+	}
+	return byte_reader(arguments->data, arguments->len);
 }
 
 static void
@@ -228,6 +272,7 @@ static const Kernel evicting_kernel = {.name = "evicting",
 									   .combine = evicting_combine,
 									   .finish = evicting_finish,
 									   .settle = evicting_settle,
+									   .held_rows = evicting_held_rows,
 									   .describe = evicting_describe};
 
 static Column *
@@ -252,6 +297,13 @@ resolve_inner(Expr *expression, void *arg)
 	return &input->inner;
 }
 
+/* The batch's column for one that resolve_inner() gave. */
+static Column *
+outer_column(Column *inner)
+{
+	return inner ? ((Input *) ((char *) inner - offsetof(Input, inner)))->outer : NULL;
+}
+
 AggregateSet *
 aggregate_set_create_evicting(List *aggrefs, bool native, const Eviction *eviction,
 							  InputResolver resolve, void *arg)
@@ -261,10 +313,20 @@ aggregate_set_create_evicting(List *aggrefs, bool native, const Eviction *evicti
 
 	evictor->eviction = *eviction;
 	if (eviction->keep_near != NULL)
-		evictor->eviction.near = resolve(eviction->keep_near, arg);
+	{
+		Expr *measured = nearness_operand(eviction->keep_near);
+
+		evictor->nearness = nearness_create(exprType((Node *) measured), eviction->keep_distance);
+		evictor->measured = resolve(measured, arg);
+	}
+	else if (eviction->near != NULL)
+	{
+		evictor->nearness = nearness_create(FLOAT8OID, eviction->keep_distance);
+		evictor->measured = eviction->near;
+	}
 	evictor->resolve = resolve;
 	evictor->resolve_arg = arg;
-	evictor->inner = aggregate_set_create(aggrefs, native, resolve_inner, evictor);
+	evictor->inner = aggregate_set_build(aggrefs, native, resolve_inner, evictor);
 	initStringInfo(&evictor->buffer);
 
 	set->naggregates = 1;
@@ -272,5 +334,14 @@ aggregate_set_create_evicting(List *aggrefs, bool native, const Eviction *evicti
 	set->aggregates->kernel = &evicting_kernel;
 	set->aggregates->private = evictor;
 	aggregate_set_lay_out(set);
+	for (int i = 0; i < evictor->inner->naggregates; i++)
+	{
+		const Aggregate *inner = &evictor->inner->aggregates[i];
+		Column **args = palloc(sizeof(Column *) * inner->nargs);
+
+		for (int j = 0; j < inner->nargs; j++)
+			args[j] = outer_column(inner->args[j]);
+		screen_aggregate(set, set->aggregates, inner, args, outer_column(inner->filter));
+	}
 	return set;
 }

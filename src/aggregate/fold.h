@@ -9,6 +9,10 @@
 
 /* Defines label_kernel. "merge" gives the next state from the state so far and a value. */
 #define DEFINE_FOLD_KERNEL(label, type, from_datum, to_datum, merge, raises) \
+	DEFINE_FOLD_KERNEL_LIKE(label, label, type, from_datum, to_datum, merge, raises)
+
+/* The same for a kernel that reads another type, but has the state of the one named. */
+#define DEFINE_FOLD_KERNEL_LIKE(named, label, type, from_datum, to_datum, merge, raises) \
 	static void label##_add(Aggregate *aggregate, Arena *arena, char *const *states, \
 							const uint32 *rows, int count) \
 	{ \
@@ -44,7 +48,7 @@
 		*isnull = !SEEN(aggregate, states->combined); \
 	} \
 \
-	static const Kernel label##_kernel = {.name = #label, \
+	static const Kernel label##_kernel = {.name = #named, \
 										  .size = sizeof(type), \
 										  .needs_seen = true, \
 										  .may_raise = (raises), \

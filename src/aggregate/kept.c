@@ -7,7 +7,9 @@
  */
 #include "postgres.h"
 
+#include "access/transam.h"
 #include "executor/executor.h"
+#include "executor/nodeAgg.h"
 #include "miscadmin.h"
 #include "nodes/extensible.h"
 #include "nodes/makefuncs.h"
@@ -18,6 +20,7 @@
 
 #include "aggregate/kernels.h"
 #include "util/equality.h"
+#include "util/heartbeat.h"
 
 /* A set takes at least so many more bytes before it is rid of its duplicates again. */
 #define MIN_SET_GROWTH 256
@@ -44,6 +47,7 @@ typedef struct KeptScan
 	const WindowStates *states;
 	int next_state;
 	ByteReader rows;
+	PGFunction transition; /* what beating_transition() stands in for */
 } KeptScan;
 
 static void
@@ -66,12 +70,13 @@ scan_next(CustomScanState *node)
 
 	while (reader_at_end(&scan->rows))
 	{
-		char *state = scan->states->first + (Size) scan->next_state * scan->states->stride;
+		char *state = window_state(scan->states, scan->next_state);
 
 		if (scan->next_state++ >= scan->states->count)
 			return NULL;
 		scan->rows = blob_reader(scan->arena, STATE_OF(KeptState, aggregate, state)->rows);
 	}
+	heartbeat();
 	ResetExprContext(node->ss.ps.ps_ExprContext);
 	previous = MemoryContextSwitchTo(node->ss.ps.ps_ExprContext->ecxt_per_tuple_memory);
 	read_arguments(aggregate, ((Kept *) aggregate->private)->codecs, &scan->rows, slot->tts_values,
@@ -160,6 +165,14 @@ plan_aggregation(const Aggref *original)
 	return &agg->plan;
 }
 
+/* After its sort, an Agg node calls the transition function for every row without a scan. */
+static Datum
+beating_transition(PG_FUNCTION_ARGS)
+{
+	heartbeat();
+	return ((KeptScan *) outerPlanState(fcinfo->context))->transition(fcinfo);
+}
+
 /* The executor is started anew for each window, so that an error leaves nothing behind. */
 static void
 aggregate_rows(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
@@ -178,6 +191,14 @@ aggregate_rows(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 	scan->aggregate = aggregate;
 	scan->arena = arena;
 	scan->states = states;
+	if (aggregate->aggref->aggfnoid >= FirstGenbkiObjectId &&
+		castNode(AggState, node)->pertrans->numSortCols > 0)
+	{
+		FmgrInfo *function = &castNode(AggState, node)->pertrans->transfn;
+
+		scan->transition = function->fn_addr;
+		function->fn_addr = beating_transition;
+	}
 	slot = ExecProcNode(node);
 	MemoryContextSwitchTo(previous);
 
@@ -209,13 +230,21 @@ list_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
 					rows.end - rows.next);
 }
 
+static ByteReader
+list_held_rows(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of)
+{
+	return blob_reader(arena, STATE_OF(KeptState, aggregate, state)->rows);
+}
+
 static const Kernel list_kernel = {.name = "kept_list",
 								   .size = sizeof(ArenaRef),
 								   .nblobs = 1,
 								   .keeps_rows = true,
 								   .takes_nulls = true,
+								   .minds_order = true,
 								   .add = list_add,
 								   .combine = list_combine,
+								   .held_rows = list_held_rows,
 								   .finish = aggregate_rows};
 
 /* A row in a blob. */
@@ -320,10 +349,11 @@ count_set(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum 
 
 	for (int i = 0; i < states->count; i++)
 	{
-		char *state = states->first + (Size) i * states->stride;
+		char *state = window_state(states, i);
 		ByteReader rows = blob_reader(arena, STATE_OF(KeptState, aggregate, state)->rows);
 
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		if (!reader_at_end(&rows))
 			blob_append(arena, &all.rows, rows.next, rows.end - rows.next);
 		if (i < states->count - 1 &&
@@ -341,6 +371,7 @@ static const Kernel set_kernel = {.name = "kept_set",
 								  .takes_nulls = true,
 								  .add = set_add,
 								  .combine = list_combine,
+								  .held_rows = list_held_rows,
 								  .finish = aggregate_rows};
 
 /* For count(DISTINCT) of a type whose equal values have equal bytes. */
@@ -350,6 +381,7 @@ static const Kernel counted_set_kernel = {.name = "counted_set",
 										  .keeps_rows = true,
 										  .add = set_add,
 										  .combine = list_combine,
+										  .held_rows = list_held_rows,
 										  .finish = count_set};
 
 void

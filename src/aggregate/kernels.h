@@ -5,6 +5,8 @@
 #ifndef WINDOWSTREAM_KERNELS_H
 #define WINDOWSTREAM_KERNELS_H
 
+#include "catalog/pg_type.h"
+
 #include "aggregate/aggregate.h"
 #include "util/codec.h"
 
@@ -38,8 +40,18 @@ extern const NativeAggregate float_aggregates[];
 extern const NativeAggregate decimal_aggregates[];
 
 extern bool choose_running_kernel(Aggregate *aggregate);
+extern bool choose_replaying_kernel(Aggregate *aggregate);
 extern void choose_kept_kernel(Aggregate *aggregate);
+extern AggregateSet *aggregate_set_build(List *aggrefs, bool native, InputResolver resolve,
+										 void *arg);
 extern void aggregate_set_lay_out(AggregateSet *set);
+
+/* The most rows that a row which raises alone is tried after. */
+#define SCREEN_EARLIER_ROWS 1000
+
+/* screen.c. The columns are the batch's, and the holder is the aggregate that keeps the rows. */
+extern void screen_aggregate(AggregateSet *set, Aggregate *holder, const Aggregate *aggregate,
+							 Column **args, Column *filter);
 
 /* describe.c */
 extern void describe_values(const Codec *codec, StringInfo description);
@@ -56,6 +68,44 @@ extern void read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader
 
 /* Not a bool, since it is loaded from a checkpoint and may hold any byte. */
 #define SEEN(aggregate, state) (((uint8 *) (state))[(aggregate)->seen_offset])
+
+/* How many high bits of a Datum the first argument leaves undefined, if it is an integer. */
+static inline int
+integer_unused_bits(const Aggregate *aggregate)
+{
+	Oid type = linitial_oid(aggregate->aggref->aggargtypes);
+
+	return type == INT2OID ? 48 : type == INT4OID ? 32 : 0;
+}
+
+static inline int64
+integer_value(Datum value, int unused_bits)
+{
+	return (int64) (DatumGetUInt64(value) << unused_bits) >> unused_bits;
+}
+
+/* A row without arguments takes one byte, so that it can be counted. */
+static inline void
+write_arguments(const Aggregate *aggregate, Codec *codecs, uint32 row, StringInfo buffer)
+{
+	if (aggregate->nargs == 0)
+		appendStringInfoChar(buffer, 0);
+	for (int i = 0; i < aggregate->nargs; i++)
+		codec_write(&codecs[i], buffer, aggregate->args[i]->values[row],
+					aggregate->args[i]->nulls[row]);
+}
+
+static inline char *
+window_state(const WindowStates *states, int number)
+{
+	return states->first + (Size) number * states->stride;
+}
+
+static inline bool
+passes_filter(const Column *filter, uint32 row)
+{
+	return filter == NULL || (!filter->nulls[row] & DatumGetBool(filter->values[row]));
+}
 
 static inline ByteReader
 blob_reader(const Arena *arena, ArenaRef ref)

@@ -4,144 +4,58 @@
  *
  * Such a state must be unpacked to be used and packed again afterwards. So rows wait beside it
  * until enough have come to pay for that, or until the state is read or saved.
+ *
+ * Every state begins with INITCOND, so a window made of several states has it several times. If
+ * that changes the result, the aggregate is "replayed": its rows go on waiting, and each window
+ * makes one pass over them. The stored form is the same, and either way can read the other's.
  */
 #include "postgres.h"
 
 #include "access/htup_details.h"
+#include "access/transam.h"
 #include "catalog/pg_aggregate.h"
 #include "catalog/pg_type.h"
-#include "executor/executor.h"
-#include "executor/nodeAgg.h"
-#include "miscadmin.h"
-#include "parser/parse_agg.h"
-#include "utils/builtins.h"
-#include "utils/datum.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
+#include "utils/regproc.h"
 #include "utils/syscache.h"
 
-#include "aggregate/kernels.h"
+#include "aggregate/plausible.h"
+#include "aggregate/support.h"
+#include "util/guard.h"
 
 #define WAITING_BYTES_LIMIT 4096
 
 typedef struct RunningState
 {
-	ArenaRef packed;
+	ArenaRef packed; /* zero until a row has counted */
 	ArenaRef waiting;
 } RunningState;
 
-typedef struct Transition
-{
-	Datum value;
-	bool isnull;
-	bool untouched; /* null for want of a first row */
-} Transition;
-
 typedef struct Running
 {
-	AggState *context; /* as much of one as aggregate functions may look at */
-	FunctionCallInfo transition;
-	FunctionCallInfo combine;
-	FunctionCallInfo serialize; /* with deserialize, only for the type "internal" */
-	FunctionCallInfo deserialize;
-	FunctionCallInfo final;
-	Transition initial;
+	Support *support;
+	bool is_serialized;
+	bool repeats_initcond; /* combining states would count it more than once */
 	Codec state_codec;
+	Shape state_shape;
 	Codec *codecs;
 	StringInfoData buffer;
 } Running;
 
-static Datum
-invoke(FunctionCallInfo call, bool *isnull)
-{
-	Datum result;
-
-	call->isnull = false;
-	result = FunctionCallInvoke(call);
-	*isnull = call->isnull;
-	return result;
-}
-
-/* States last no longer than a call, so they can live in the caller's short-lived memory. */
-static Running *
-enter(Aggregate *aggregate)
-{
-	Running *running = aggregate->private;
-
-	running->context->curaggcontext->ecxt_per_tuple_memory = CurrentMemoryContext;
-	running->context->curaggcontext->ecxt_per_query_memory = CurrentMemoryContext;
-	return running;
-}
-
-static void
-leave(Running *running)
-{
-	ExprContext *context = running->context->curaggcontext;
-
-	/* Runs what AggRegisterCallback() registered, but keeps the memory. */
-	while (context->ecxt_callbacks != NULL)
-	{
-		ExprContext_CB *callback = context->ecxt_callbacks;
-
-		context->ecxt_callbacks = callback->next;
-		callback->function(callback->arg);
-	}
-}
-
-/* Functions may change their state in place. */
-static Datum
-copy_state(const Running *running, Datum value)
-{
-	if (running->serialize != NULL)
-		return value;
-	return datumCopy(value, running->state_codec.by_value, running->state_codec.length);
-}
-
-static Transition
-initial_state(const Running *running)
-{
-	Transition state = running->initial;
-
-	if (!state.isnull)
-		state.value = copy_state(running, state.value);
-	return state;
-}
-
-/* Calls the transition or combine function, whose other arguments are filled in. */
-static void
-advance(Running *running, FunctionCallInfo call, Transition *state)
-{
-	if (call->flinfo->fn_strict)
-	{
-		for (int i = 1; i < call->nargs; i++)
-		{
-			if (call->args[i].isnull)
-				return;
-		}
-		if (state->untouched)
-		{
-			*state = (Transition){.value = copy_state(running, call->args[1].value)};
-			return;
-		}
-		if (state->isnull)
-			return;
-	}
-	call->args[0] = (NullableDatum){state->value, state->isnull};
-	state->value = invoke(call, &state->isnull);
-	state->untouched = false;
-}
+/* A state to merge others into. */
+#define NO_STATE ((Transition){.isnull = true, .untouched = true})
 
 /* Leaves the packed form in the buffer. */
-static void
+static ByteReader
 pack(Running *running, Transition state)
 {
-	if (running->serialize != NULL && !state.isnull)
-	{
-		running->serialize->args[0] = (NullableDatum){state.value, false};
-		state.value = invoke(running->serialize, &state.isnull);
-	}
+	NullableDatum exported = support_export(running->support, state);
+
 	resetStringInfo(&running->buffer);
-	codec_write(&running->state_codec, &running->buffer, state.value, state.isnull);
+	codec_write(&running->state_codec, &running->buffer, exported.value, exported.isnull);
+	return byte_reader(running->buffer.data, running->buffer.len);
 }
 
 static void
@@ -149,50 +63,58 @@ store(Running *running, Arena *arena, RunningState *into, Transition state)
 {
 	if (state.untouched)
 		return;
-	pack(running, state);
+	(void) pack(running, state);
 	blob_assign(arena, &into->packed, running->buffer.data, running->buffer.len);
 }
 
-static void
-merge_packed(Running *running, Transition *state, ByteReader packed)
+/* Release 1.0 did not record the state's type, and let the aggregate be replaced under it. */
+static NullableDatum
+read_packed(const Aggregate *aggregate, ByteReader packed)
 {
-	Transition other = {0};
+	Running *running = aggregate->private;
+	NullableDatum state;
 
-	if (reader_at_end(&packed))
-		return;
-	other.value = codec_read(&running->state_codec, &packed, &other.isnull);
-	if (!other.isnull && running->deserialize != NULL)
-	{
-		running->deserialize->args[0] =
-			(NullableDatum){PointerGetDatum(PG_DETOAST_DATUM_COPY(other.value)), false};
-		running->deserialize->args[1] = (NullableDatum){0, false};
-		other.value = invoke(running->deserialize, &other.isnull);
-	}
-	else if (!other.isnull)
-		other.value = running->state_codec.length == -1
-						  ? PointerGetDatum(PG_DETOAST_DATUM_COPY(other.value))
-						  : copy_state(running, other.value);
+	state.value = codec_read(&running->state_codec, &packed, &state.isnull);
 
-	/*
-	 * An unpacked internal state is fit only to be combined into another. A strict function would
-	 * keep a null state null, though it may only mean that every row so far was, as in sum().
-	 */
-	if (running->deserialize == NULL &&
-		(state->untouched || (state->isnull && running->combine->flinfo->fn_strict)))
-		*state = other;
-	else
-	{
-		running->combine->args[1] = (NullableDatum){other.value, other.isnull};
-		advance(running, running->combine, state);
-	}
+	/* Functions get an aligned copy, and never the stored bytes. */
+	if (!state.isnull && running->state_codec.length == -1)
+		state.value = PointerGetDatum(PG_DETOAST_DATUM_COPY(state.value));
+	if (!reader_at_end(&packed) ||
+		(!state.isnull && !value_is_plausible(&running->state_shape, state.value)))
+		ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED),
+				errmsg("the saved state of aggregate %s is not of its state type",
+					   format_procedure(aggregate->aggref->aggfnoid)),
+				errdetail("The aggregate may have been replaced while windows were open."),
+				errhint("Rebuild the open windows with windowstream.replace_view()."));
+	return state;
+}
+
+static void
+merge_packed(const Aggregate *aggregate, Transition *state, ByteReader packed)
+{
+	if (!reader_at_end(&packed))
+		support_merge(((Running *) aggregate->private)->support, state,
+					  read_packed(aggregate, packed));
+}
+
+static void
+add_waiting(const Aggregate *aggregate, Transition *state, const Arena *arena,
+			const RunningState *from)
+{
+	Running *running = aggregate->private;
+
+	(void) support_add_stored_rows(running->support, state, aggregate, running->codecs,
+								   blob_reader(arena, from->waiting), PG_INT64_MAX);
 }
 
 static Transition
-unpack(Running *running, const Arena *arena, const RunningState *from)
+unpack(const Aggregate *aggregate, const Arena *arena, const RunningState *from)
 {
-	Transition state = {.isnull = true, .untouched = true};
+	Transition state = NO_STATE;
 
-	merge_packed(running, &state, blob_reader(arena, from->packed));
+	if (from->packed == 0)
+		return support_initial_state(((Running *) aggregate->private)->support);
+	merge_packed(aggregate, &state, blob_reader(arena, from->packed));
 	return state;
 }
 
@@ -200,46 +122,44 @@ static void
 running_settle(Aggregate *aggregate, Arena *arena, char *bytes)
 {
 	RunningState *stored = STATE_OF(RunningState, aggregate, bytes);
-	ByteReader rows = blob_reader(arena, stored->waiting);
-	Running *running;
+	Running *running = aggregate->private;
 	Transition state;
-	bool resumes;
 
 	if (stored->waiting == 0)
 		return;
-	running = enter(aggregate);
-	resumes = stored->packed != 0 && running->serialize == NULL;
-	state = resumes ? unpack(running, arena, stored) : initial_state(running);
-	while (!reader_at_end(&rows))
-	{
-		Datum values[FUNC_MAX_ARGS];
-		bool nulls[FUNC_MAX_ARGS];
+	support_begin(running->support);
 
-		CHECK_FOR_INTERRUPTS();
-		read_arguments(aggregate, running->codecs, &rows, values, nulls);
-		for (int i = 0; i < aggregate->nargs; i++)
-			running->transition->args[i + 1] = (NullableDatum){values[i], nulls[i]};
-		advance(running, running->transition, &state);
-	}
-	if (stored->packed != 0 && !resumes)
+	/* An internal state that was combined need not be fit for the transition function. */
+	state = running->is_serialized ? support_initial_state(running->support)
+								   : unpack(aggregate, arena, stored);
+	add_waiting(aggregate, &state, arena, stored);
+	if (running->is_serialized && stored->packed != 0 && !state.untouched)
 	{
-		pack(running, state);
-		state = unpack(running, arena, stored);
-		merge_packed(running, &state, byte_reader(running->buffer.data, running->buffer.len));
+		ByteReader later = pack(running, state);
+
+		state = unpack(aggregate, arena, stored);
+		merge_packed(aggregate, &state, later);
 	}
 	store(running, arena, stored, state);
 	blob_free(arena, &stored->waiting);
-	leave(running);
+	support_end(running->support);
 }
 
 static void
-running_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
+append_waiting(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows,
+			   int count)
 {
 	Running *running = aggregate->private;
 
 	append_arguments(aggregate, running->codecs, arena,
 					 aggregate->offset + (int) offsetof(RunningState, waiting), states, rows, count,
 					 &running->buffer);
+}
+
+static void
+running_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
+{
+	append_waiting(aggregate, arena, states, rows, count);
 	for (int i = 0; i < count; i++)
 	{
 		RunningState *stored = STATE_OF(RunningState, aggregate, states[i]);
@@ -248,7 +168,7 @@ running_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint3
 			WAITING_BYTES_LIMIT + blob_length(arena, stored->packed))
 		{
 			MemoryContext scratch = AllocSetContextCreate(
-				CurrentMemoryContext, "windowstream transition", ALLOCSET_DEFAULT_SIZES);
+				CurrentMemoryContext, "windowstream running state", ALLOCSET_DEFAULT_SIZES);
 			MemoryContext previous = MemoryContextSwitchTo(scratch);
 
 			running_settle(aggregate, arena, states[i]);
@@ -258,126 +178,111 @@ running_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint3
 	}
 }
 
+/* Adds the packed part of another state to a state, which is settled first. */
 static void
-running_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
+combine_packed(Aggregate *aggregate, Arena *arena, char *into, char *from)
 {
 	RunningState *stored = STATE_OF(RunningState, aggregate, into);
-	ByteReader other;
-	Running *running;
+	ByteReader other = blob_reader(arena, STATE_OF(RunningState, aggregate, from)->packed);
+	Running *running = aggregate->private;
 	Transition state;
 
-	running_settle(aggregate, arena, into);
-	running_settle(aggregate, arena, from);
-	other = blob_reader(arena, STATE_OF(RunningState, aggregate, from)->packed);
 	if (reader_at_end(&other))
 		return;
+	running_settle(aggregate, arena, into);
 	if (stored->packed == 0)
 	{
 		blob_assign(arena, &stored->packed, other.next, other.end - other.next);
 		return;
 	}
-	running = enter(aggregate);
-	state = unpack(running, arena, stored);
-	merge_packed(running, &state, other);
+	support_begin(running->support);
+	state = unpack(aggregate, arena, stored);
+	merge_packed(aggregate, &state, other);
 	store(running, arena, stored, state);
-	leave(running);
+	support_end(running->support);
+}
+
+static void
+running_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
+{
+	running_settle(aggregate, arena, from);
+	combine_packed(aggregate, arena, into, from);
+}
+
+static void
+finalize(Running *running, Transition state, Datum *value, bool *isnull)
+{
+	NullableDatum result = support_finalize(running->support, state);
+
+	*value = result.value;
+	*isnull = result.isnull;
 }
 
 static void
 running_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
 			   bool *isnull)
 {
-	RunningState *stored = STATE_OF(RunningState, aggregate, states->combined);
-	Running *running;
-	FunctionCallInfo final;
-	Transition state;
+	Running *running = aggregate->private;
 
 	running_settle(aggregate, arena, states->combined);
-	running = enter(aggregate);
-	final = running->final;
-	state = stored->packed ? unpack(running, arena, stored) : initial_state(running);
-	*value = state.value;
-	*isnull = state.isnull;
-	if (final != NULL && final->flinfo->fn_strict && (state.isnull || final->nargs > 1))
-		*isnull = true;
-	else if (final != NULL)
-	{
-		final->args[0] = (NullableDatum){state.value, state.isnull};
-		for (int i = 1; i < final->nargs; i++)
-			final->args[i] = (NullableDatum){0, true};
-		*value = invoke(final, isnull);
-	}
-	leave(running);
+	support_begin(running->support);
+	finalize(running, unpack(aggregate, arena, STATE_OF(RunningState, aggregate, states->combined)),
+			 value, isnull);
+	support_end(running->support);
 }
+
+static ByteReader
+replaying_held_rows(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of)
+{
+	return blob_reader(arena, STATE_OF(RunningState, aggregate, state)->waiting);
+}
+
+static void
+replaying_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
+{
+	ByteReader rows = replaying_held_rows(aggregate, arena, from, aggregate);
+
+	combine_packed(aggregate, arena, into, from);
+	if (!reader_at_end(&rows))
+		blob_append(arena, &STATE_OF(RunningState, aggregate, into)->waiting, rows.next,
+					rows.end - rows.next);
+}
+
+static void
+replaying_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
+				 bool *isnull)
+{
+	Running *running = aggregate->private;
+	Transition state;
+
+	support_begin(running->support);
+	state = support_initial_state(running->support);
+	for (int i = 0; i < states->count; i++)
+	{
+		RunningState *stored = STATE_OF(RunningState, aggregate, window_state(states, i));
+
+		merge_packed(aggregate, &state, blob_reader(arena, stored->packed));
+		add_waiting(aggregate, &state, arena, stored);
+	}
+	finalize(running, state, value, isnull);
+	support_end(running->support);
+}
+
+#define RUNNING_LAYOUT(label) \
+	.name = (label), .size = sizeof(RunningState), .nblobs = 2, .takes_nulls = true, \
+	.minds_order = true, .describe = describe_transition
 
 #define RUNNING_KERNEL(label) \
 	{ \
-		.name = (label), .size = sizeof(RunningState), .nblobs = 2, .takes_nulls = true, \
-		.may_raise = true, .add = running_add, .combine = running_combine, \
-		.finish = running_finish, .settle = running_settle, .describe = describe_transition \
+		RUNNING_LAYOUT(label), .may_raise = true, .add = running_add, .combine = running_combine, \
+							   .finish = running_finish, .settle = running_settle \
 	}
 
 static const Kernel value_kernel = RUNNING_KERNEL("running_value");
 static const Kernel serialized_kernel = RUNNING_KERNEL("running_serialized");
-
-static FunctionCallInfo
-prepare_call(Running *running, Expr *expression, Oid collation)
-{
-	FuncExpr *function = castNode(FuncExpr, expression);
-	int nargs = list_length(function->args);
-	FmgrInfo *info = palloc(sizeof(FmgrInfo));
-	FunctionCallInfo call = palloc0(SizeForFunctionCallInfo(nargs));
-
-	fmgr_info(function->funcid, info);
-	fmgr_info_set_expr((Node *) function, info);
-	InitFunctionCallInfoData(*call, info, nargs, collation, (Node *) running->context, NULL);
-	return call;
-}
-
-static void
-prepare_calls(Running *running, Aggref *aggref, Form_pg_aggregate form, Oid *types, int ntypes)
-{
-	Oid state_type = aggref->aggtranstype;
-	Oid collation = aggref->inputcollid;
-	Expr *call;
-
-	build_aggregate_transfn_expr(types, ntypes, 0, aggref->aggvariadic, state_type, collation,
-								 form->aggtransfn, InvalidOid, &call, NULL);
-	running->transition = prepare_call(running, call, collation);
-	build_aggregate_transfn_expr(&state_type, 1, 0, false, state_type, collation,
-								 form->aggcombinefn, InvalidOid, &call, NULL);
-	running->combine = prepare_call(running, call, collation);
-	if (state_type == INTERNALOID)
-	{
-		build_aggregate_serialfn_expr(form->aggserialfn, &call);
-		running->serialize = prepare_call(running, call, InvalidOid);
-		build_aggregate_deserialfn_expr(form->aggdeserialfn, &call);
-		running->deserialize = prepare_call(running, call, InvalidOid);
-	}
-	if (OidIsValid(form->aggfinalfn))
-	{
-		build_aggregate_finalfn_expr(types, form->aggfinalextra ? ntypes + 1 : 1, state_type,
-									 aggref->aggtype, collation, form->aggfinalfn, &call);
-		running->final = prepare_call(running, call, collation);
-	}
-}
-
-static Transition
-initial_value(HeapTuple tuple, Oid state_type)
-{
-	Transition initial = {0};
-	Datum literal = SysCacheGetAttr(AGGFNOID, tuple, Anum_pg_aggregate_agginitval, &initial.isnull);
-	Oid input;
-	Oid io_param;
-
-	initial.untouched = initial.isnull;
-	if (!initial.isnull)
-	{
-		getTypeInputInfo(state_type, &input, &io_param);
-		initial.value = OidInputFunctionCall(input, TextDatumGetCString(literal), io_param, -1);
-	}
-	return initial;
-}
+static const Kernel replaying_kernel = {
+	RUNNING_LAYOUT("running_value"), .keeps_rows = true,		 .add = append_waiting,
+	.combine = replaying_combine,	 .finish = replaying_finish, .held_rows = replaying_held_rows};
 
 static bool
 can_run(const Aggref *aggref, Form_pg_aggregate form)
@@ -398,30 +303,65 @@ choose_running_kernel(Aggregate *aggregate)
 {
 	Aggref *aggref = aggregate->aggref;
 	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggref->aggfnoid));
-	Oid types[FUNC_MAX_ARGS];
-	int ntypes = get_aggregate_argtypes(aggref, types);
 	Running *running;
+	bool runs;
+	bool has_initcond;
 
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for aggregate %u", aggref->aggfnoid);
-	if (!can_run(aggref, (Form_pg_aggregate) GETSTRUCT(tuple)))
-	{
-		ReleaseSysCache(tuple);
-		return false;
-	}
-	running = palloc0(sizeof(Running));
-	running->context = makeNode(AggState);
-	running->context->curaggcontext = running->context->tmpcontext = makeNode(ExprContext);
-	running->context->curpertrans = palloc0(sizeof(AggStatePerTransData));
-	running->context->curpertrans->aggref = aggref;
-	prepare_calls(running, aggref, (Form_pg_aggregate) GETSTRUCT(tuple), types, ntypes);
-	running->initial = initial_value(tuple, aggref->aggtranstype);
+	runs = can_run(aggref, (Form_pg_aggregate) GETSTRUCT(tuple));
+	has_initcond = !heap_attisnull(tuple, Anum_pg_aggregate_agginitval, NULL);
 	ReleaseSysCache(tuple);
+	if (!runs)
+		return false;
+	running = palloc0(sizeof(Running));
+	running->support = support_create(aggref, true);
+	running->is_serialized = aggref->aggtranstype == INTERNALOID;
 
-	codec_init(&running->state_codec, running->serialize ? BYTEAOID : aggref->aggtranstype, -1);
+	/* Until choose_replaying_kernel() has looked. */
+	running->repeats_initcond = has_initcond && aggref->aggfnoid >= FirstGenbkiObjectId;
+	codec_init(&running->state_codec, running->is_serialized ? BYTEAOID : aggref->aggtranstype, -1);
+	running->state_shape = shape_of(&running->state_codec);
 	running->codecs = argument_codecs(aggregate);
 	initStringInfo(&running->buffer);
-	aggregate->kernel = running->serialize ? &serialized_kernel : &value_kernel;
+	aggregate->kernel = running->is_serialized ? &serialized_kernel : &value_kernel;
 	aggregate->private = running;
 	return true;
+}
+
+/* If INITCOND combined with itself is INITCOND, then having it twice is as good as once. */
+static void
+try_initcond(void *arg)
+{
+	Aggregate *aggregate = arg;
+	Running *running = aggregate->private;
+	StringInfo once = makeStringInfo();
+	Transition state;
+
+	support_begin(running->support);
+	state = support_initial_state(running->support);
+	state.untouched = false;
+	(void) pack(running, state);
+	appendBinaryStringInfo(once, running->buffer.data, running->buffer.len);
+	merge_packed(aggregate, &state, byte_reader(once->data, once->len));
+	(void) pack(running, state);
+	running->repeats_initcond = running->buffer.len != once->len ||
+								memcmp(running->buffer.data, once->data, once->len) != 0;
+	support_end(running->support);
+}
+
+/* For an aggregate whose states will be merged. */
+bool
+choose_replaying_kernel(Aggregate *aggregate)
+{
+	Running *running = aggregate->private;
+
+	if (aggregate->kernel != &value_kernel || !running->repeats_initcond)
+		return false;
+
+	/* A combine function that raises is not used either. */
+	(void) run_guarded(try_initcond, aggregate);
+	if (running->repeats_initcond)
+		aggregate->kernel = &replaying_kernel;
+	return running->repeats_initcond;
 }

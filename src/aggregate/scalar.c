@@ -13,12 +13,18 @@
 
 #define PLUS(a, b) ((a) + (b))
 
-/* Narrower integers lie sign-extended in their Datums, so one kernel reads several types. */
 DEFINE_FOLD_KERNEL(sum_int, int64, DatumGetInt32, Int64GetDatum, PLUS, false);
 DEFINE_FOLD_KERNEL(min_int32, int32, DatumGetInt32, Int32GetDatum, Min, false);
 DEFINE_FOLD_KERNEL(max_int32, int32, DatumGetInt32, Int32GetDatum, Max, false);
 DEFINE_FOLD_KERNEL(min_int64, int64, DatumGetInt64, Int64GetDatum, Min, false);
 DEFINE_FOLD_KERNEL(max_int64, int64, DatumGetInt64, Int64GetDatum, Max, false);
+
+/* A function may leave anything in the bits of a Datum that its type does not use. */
+DEFINE_FOLD_KERNEL_LIKE(sum_int, sum_int16, int64, DatumGetInt16, Int64GetDatum, PLUS, false);
+DEFINE_FOLD_KERNEL_LIKE(min_int32, min_int16, int32, DatumGetInt16, Int16GetDatum, Min, false);
+DEFINE_FOLD_KERNEL_LIKE(max_int32, max_int16, int32, DatumGetInt16, Int16GetDatum, Max, false);
+DEFINE_FOLD_KERNEL_LIKE(min_int32, bool_and, int32, DatumGetBool, BoolGetDatum, Min, false);
+DEFINE_FOLD_KERNEL_LIKE(max_int32, bool_or, int32, DatumGetBool, BoolGetDatum, Max, false);
 
 static void
 count_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
@@ -59,13 +65,14 @@ avg_int_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint3
 {
 	const Datum *values = aggregate->args[0]->values;
 	int offset = aggregate->offset;
+	int unused_bits = integer_unused_bits(aggregate);
 
 	for (int i = 0; i < count; i++)
 	{
 		IntegerAverage *average = (IntegerAverage *) (states[i] + offset);
 
 		average->count++;
-		average->sum += DatumGetInt32(values[rows[i]]);
+		average->sum += integer_value(values[rows[i]], unused_bits);
 	}
 }
 
@@ -151,17 +158,17 @@ static const Kernel sum_interval_kernel = {.name = "sum_interval",
 const NativeAggregate scalar_aggregates[] = {
 	{&count_kernel, F_COUNT_},
 	{&count_kernel, F_COUNT_ANY},
-	{&sum_int_kernel, F_SUM_INT2},
+	{&sum_int16_kernel, F_SUM_INT2},
 	{&sum_int_kernel, F_SUM_INT4},
 	{&avg_int_kernel, F_AVG_INT2},
 	{&avg_int_kernel, F_AVG_INT4},
 	{&sum_interval_kernel, F_SUM_INTERVAL},
 	{&sum_interval_kernel, F_AVG_INTERVAL},
-	{&min_int32_kernel, F_BOOL_AND},
-	{&min_int32_kernel, F_EVERY},
-	{&max_int32_kernel, F_BOOL_OR},
-	{&min_int32_kernel, F_MIN_INT2},
-	{&max_int32_kernel, F_MAX_INT2},
+	{&bool_and_kernel, F_BOOL_AND},
+	{&bool_and_kernel, F_EVERY},
+	{&bool_or_kernel, F_BOOL_OR},
+	{&min_int16_kernel, F_MIN_INT2},
+	{&max_int16_kernel, F_MAX_INT2},
 	{&min_int32_kernel, F_MIN_INT4},
 	{&max_int32_kernel, F_MAX_INT4},
 	{&min_int32_kernel, F_MIN_DATE},

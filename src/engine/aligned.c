@@ -9,6 +9,7 @@
 #include "miscadmin.h"
 
 #include "engine/model.h"
+#include "util/heartbeat.h"
 
 /* Dead panes are cut off a key's front only in bulk, since the rest have to move. */
 #define DEAD_PANE_SHARE 16
@@ -144,6 +145,7 @@ walk_windows(Engine *engine, KeyRef *key, Walk walk)
 		if (next == window.lowest_end)
 			break;
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		window = following(engine, window);
 	}
 	return next;
@@ -178,7 +180,10 @@ walk_over(const KeyRef *key, uint8 mark, WalkAction action, EventTime after, Eve
 static void
 aligned_lay_out(const Engine *engine, StateLayout *layout)
 {
-	if (engine->query->window.kind != WINDOW_TUMBLE && engine->view->fast_paths)
+	if (engine->query->window.kind == WINDOW_TUMBLE)
+		return;
+	aggregate_set_expect_merges(layout->aggregates);
+	if (engine->view->fast_paths)
 		layout->key_fields_size = COMBINE_CACHE_FIELD_SIZE;
 }
 

@@ -10,6 +10,7 @@
 #include "miscadmin.h"
 
 #include "engine/model.h"
+#include "util/heartbeat.h"
 
 typedef struct Trial
 {
@@ -28,8 +29,14 @@ fold_pending(Engine *engine, Partition *partition)
 	if (pending->count == 0)
 		return;
 	CHECK_FOR_INTERRUPTS();
+	heartbeat();
 	aggregates_add(engine->layout.aggregates, &partition->arena, pending->states, pending->rows,
 				   pending->count);
+
+	/* A careful batch has tried each row already. */
+	if (engine->layout.aggregates->screens != NIL && !engine->careful)
+		aggregates_screen(engine->layout.aggregates, &partition->arena, pending->states,
+						  pending->rows, pending->count);
 	pending->count = 0;
 	pending->round++;
 }
@@ -73,17 +80,58 @@ try_row(void *arg)
 	aggregates_settle(aggregates, arena, trial->state);
 }
 
+/* The panes, up to the row's own, that are in the first window that the row is in. */
+static WindowStates
+earlier_states(Engine *engine, const KeyRef *key, uint32 row, const Placement *placement)
+{
+	WindowSpec *spec = &engine->query->window;
+	int first = placement->first;
+	int count;
+
+	if (window_is_aligned(spec))
+		first =
+			panes_before(key, window_first_ending_after(spec, row_time(&engine->rows, row)).start);
+	else if (window_is_numbered(spec))
+		first = 0;
+	count = placement->first + placement->count - first;
+	return (WindowStates){.first = count > 0 ? key_pane(key, first)->state : NULL,
+						  .count = count,
+						  .stride = engine->layout.pane_size};
+}
+
+static bool
+tries_each_row(const Engine *engine)
+{
+	const AggregateSet *aggregates = engine->layout.aggregates;
+
+	return engine->careful && (aggregates->may_raise || aggregates->screens != NIL);
+}
+
+/* Quarantines a row that makes an aggregate raise, before any aggregate has counted it. */
 static bool
 row_is_harmless(Engine *engine, const KeyRef *key, uint32 row, const Placement *placement)
 {
 	AggregateSet *aggregates = engine->layout.aggregates;
-	Trial trial = {engine, key, placement, row, palloc0(aggregates->state_size)};
-	char *error;
+	Arena *arena = &key->partition->arena;
+	char *error = NULL;
 
 	fold_pending(engine, key->partition);
-	error = run_guarded(try_row, &trial);
-	aggregates_clear(aggregates, &key->partition->arena, trial.state);
-	pfree(trial.state);
+	if (aggregates->may_raise)
+	{
+		Trial trial = {engine, key, placement, row, palloc0(aggregates->state_size)};
+
+		error = run_guarded(try_row, &trial);
+		aggregates_clear(aggregates, arena, trial.state);
+		pfree(trial.state);
+	}
+	if (error == NULL && aggregates->screens != NIL)
+	{
+		WindowStates earlier = earlier_states(engine, key, row, placement);
+
+		error = aggregates_blame_row(
+			aggregates, arena, placement->count > 0 ? key_pane(key, placement->first)->state : NULL,
+			&earlier, row);
+	}
 	if (error != NULL)
 		row_quarantine(&engine->rows, row, REASON_ERROR, error);
 	return error == NULL;
@@ -98,8 +146,7 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 	Placement placement;
 
 	if (!model->locate(engine, &key, row, &placement) ||
-		(engine->careful && engine->layout.aggregates->may_raise &&
-		 !row_is_harmless(engine, &key, row, &placement)))
+		(tries_each_row(engine) && !row_is_harmless(engine, &key, row, &placement)))
 		return;
 	if (key.record == NULL)
 		key_add(&key, values);
@@ -138,8 +185,7 @@ can_match(const Engine *engine)
 {
 	const WindowSpec *window = &engine->query->window;
 
-	return engine->view->fast_paths && !counts_rows(engine) &&
-		   !(engine->careful && engine->layout.aggregates->may_raise) &&
+	return engine->view->fast_paths && !counts_rows(engine) && !tries_each_row(engine) &&
 		   (window_is_aligned(window) ||
 			(window->kind == WINDOW_SESSION && !window_splits(window)));
 }

@@ -12,6 +12,9 @@
 /* A partition larger than this is unlikely to stay in the processor's cache. */
 #define CACHED_BYTES ((Size) 512 * 1024)
 
+/* The size of a table, by hash, of the keys that a vector has an unmatched row for. */
+#define BEHIND_KEYS 4096
+
 /* A loop that does nothing else keeps many cache misses in flight. */
 static void
 prefetch_keys(const Partition *partition, const Key *keys, const uint32 *rows, int count)
@@ -71,13 +74,20 @@ match_panes(Engine *engine, Partition *shared, const uint32 *rows, int count, ui
 	uint32 *next_unmatched = unmatched;
 	Size nmatched = pending->count;
 
+	/* A session can take both matched and unmatched rows, so a key's later rows must wait too. */
+	const bool keeps_order = sessions && engine->layout.aggregates->minds_order;
+	bool is_behind[BEHIND_KEYS];
+
+	if (keeps_order)
+		memset(is_behind, false, sizeof(is_behind));
 	for (const uint32 *next = rows; next < rows + count; next++)
 	{
 		uint32 row = *next;
 		KeyRef key = key_find(&partition, &keys[row], form);
 		Pane *pane = NULL;
 
-		if (likely(key.record != NULL))
+		if (likely(key.record != NULL) &&
+			!(keeps_order && is_behind[keys[row].hash / (PG_UINT32_MAX / BEHIND_KEYS + 1)]))
 		{
 			EventTime time = DatumGetTimestamp(times[row]);
 			int npanes = record_npanes(key.record);
@@ -90,6 +100,8 @@ match_panes(Engine *engine, Partition *shared, const uint32 *rows, int count, ui
 		}
 		if (unlikely(pane == NULL))
 		{
+			if (keeps_order)
+				is_behind[keys[row].hash / (PG_UINT32_MAX / BEHIND_KEYS + 1)] = true;
 			*next_unmatched++ = row;
 			continue;
 		}

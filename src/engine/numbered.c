@@ -47,6 +47,8 @@ numbered_lay_out(const Engine *engine, StateLayout *layout)
 	layout->key_fields_size =
 		sizeof(NumberedKey) + (engine->view->fast_paths ? COMBINE_CACHE_FIELD_SIZE : 0);
 	layout->saves_removals = true;
+	if (pane_length(&engine->query->window) < engine->query->window.count_size)
+		aggregate_set_expect_merges(layout->aggregates);
 }
 
 static bool

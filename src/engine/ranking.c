@@ -15,6 +15,7 @@
 #include "utils/tuplesort.h"
 
 #include "engine/model.h"
+#include "util/heartbeat.h"
 
 #define WINDOW_COLUMNS 2
 #define MARKER_COLUMN 2
@@ -182,6 +183,7 @@ ranking_finish(Engine *engine)
 		bool keeps;
 
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		slot_getallattrs(slot);
 		row.start = DatumGetInt64(slot->tts_values[0]);
 		row.end = DatumGetInt64(slot->tts_values[1]);

@@ -28,9 +28,13 @@ session_lay_out(const Engine *engine, StateLayout *layout)
 {
 	layout->pane_size += sizeof(Session);
 	layout->panes_are_spans = true;
+	aggregate_set_expect_merges(layout->aggregates);
 }
 
-/* Closed sessions are gone by the time a row arrives, so one that it touches keeps it. */
+/*
+ * A row that touches a stored session is never late: closed sessions were removed before the row
+ * arrived, so that session is still open.
+ */
 static bool
 session_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placement)
 {

@@ -25,7 +25,7 @@ CREATE TYPE test.scenario AS (
     clock text, idle_timeout bigint, watermark_by text, max_delay bigint, early text,
     keep_last int, keep_within bigint, keep_distance int, state_ttl bigint, retention bigint,
     lookup text, lookup_filter text, ordering text, top int, with_ties boolean, limit_by text,
-    cascades boolean);
+    cascades boolean, own_aggregates text[], raising text);
 
 CREATE FUNCTION test.is_numbered(s test.scenario) RETURNS boolean
 RETURN s.kind IN ('count_window', 'global_window');
@@ -77,6 +77,105 @@ BEGIN
     RETURN s;
 END $$;
 
+-- A user's aggregate is named for its traits: own_STATE_TRANSITION_COMBINE_INITCOND. Its argument
+-- is of its state's type, and its value does not depend on the order of the rows. If it has an
+-- INITCOND, the value 9999 makes its state null for good.
+CREATE FUNCTION test.random_aggregate() RETURNS text
+RETURN concat_ws('_', 'own', test.any_of('value', 'reference', 'expanded'),
+                 test.any_of('strict', 'lax'), test.any_of('none', 'strict', 'lax'),
+                 test.any_of('none', 'neutral', 'biased'));
+
+CREATE PROCEDURE test.create_aggregate(name text) LANGUAGE plpgsql AS $$
+DECLARE
+    trait text[] := (string_to_array(name, '_'))[2:];
+    is_array boolean := trait[1] = 'expanded';
+    type text := CASE trait[1] WHEN 'value' THEN 'int8' WHEN 'reference' THEN 'numeric' ELSE 'int[]' END;
+    literal text := CASE WHEN is_array THEN '{%s}' ELSE '%s' END;
+    plus text := CASE WHEN is_array THEN 'a || b' ELSE 'a + b' END;
+    keeps_null text := format('CASE WHEN a IS NOT NULL AND b IS NOT NULL THEN %s END', plus);
+    skips_null text := format('coalesce(%s, a, b)', plus);
+    -- Assigning to an array variable expands it, and PL/pgSQL returns it so.
+    define constant text := 'CREATE FUNCTION %1$s(a %2$s, b %2$s) RETURNS %2$s IMMUTABLE %3$s '
+                            'LANGUAGE plpgsql AS $f$ BEGIN a := %4$s; RETURN a; END $f$';
+BEGIN
+    EXECUTE format(define, name || '_add', type, nullif(trait[2], 'lax'),
+        CASE WHEN trait[4] = 'none' THEN skips_null
+             ELSE format('CASE WHEN b IS NULL THEN a WHEN b <> %L THEN %s END',
+                         format(literal, 9999), keeps_null) END);
+    EXECUTE format(define, name || '_merge', type, nullif(nullif(trait[3], 'lax'), 'none'),
+        CASE WHEN trait[2] = 'lax' AND trait[4] <> 'none' THEN keeps_null ELSE skips_null END);
+    EXECUTE format('CREATE AGGREGATE %1$s(%2$s) (sfunc = %1$s_add, stype = %2$s %3$s %4$s %5$s)',
+        name, type, CASE WHEN trait[3] <> 'none' THEN format(', combinefunc = %s_merge', name) END,
+        CASE trait[4] WHEN 'biased' THEN format(', initcond = %L', format(literal, 10))
+                      WHEN 'neutral' THEN format(', initcond = %L', CASE WHEN is_array THEN '{}' ELSE '0' END)
+        END, CASE WHEN is_array THEN ', finalfunc = test.summary' END);
+END $$;
+
+CREATE FUNCTION test.summary(a int[]) RETURNS int[] IMMUTABLE STRICT LANGUAGE plpgsql AS $$
+BEGIN
+    a := cardinality(a) || ARRAY(SELECT x FROM unnest(a) x ORDER BY x DESC LIMIT 3);
+    RETURN a;
+END $$;
+
+-- It changes its argument if it may, and then frees it.
+CREATE FUNCTION test.scribble(a int[]) RETURNS int IMMUTABLE STRICT LANGUAGE plpgsql AS $$
+BEGIN
+    a[1] := -a[1];
+    RETURN a[1];
+END $$;
+
+CREATE AGGREGATE test.appended(int) (sfunc = array_append, stype = int[], initcond = '{}',
+                                     combinefunc = array_cat, finalfunc = test.summary);
+
+-- Three expressions that read one call of the aggregate.
+CREATE FUNCTION test.readers_of(name text) RETURNS text[] LANGUAGE plpgsql AS $$
+DECLARE
+    argument text := CASE WHEN name NOT LIKE '%none' AND random() < 0.5
+                          THEN 'CASE WHEN id % 41 = 0 THEN 9999 ELSE i END' ELSE 'i' END;
+    call text;
+BEGIN
+    argument := CASE split_part(name, '_', 2)
+        WHEN 'reference' THEN format('(%s)::numeric(8, 2)', argument)
+        WHEN 'expanded' THEN format('nullif(ARRAY[%s], ''{NULL}'')', argument)
+        ELSE argument END;
+    call := format(test.any_of('%s(%s)', '%s(%s)', '%s(%s)', '%s(%s) FILTER (WHERE id %% 3 > 0)',
+                               '%s(%s ORDER BY id)', '%s(DISTINCT %s)'), name, argument);
+    RETURN CASE WHEN name ~ 'expanded|appended'
+                THEN ARRAY[format('test.scribble(%s)', call), call || ' || 0', call]
+                ELSE ARRAY[call || ' + 1', format('coalesce(%s, 0)', call), call] END;
+END $$;
+
+CREATE FUNCTION test.add_picky(total int8, id int) RETURNS int8 IMMUTABLE
+RETURN total + id / sign(id % 23)::int;
+
+CREATE AGGREGATE test.picky(int) (sfunc = test.add_picky, stype = int8, initcond = 0);
+CREATE AGGREGATE test.picky_combined(int) (sfunc = test.add_picky, stype = int8, initcond = 0,
+                                           combinefunc = int8pl);
+CREATE AGGREGATE test.picky_biased(int) (sfunc = test.add_picky, stype = int8, initcond = 10,
+                                         combinefunc = int8pl);
+
+-- Adds users' aggregates, and at times an aggregate that raises for the rows of some ids.
+CREATE FUNCTION test.with_own_aggregates(s test.scenario) RETURNS test.scenario
+LANGUAGE plpgsql AS $$
+DECLARE
+    name text;
+BEGIN
+    s.own_aggregates := ARRAY(SELECT DISTINCT test.random_aggregate()
+                              FROM generate_series(1, test.any_of('0', '1', '1', '2')::int) ORDER BY 1);
+    FOREACH name IN ARRAY s.own_aggregates || test.some_of((random() < 0.15)::int, 'test.appended') LOOP
+        s.aggregates := s.aggregates || test.readers_of(name);
+    END LOOP;
+    IF random() < 0.2 THEN
+        s.raising := 'id % 23 = 0';
+        s.aggregates := s.aggregates || test.any_of(
+            'test.picky(id)', 'test.picky(DISTINCT id)', 'test.picky_combined(id)',
+            'test.picky_combined(id ORDER BY ts)', 'test.picky_biased(id)',
+            'md5(jsonb_object_agg(nullif(id % 23, 0), 1)::text)',
+            'cardinality(array_agg(CASE WHEN id % 23 > 0 THEN k_array END))');
+    END IF;
+    RETURN s;
+END $$;
+
 -- Adds some options to a random scenario, in combinations that create_view accepts.
 CREATE FUNCTION test.scenario_of(seed int) RETURNS test.scenario LANGUAGE plpgsql AS $$
 DECLARE
@@ -116,6 +215,11 @@ BEGIN
         s.retention := test.maybe(0.15, '0', '30000');
     ELSIF s.having_clause = 'true' THEN
         s.state_ttl := test.maybe(0.7, '500', '4000', '20000');
+    END IF;
+
+    -- Release 1.0, on which a test of upgrades may begin, gets some of these wrong.
+    IF (SELECT extversion <> '1.0' FROM pg_extension WHERE extname = 'windowstream') THEN
+        s := test.with_own_aggregates(s);
     END IF;
     RETURN s;
 END $$;
@@ -295,6 +399,8 @@ BEGIN
                    array_to_string(s.keys, ', '), s.gap, coalesce(s.close_when, 'true'),
                    coalesce(s.lookup, 'LEFT JOIN'), s.filter, coalesce(s.lookup_filter, 'true'),
                    CASE WHEN s.clock IS NULL THEN 'true' ELSE 'txn > 0' END);
+    EXECUTE format('CREATE TABLE raised AS SELECT id FROM passed WHERE %s', coalesce(s.raising, 'false'));
+    DELETE FROM passed WHERE id IN (TABLE raised);
     CREATE TABLE assigned (id int, low bigint, high bigint, counted boolean, number bigint,
                            is_partial boolean, is_final boolean);
     IF numbered THEN
@@ -439,8 +545,12 @@ CREATE PROCEDURE test.begin_property(seed int, source text DEFAULT 'table', bulk
 LANGUAGE plpgsql AS $$
 DECLARE
     s test.scenario := test.scenario_of(seed);
+    name text;
 BEGIN
     CALL test.enter('property_' || seed);
+    FOREACH name IN ARRAY coalesce(s.own_aggregates, '{}') LOOP
+        CALL test.create_aggregate(name);
+    END LOOP;
     IF source = 'logical' AND s.clock IS NOT NULL THEN
         s.clock := 'processing_time';  -- Commit times in the WAL are always the real ones.
     END IF;
@@ -514,15 +624,20 @@ BEGIN
     PERFORM windowstream.sync('v');
 END $$;
 
+-- A row that would raise may be found late first.
 CREATE FUNCTION test.check_quarantine(s test.scenario, since timestamptz) RETURNS SETOF text
 LANGUAGE sql AS $$
 SELECT 'quarantine: ' || test.diff(
-    format('SELECT (source_row->>''id'')::int, reason, event_time, date_trunc(''ms'', watermark) '
-           'FROM v_quarantine WHERE event_time >= %L', since),
+    format($q$
+        SELECT id, CASE WHEN reason = 'late' AND id IN (TABLE raised) THEN 'error' ELSE reason END,
+               event_time, date_trunc('ms', watermark)
+        FROM v_quarantine, CAST(source_row->>'id' AS int) id WHERE event_time >= %L $q$, since),
     format($q$
         SELECT id, reason, ts, test.instant(watermark) FROM planned JOIN (
             SELECT id, CASE WHEN bool_or(counted) THEN 'partly_late' ELSE 'late' END
             FROM assigned GROUP BY id HAVING NOT bool_and(counted)
+            UNION ALL
+            SELECT id, 'error' FROM raised
             UNION ALL
             SELECT id, 'no_match' FROM planned
             WHERE %L AND %s AND (%L OR txn > 0) AND (k_int4 IN (SELECT k_int4 FROM places)) IS NOT TRUE
