@@ -8,6 +8,8 @@
 #include "commands/extension.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
+#include "util/session_settings.h"
+#include "util/session_user.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
@@ -37,7 +39,8 @@ enum
 	COLUMN_INTERVAL_STYLE,
 	COLUMN_CARRIED_COLUMNS,
 	COLUMN_FIRST_OPTION,
-	NUM_COLUMNS = COLUMN_FIRST_OPTION + NUM_OPTIONS
+	COLUMN_SETTINGS = COLUMN_FIRST_OPTION + NUM_OPTIONS, /* absent until the update from 1.0 */
+	NUM_COLUMNS
 };
 
 static void
@@ -59,6 +62,7 @@ view_from_tuple(HeapTuple tuple, TupleDesc columns)
 	Datum values[NUM_COLUMNS];
 	bool nulls[NUM_COLUMNS];
 
+	nulls[COLUMN_SETTINGS] = true;
 	heap_deform_tuple(tuple, columns, values, nulls);
 	view->id = DatumGetInt32(values[COLUMN_ID]);
 	view->result = DatumGetObjectId(values[COLUMN_RESULT]);
@@ -74,6 +78,8 @@ view_from_tuple(HeapTuple tuple, TupleDesc columns)
 	view->carried_columns = names_from_array(values[COLUMN_CARRIED_COLUMNS], "carried_columns");
 	for (int i = 0; i < NUM_OPTIONS; i++)
 		option_assign(view, i, values[COLUMN_FIRST_OPTION + i], nulls[COLUMN_FIRST_OPTION + i]);
+	if (!nulls[COLUMN_SETTINGS])
+		view->settings = names_from_array(values[COLUMN_SETTINGS], "settings");
 	view->version = HeapTupleHeaderGetRawXmin(tuple->t_data);
 	identify_result(view);
 	return view;
@@ -96,6 +102,7 @@ view_to_tuple(const View *view, TupleDesc columns)
 		[COLUMN_DATE_STYLE] = CStringGetTextDatum(view->date_style),
 		[COLUMN_INTERVAL_STYLE] = CStringGetTextDatum(view->interval_style),
 		[COLUMN_CARRIED_COLUMNS] = names_to_array(view->carried_columns),
+		[COLUMN_SETTINGS] = names_to_array(view->settings),
 	};
 
 	for (int i = 0; i < NUM_OPTIONS; i++)
@@ -106,10 +113,11 @@ view_to_tuple(const View *view, TupleDesc columns)
 static Relation
 check_catalog(Relation catalog)
 {
-	if (RelationGetDescr(catalog)->natts != NUM_COLUMNS)
+	if (RelationGetDescr(catalog)->natts < COLUMN_SETTINGS ||
+		RelationGetDescr(catalog)->natts > NUM_COLUMNS)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("the catalog of views does not match the windowstream library"),
-				errhint("Run ALTER EXTENSION windowstream UPDATE."));
+				errhint("Install the release that the database was last updated to."));
 	return catalog;
 }
 
@@ -138,7 +146,7 @@ scan_views(Snapshot snapshot, const Oid *part)
 {
 	List *views = NIL;
 	Relation catalog;
-	SysScanDesc scan;
+	ExtensionScan *scan;
 	HeapTuple tuple;
 
 	/* Where the extension is not installed, any role may have made a table of that name. */
@@ -156,13 +164,13 @@ scan_views(Snapshot snapshot, const Oid *part)
 
 	/* A view's relations must be visible if its row is, even before their invalidations come. */
 	InvalidateCatalogSnapshot();
-	scan = extension_table_scan(catalog, snapshot, 0, NULL);
-	while ((tuple = systable_getnext(scan)) != NULL)
+	scan = extension_scan_begin(catalog, snapshot, 0, NULL);
+	while ((tuple = extension_scan_next(scan)) != NULL)
 	{
 		if (part == NULL || has_part(tuple, RelationGetDescr(catalog), *part))
 			views = lappend(views, view_from_tuple(tuple, RelationGetDescr(catalog)));
 	}
-	systable_endscan(scan);
+	extension_scan_end(scan);
 	UnregisterSnapshot(snapshot);
 	table_close(catalog, AccessShareLock);
 	return views;
@@ -287,6 +295,7 @@ view_take_settings(View *view)
 	view->time_zone = pstrdup(GetConfigOption("TimeZone", false, false));
 	view->date_style = pstrdup(GetConfigOption("DateStyle", false, false));
 	view->interval_style = pstrdup(GetConfigOption("IntervalStyle", false, false));
+	view->settings = session_settings_record();
 }
 
 SavedIdentity
@@ -294,6 +303,8 @@ view_become_owner(const View *view)
 {
 	SavedIdentity saved = become_role(view->owner);
 
+	session_user_become(view->owner);
+	session_settings_apply(view->settings);
 	set_local_option("TimeZone", view->time_zone);
 	set_local_option("DateStyle", view->date_style);
 	set_local_option("IntervalStyle", view->interval_style);
@@ -313,7 +324,7 @@ view_insert(const View *view)
 {
 	Relation catalog = begin_change();
 
-	CatalogTupleInsert(catalog, view_to_tuple(view, RelationGetDescr(catalog)));
+	extension_tuple_insert(catalog, view_to_tuple(view, RelationGetDescr(catalog)));
 	finish_change(catalog);
 }
 
@@ -322,13 +333,13 @@ view_update(const View *view)
 {
 	Relation catalog = begin_change();
 	int64 id = view->id;
-	SysScanDesc scan = extension_table_scan(catalog, SnapshotSelf, 1, &id);
-	HeapTuple old = systable_getnext(scan);
+	ExtensionScan *scan = extension_scan_begin(catalog, SnapshotSelf, 1, &id);
+	HeapTuple old = extension_scan_next(scan);
 
 	if (old == NULL)
 		elog(ERROR, "view %d is not in the catalog", view->id);
-	CatalogTupleUpdate(catalog, &old->t_self, view_to_tuple(view, RelationGetDescr(catalog)));
-	systable_endscan(scan);
+	extension_tuple_update(catalog, &old->t_self, view_to_tuple(view, RelationGetDescr(catalog)));
+	extension_scan_end(scan);
 	finish_change(catalog);
 }
 

@@ -62,6 +62,7 @@ typedef struct View
 	char *time_zone;
 	char *date_style;
 	char *interval_style;
+	List *settings; /* the others, as session_settings_record() gave them */
 	ViewSettings options;
 
 	/* The primary key and quarantine_columns, named once so that later DDL adds no input. */

@@ -12,6 +12,7 @@
 
 #include "compat.h"
 #include "engine/model.h"
+#include "util/heartbeat.h"
 
 /* An expression with no state is just one of the window's values. */
 typedef struct Projection
@@ -266,6 +267,7 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 	int noutputs = engine->query->noutputs;
 	char *error = NULL;
 
+	heartbeat();
 	emitter->engine = engine;
 	emitter->key = key;
 	emitter->window = window;

@@ -78,6 +78,7 @@ typedef struct Engine
 	Step step;
 	TimestampTz next_early_results;
 	TimestampTz next_retention;
+	TimestampTz quarantine_expires_at; /* when retention next removes an entry, or earlier */
 	int64 checkpoint_micros;
 	bool retention_waits;
 	bool caught_up;
@@ -121,7 +122,8 @@ extern void engine_read_open_windows(const View *view, Snapshot snapshot, Tuples
 static inline EventTime
 closed_by(const Engine *engine, EventTime watermark)
 {
-	EventTime closed = time_add(watermark, -engine->view->options.allowed_lateness);
+	EventTime closed = local_clock_closed_by(&engine->query->clock, watermark,
+											 engine->view->options.allowed_lateness);
 
 	return Max(closed, engine->closed_floor);
 }
@@ -130,7 +132,8 @@ closed_by(const Engine *engine, EventTime watermark)
 static inline EventTime
 closes_at(const Engine *engine, EventTime end)
 {
-	return time_add(end, engine->view->options.allowed_lateness);
+	return local_clock_closes_at(&engine->query->clock, end,
+								 engine->view->options.allowed_lateness);
 }
 
 static inline void

@@ -25,12 +25,12 @@ create_aggregates(Engine *engine)
 	Eviction eviction = {.keep_last = Max(view->options.keep_last, 0),
 						 .keep_within = Max(view->options.keep_within, 0),
 						 .keep_distance = view->options.keep_distance,
-						 .near = rows_resolve(engine->query->keep_near, rows),
+						 .keep_near = engine->query->keep_near,
 						 .times = rows->times,
 						 .arrivals = &rows->arrivals};
 
 	rows->numbers_arrivals =
-		eviction.keep_last > 0 || eviction.keep_within > 0 || eviction.near != NULL;
+		eviction.keep_last > 0 || eviction.keep_within > 0 || eviction.keep_near != NULL;
 	if (rows->numbers_arrivals)
 		return aggregate_set_create_evicting(engine->query->aggregates, view->fast_paths, &eviction,
 											 rows_resolve, rows);
@@ -122,7 +122,7 @@ engine_open(const View *view, Snapshot snapshot, bool for_reader)
 	engine->counters = &progress->counters;
 	engine->settled = progress->counters.watermark;
 	engine->closed_floor = progress->counters.closed_until;
-	engine->next_early_results = engine->next_retention = TIME_MIN;
+	engine->next_early_results = engine->next_retention = engine->quarantine_expires_at = TIME_MIN;
 	engine->store = (Store){.view_id = view->id,
 							.layout = &engine->layout,
 							.signature = describe_layout(engine),

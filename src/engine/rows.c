@@ -16,6 +16,7 @@
 #include "compat.h"
 #include "engine/rows.h"
 #include "query/lookup.h"
+#include "util/heartbeat.h"
 
 /* What a B-tree takes, and a key length below which the answer is known without trying. */
 #define MAX_INDEX_TUPLE_SIZE (BLCKSZ / 3 - 26)
@@ -33,6 +34,7 @@ typedef struct Pass
 	Rows *rows;
 	int row;
 	StringInfoData key_bytes;
+	MemoryContext lookups; /* holds their executors */
 } Pass;
 
 static Column *
@@ -106,6 +108,7 @@ rows_init(Rows *rows, const ViewQuery *query, KeyFormat *key_format, bool fast_p
 		ExecStoreAllNullTuple(MakeTupleTableSlot(inputs, &TTSOpsVirtual));
 	rows->times = query->time_kind == TIME_OF_EVENT ? resolve_in(rows, &rows->early, query->time)
 													: &rows->clock_times;
+	rows->instants = query->instant ? resolve_in(rows, &rows->early, query->instant) : rows->times;
 	rows->lane_values = resolve_in(rows, &rows->early, query->watermark_by);
 	rows->close_when = rows_resolve(query->close_when, rows);
 	if (query->gap != NULL && IsA(query->gap, Const) && !castNode(Const, query->gap)->constisnull)
@@ -222,6 +225,7 @@ early_pass(void *arg)
 	for (; pass->row < pass->rows->batch.nrows; pass->row++)
 	{
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		load_inputs(pass->rows, pass->row);
 		compute(pass->rows, pass->rows->early, pass->row);
 	}
@@ -337,16 +341,23 @@ late_pass(void *arg)
 {
 	Pass *pass = arg;
 	List *lookups = pass->rows->query->lookups;
-	LookupScan **scans = palloc(sizeof(LookupScan *) * list_length(lookups));
+	MemoryContext previous = MemoryContextSwitchTo(pass->lookups);
+	LookupScan **scans;
 	int first = pass->row;
+
+	/* An attempt that raised has left its executors behind. */
+	MemoryContextReset(pass->lookups);
+	scans = palloc(sizeof(LookupScan *) * list_length(lookups));
 
 	/* No row is to blame for a lookup that cannot start. */
 	pass->row = pass->rows->batch.nrows;
 	for (int i = 0; i < list_length(lookups); i++)
 		scans[i] = lookup_begin(list_nth(lookups, i));
+	MemoryContextSwitchTo(previous);
 	for (pass->row = first; pass->row < pass->rows->batch.nrows; pass->row++)
 	{
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		evaluate_row(pass, scans);
 	}
 	for (int i = 0; i < list_length(lookups); i++)
@@ -368,7 +379,10 @@ rows_evaluate(Rows *rows)
 	{
 		clear_computed(rows->late, nrows);
 		initStringInfo(&pass.key_bytes);
+		pass.lookups = AllocSetContextCreate(CurrentMemoryContext, "windowstream lookups",
+											 ALLOCSET_SMALL_SIZES);
 		run_pass(late_pass, &pass);
+		MemoryContextDelete(pass.lookups);
 	}
 	else if (!rows->any_quarantined)
 	{

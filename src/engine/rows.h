@@ -34,6 +34,7 @@ typedef struct Rows
 	/* What follows has an entry for each row. */
 	RowBatch batch; /* its columns are all of the inputs */
 	Column *times;
+	Column *instants; /* what the times were made from, or else the times themselves */
 	Column *lane_values;
 	Column *close_when;
 	Column *gap_intervals; /* NULL if the gap is constant */

@@ -153,24 +153,20 @@ pass_over_queue(const View *view)
 		quarantine_close(engine->quarantine);
 	sealed_begin(position);
 	engine->source->methods->end(engine->source, position);
-	engine->progress->position = sealed_finish(position);
+	engine->progress->position = sealed_close(position, FORMAT_POSITION);
 	timeline_save(&engine->timeline, engine->progress);
 	save_progress(engine->progress);
 }
 
 /* Later rows are in the quarantine as "future", or are yet to come from the parent. */
 static EventTime
-rebuilt_until(const View *view, const ViewQuery *query, const Progress *progress)
+rebuilt_until(const View *view, ViewQuery *query, const Progress *progress)
 {
-	Datum now = TimestampTzGetDatum(clock_now());
-
 	if (view->source == SOURCE_CASCADE)
 		return progress->counters.watermark;
 	if (view->options.max_future == OPTION_OFF)
 		return TIME_MAX;
-	if (query->time_type == TIMESTAMPOID)
-		now = DirectFunctionCall1(timestamptz_timestamp, now);
-	return time_add(DatumGetTimestamp(now), view->options.max_future + 1);
+	return time_add(local_clock_horizon(&query->clock, clock_now(), view->options.max_future), 1);
 }
 
 SortedRows *
@@ -266,7 +262,8 @@ rejected_rows(const Engine *engine, EventTime from)
 	return psprintf(
 		"%s WHERE reason IN ('error', 'no_match', 'future') AND reconciled_at IS NULL "
 		"AND event_time >= %s AND event_time < %s "
-		"AND (source_row ? 'window_end' AND NOT source_row ? 'window_time') IS NOT TRUE",
+		"AND (pg_catalog.jsonb_exists(source_row, 'window_end') "
+		"AND NOT pg_catalog.jsonb_exists(source_row, 'window_time')) IS NOT TRUE",
 		qualified_name(view->quarantine), time_literal(engine->query, from),
 		time_literal(engine->query, rebuilt_until(view, engine->query, engine->progress)));
 }

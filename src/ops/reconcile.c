@@ -111,8 +111,9 @@ stamp_quarantine(Reconciliation *work, ViewQuery *query)
 	const char *counted =
 		window_is_aligned(&query->window)
 			? counted_in_aligned_windows(work, query)
-			: psprintf("event_time <@ '{%s}'::%s", work->sessions.data,
-					   query->time_type == TIMESTAMPOID ? "tsmultirange" : "tstzmultirange");
+			: psprintf("event_time OPERATOR(pg_catalog.<@) '{%s}'::%s", work->sessions.data,
+					   query->time_type == TIMESTAMPOID ? "pg_catalog.tsmultirange"
+														: "pg_catalog.tstzmultirange");
 
 	run_statement(psprintf("UPDATE %s SET reconciled_at = windowstream.clock() "
 						   "WHERE reconciled_at IS NULL "

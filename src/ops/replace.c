@@ -17,6 +17,7 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "storage/lmgr.h"
+#include "util/session_settings.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
@@ -274,6 +275,7 @@ replace(const View *view, Query *definition)
 	ViewQuery *new;
 	SortedRows *rows = NULL;
 
+	changed->settings = view->settings;
 	check_replayable(view, old, "replace");
 	require(definition_stream(definition) == view->stream, view, "source table");
 	new = view_prepare(changed, definition)->query;
@@ -321,6 +323,9 @@ windowstream_replace_view(PG_FUNCTION_ARGS)
 		sync_view(view);
 	}
 	view = view_lock_for_change(view->result);
+
+	/* The new query must meet the functions and settings that it meets in this session. */
+	view->settings = session_settings_record();
 	saved = view_become_owner(view);
 	replace(view, definition);
 	restore_identity(saved);

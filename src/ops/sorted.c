@@ -146,12 +146,10 @@ read_commits(SortedRows *sorted, int32 stream_id, ChunkLayout *layout, int64 fir
 		if (commit.nparts > 0)
 		{
 			QueueScan parts;
-			int64 part;
-			Datum chunk;
 
 			part_scan_begin(&parts, commit.spool, first_part, GetActiveSnapshot());
-			while (part_scan_next(&parts, ForwardScanDirection, &part, &chunk))
-				read_chunk(sorted, layout, chunk);
+			for (int64 part = first_part; part < commit.nparts; part++)
+				read_chunk(sorted, layout, part_scan_require(&parts, part));
 			queue_scan_end(&parts);
 		}
 		read_chunk(sorted, layout, commit.chunk);

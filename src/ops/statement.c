@@ -5,23 +5,28 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
+#include "utils/guc.h"
 #include "utils/json.h"
 #include "utils/memutils.h"
 
 #include "ops/statement.h"
+#include "util/guard.h"
 
 void
 statement_fetch(const char *sql, List *relations, int count, FetchedRows take, void *arg)
 {
 	MemoryContext scratch;
 	Portal cursor;
+	int guc_level;
 	ListCell *cell;
 
 	SPI_connect();
 	scratch = AllocSetContextCreate(CurrentMemoryContext, "fetched rows", ALLOCSET_DEFAULT_SIZES);
 	foreach(cell, relations)
 		(void) SPI_register_relation(lfirst(cell));
+	guc_level = use_system_search_path();
 	cursor = SPI_cursor_open_with_args(NULL, sql, 0, NULL, NULL, NULL, true, CURSOR_OPT_NO_SCROLL);
+	AtEOXact_GUC(false, guc_level);
 	for (SPI_cursor_fetch(cursor, true, count); SPI_processed > 0;
 		 SPI_cursor_fetch(cursor, true, count))
 	{

@@ -23,8 +23,10 @@
 #include "compat.h"
 #include "shmem/registry.h"
 #include "sink/result.h"
+#include "util/heartbeat.h"
 
 #define AMPLE_BYTES ((Size) 8 * 1024 * 1024)
+#define FIRST_BLOCK_BYTES (3 * AMPLE_BYTES)
 #define BUFFER_BYTES ((Size) 48 * 1024 * 1024)
 #define ORDER_COLUMNS 3
 #define MIN_PRESORTED 512
@@ -174,8 +176,8 @@ result_open(Oid result, const ViewQuery *query)
 	sink->context = CurrentMemoryContext;
 
 	/* A first block that outlasts flushes spares the system from mapping the same pages again. */
-	sink->tuples = GenerationContextCreate(sink->context, "windowstream results", 3 * AMPLE_BYTES,
-										   ALLOCSET_DEFAULT_INITSIZE, ALLOCSET_DEFAULT_MAXSIZE);
+	sink->tuples = GenerationContextCreate(sink->context, "windowstream results", FIRST_BLOCK_BYTES,
+										   ALLOCSET_DEFAULT_INITSIZE, FIRST_BLOCK_BYTES);
 	sink->table = table_open(result, RowExclusiveLock);
 	result_shape_init(&sink->shape, sink->table, query);
 	shape_set(&sink->shape.columns, sink->shape.emitted_at, TimestampTzGetDatum(clock_now()),
@@ -427,6 +429,7 @@ result_flush(ResultSink *sink)
 			(char *) sink->changes[Min(first + PREFETCH_DISTANCE, sink->nchanges - 1)].tuple;
 
 		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		__builtin_prefetch(ahead);
 		__builtin_prefetch(ahead + 64);
 		__builtin_prefetch(ahead + 128);

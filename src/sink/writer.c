@@ -24,6 +24,7 @@
 #include "compat.h"
 #include "sink/append.h"
 #include "sink/writer.h"
+#include "util/heartbeat.h"
 
 #define BULK_ROWS 2048
 
@@ -230,6 +231,7 @@ index_buffered(TableWriter *writer)
 			if (i == writer->nbuffered)
 				break;
 		}
+		heartbeat();
 		(void) ExecInsertIndexTuples(writer->target, writer->slots[i], writer->estate, false, false,
 									 NULL, NIL, false);
 	}

@@ -47,7 +47,7 @@ write_piece(Saver *saver, PieceWriter *writer)
 {
 	PartitionEntry *entry = writer->entry;
 	Datum values[] = {Int32GetDatum(saver->view_id), Int32GetDatum(entry->id),
-					  Int64GetDatum(entry->end_piece), sealed_finish(&writer->piece)};
+					  Int64GetDatum(entry->end_piece), sealed_close(&writer->piece, FORMAT_PIECE)};
 	bool nulls[lengthof(values)] = {0};
 
 	if (writer->piece.len == SEAL_SIZE)
@@ -238,23 +238,20 @@ checkpoint_append_all(int32 view_id, Partition *partition, PartitionEntry **targ
 }
 
 /* Starts at the first live piece, so that dead ones cost nothing however many there are. */
-static SysScanDesc
+static ExtensionScan *
 scan_pieces(Relation table, int32 view_id, const PartitionEntry *entry, Snapshot snapshot)
 {
-	ScanKeyData keys[3];
+	int64 keys[] = {view_id, entry->id};
 
-	ScanKeyInit(&keys[0], 1, BTEqualStrategyNumber, F_INT4EQ, Int32GetDatum(view_id));
-	ScanKeyInit(&keys[1], 2, BTEqualStrategyNumber, F_INT4EQ, Int32GetDatum(entry->id));
-	ScanKeyInit(&keys[2], 3, BTGreaterEqualStrategyNumber, F_INT8GE,
-				Int64GetDatum(entry->first_piece));
-	return systable_beginscan(table, extension_table_key(table), true, snapshot, 3, keys);
+	return extension_scan_range(table, snapshot, lengthof(keys), keys, entry->first_piece,
+								entry->end_piece - 1);
 }
 
 void
 checkpoint_delete(int32 view_id, PartitionEntry *entry)
 {
 	Relation table;
-	SysScanDesc scan;
+	ExtensionScan *scan;
 	HeapTuple tuple;
 
 	if (entry->first_piece == entry->end_piece)
@@ -262,9 +259,9 @@ checkpoint_delete(int32 view_id, PartitionEntry *entry)
 	CommandCounterIncrement();
 	table = extension_table_open("checkpoints", RowExclusiveLock);
 	scan = scan_pieces(table, view_id, entry, SnapshotSelf);
-	while ((tuple = systable_getnext(scan)) != NULL)
-		CatalogTupleDelete(table, &tuple->t_self);
-	systable_endscan(scan);
+	while ((tuple = extension_scan_next(scan)) != NULL)
+		extension_tuple_delete(table, &tuple->t_self);
+	extension_scan_end(scan);
 	table_close(table, NoLock);
 	entry->first_piece = entry->end_piece;
 	entry->saved_bytes = entry->saved_records = 0;
@@ -405,7 +402,7 @@ void
 checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, Partition *into)
 {
 	Relation table = extension_table_open("checkpoints", AccessShareLock);
-	SysScanDesc scan = scan_pieces(table, view_id, entry, snapshot);
+	ExtensionScan *scan = scan_pieces(table, view_id, entry, snapshot);
 	MemoryContext scratch =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream load", ALLOCSET_DEFAULT_SIZES);
 	StringInfoData buffer;
@@ -413,7 +410,7 @@ checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, P
 	initStringInfo(&buffer);
 	for (int64 number = entry->first_piece; number < entry->end_piece; number++)
 	{
-		HeapTuple tuple = systable_getnext(scan);
+		HeapTuple tuple = extension_scan_next(scan);
 		Datum values[DATA_COLUMN];
 		bool nulls[DATA_COLUMN];
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
@@ -424,7 +421,7 @@ checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, P
 			heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
 		if (tuple == NULL || DatumGetInt64(values[2]) != number)
 			report_damage("A piece of the checkpoint is missing.");
-		piece = sealed_open(values[DATA_COLUMN - 1], "checkpoint");
+		piece = sealed_read(values[DATA_COLUMN - 1], FORMAT_PIECE, NULL);
 		write_bytes(&buffer, piece.next, piece.end - piece.next);
 		read_records(into, &buffer);
 		MemoryContextSwitchTo(previous);
@@ -434,6 +431,6 @@ checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, P
 		report_damage("The checkpoint ends in the middle of a record.");
 	pfree(buffer.data);
 	MemoryContextDelete(scratch);
-	systable_endscan(scan);
-	table_close(table, NoLock);
+	extension_scan_end(scan);
+	table_close(table, AccessShareLock);
 }

@@ -10,6 +10,7 @@
 #include "utils/memutils.h"
 
 #include "state/partition.h"
+#include "util/heartbeat.h"
 
 #define MAX_PANES 0xffffff
 
@@ -342,6 +343,7 @@ next_leaf(const Partition *partition, LeafCursor *cursor, int *count)
 	int number = cursor->next++;
 
 	CHECK_FOR_INTERRUPTS();
+	heartbeat();
 	if (number == 0)
 		fetch_leaf(partition, cursor, 0);
 	fetch_leaf(partition, cursor, number + 1);

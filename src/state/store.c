@@ -125,7 +125,7 @@ store_init(Store *store, Datum directory)
 	if (directory == 0)
 		(void) add_partition(store, 1);
 	else
-		read_directory(store, sealed_open(directory, "checkpoint's directory"));
+		read_directory(store, sealed_read(directory, FORMAT_DIRECTORY, NULL));
 	map_hashes(store);
 }
 

@@ -1,24 +1,43 @@
 /*
  * bytes.c
- *		The version and checksum around every stored value.
+ *		The version, encoding and checksum around every stored value.
  */
 #include "postgres.h"
 
 #include "fmgr.h"
+#include "mb/pg_wchar.h"
 #include "port/pg_crc32c.h"
 
 #include "compat.h"
 #include "util/bytes.h"
 
-/* Stored in native byte order, so that the other order reads as an unknown version. */
-#define FORMAT_VERSION 1
+/* Every version up to the newest can be read. */
+static const struct
+{
+	const char *name;
+	uint32 newest_version;
+} formats[] = {[FORMAT_CHUNK] = {"queued chunk", 2},
+			   [FORMAT_POSITION] = {"source's position", 1},
+			   [FORMAT_TIMELINE] = {"watermark's state", 1},
+			   [FORMAT_DIRECTORY] = {"checkpoint's directory", 2},
+			   [FORMAT_PIECE] = {"checkpoint", 1}};
+
+/*
+ * A label has the version in its low half, and the encoding plus one in its high half. It is in
+ * native byte order, so that the other order reads as an unknown version.
+ */
+#define ENCODING_SHIFT 16
 
 static pg_crc32c
-checksum_of(const char *data, Size size)
+checksum_of(uint32 label, const char *data, Size size)
 {
 	pg_crc32c checksum;
 
 	INIT_CRC32C(checksum);
+
+	/* Release 1.0 left the label out. */
+	if (label >> ENCODING_SHIFT != 0)
+		COMP_CRC32C(checksum, &label, sizeof(label));
 	COMP_CRC32C(checksum, data, size);
 	FIN_CRC32C(checksum);
 	return checksum;
@@ -34,32 +53,53 @@ sealed_begin(StringInfo buffer)
 
 /* Returns the buffer's contents as a bytea, which points into the buffer. */
 Datum
-sealed_finish(StringInfo buffer)
+sealed_close(StringInfo buffer, Format format)
 {
-	uint32 seal[2] = {FORMAT_VERSION,
-					  checksum_of(buffer->data + SEAL_SIZE, buffer->len - SEAL_SIZE)};
+	uint32 label = formats[format].newest_version | (GetDatabaseEncoding() + 1) << ENCODING_SHIFT;
+	uint32 seal[2] = {label, checksum_of(label, buffer->data + SEAL_SIZE, buffer->len - SEAL_SIZE)};
 
 	SET_VARSIZE(buffer->data, buffer->len);
 	memcpy(buffer->data + VARHDRSZ, seal, sizeof(seal));
 	return PointerGetDatum(buffer->data);
 }
 
-/* The reader points into the value, or into a copy if the value is toasted. */
+/* The reader points into the value, or into a copy if the value is toasted. "seal" may be NULL. */
 ByteReader
-sealed_open(Datum value, const char *what)
+sealed_read(Datum value, Format format, Seal *seal)
 {
 	bytea *bytes = DatumGetByteaPP(value);
 	ByteReader reader = byte_reader(VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes));
+	const char *name = formats[format].name;
+	uint32 label;
 	uint32 version;
 	pg_crc32c checksum;
 
-	read_field(&reader, version);
+	read_field(&reader, label);
 	read_field(&reader, checksum);
-	if (version != FORMAT_VERSION)
-		report_damage(psprintf("The %s has the unknown format version %u.", what, version));
-	if (!EQ_CRC32C(checksum, checksum_of(reader.next, reader.end - reader.next)))
-		report_damage(psprintf("The %s fails its checksum.", what));
+	version = label & PG_UINT16_MAX;
+	if (version == 0 || version > formats[format].newest_version)
+		report_damage(psprintf("The %s has the unknown format version %u.", name, version));
+	if (!EQ_CRC32C(checksum, checksum_of(label, reader.next, reader.end - reader.next)))
+		report_damage(psprintf("The %s fails its checksum.", name));
+	if (seal != NULL)
+		*seal = (Seal){(int) version, (int) (label >> ENCODING_SHIFT) - 1};
 	return reader;
+}
+
+Datum
+sealed_finish(StringInfo buffer)
+{
+	return sealed_close(buffer, FORMAT_POSITION);
+}
+
+ByteReader
+sealed_open(Datum value, const char *what)
+{
+	return sealed_read(value,
+					   what[0] == 'q'	? FORMAT_CHUNK
+					   : what[0] == 'w' ? FORMAT_TIMELINE
+										: FORMAT_POSITION,
+					   NULL);
 }
 
 void

@@ -15,12 +15,34 @@ typedef struct ByteReader
 	const char *end;
 } ByteReader;
 
-/* Every stored value begins with a varlena header, a format version and a checksum. */
+/* The kinds of stored value. Each has version numbers of its own. */
+typedef enum Format
+{
+	FORMAT_CHUNK,
+	FORMAT_POSITION,
+	FORMAT_TIMELINE,
+	FORMAT_DIRECTORY,
+	FORMAT_PIECE
+} Format;
+
+/* Release 1.0 recorded no encoding. */
+#define ENCODING_UNKNOWN (-1)
+
+/* How a stored value was written. */
+typedef struct Seal
+{
+	int version;
+	int encoding; /* of the database, which a restore can change */
+} Seal;
+
+/* Every stored value begins with a varlena header, its Seal and a checksum. */
 #define SEAL_SIZE (VARHDRSZ + 2 * sizeof(uint32))
 
 extern void sealed_begin(StringInfo buffer);
 extern Datum sealed_finish(StringInfo buffer);
 extern ByteReader sealed_open(Datum value, const char *what);
+extern Datum sealed_close(StringInfo buffer, Format format);
+extern ByteReader sealed_read(Datum value, Format format, Seal *seal);
 extern void report_damage(const char *detail) __attribute__((noreturn));
 
 static inline void

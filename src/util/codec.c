@@ -7,10 +7,15 @@
  */
 #include "postgres.h"
 
+#include "access/detoast.h"
+#include "access/heaptoast.h"
+#include "access/toast_internals.h"
 #include "access/transam.h"
 #include "access/tupmacs.h"
 #include "catalog/pg_type.h"
+#include "common/string.h"
 #include "funcapi.h"
+#include "mb/pg_wchar.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
@@ -18,7 +23,7 @@
 
 #include "compat.h"
 #include "util/codec.h"
-#include "util/guard.h"
+#include "util/text_form.h"
 
 /* For a type that names an object: the function that looks a name up without raising. */
 static PGFunction
@@ -89,6 +94,7 @@ codec_init(Codec *codec, Oid type, int32 typmod)
 	codec->form = CODEC_TEXT;
 	codec->find_object = object_finder(codec->type);
 	codec->needs_settings = !type_is_enum(codec->type);
+	codec->holds_domain = type_holds_domain(codec->type, codec->typmod);
 	getTypeInputInfo(codec->type, &function, &codec->io_param);
 	fmgr_info(function, &codec->input);
 	getTypeOutputInfo(codec->type, &function, &is_varlena);
@@ -114,25 +120,9 @@ codec_init_for_expression(Codec *codec, Node *expression)
 	codec_init(codec, type, columns ? BlessTupleDesc(CreateTupleDescCopy(columns))->tdtypmod : -1);
 }
 
-/* Makes text forms exact and independent of the session. Returns the GUC level to end. */
-static int
-use_portable_settings(void)
-{
-	int level = NewGUCNestLevel();
-
-	set_local_option("datestyle", "ISO, YMD");
-	set_local_option("intervalstyle", "postgres");
-	set_local_option("extra_float_digits", "3");
-	set_local_option("array_nulls", "on");
-	set_local_option("lc_monetary", "C");
-	set_local_option("search_path", "pg_catalog, pg_temp");
-	return level;
-}
-
 static void
-write_counted(StringInfo buffer, const char *data, Size size)
+write_counted(StringInfo buffer, uint8 marker, const char *data, Size size)
 {
-	uint8 marker = MARKER_COUNTED;
 	uint32 count = (uint32) size;
 
 	write_field(buffer, marker);
@@ -140,12 +130,29 @@ write_counted(StringInfo buffer, const char *data, Size size)
 	write_bytes(buffer, data, size);
 }
 
-static void
-write_varlena(const Codec *codec, StringInfo buffer, Datum value)
+/* Compresses what a table would. Returns false, having written nothing, if that does not pay. */
+static bool
+write_compressed(StringInfo buffer, struct varlena *value)
 {
-	struct varlena *given = (struct varlena *) DatumGetPointer(value);
-	struct varlena *plain =
-		VARATT_IS_EXTERNAL(given) || VARATT_IS_COMPRESSED(given) ? pg_detoast_datum(given) : given;
+	struct varlena *compressed = value;
+
+	if (!VARATT_IS_COMPRESSED(value))
+		compressed = VARSIZE_ANY(value) > TOAST_TUPLE_THRESHOLD
+						 ? (struct varlena *) DatumGetPointer(toast_compress_datum(
+							   PointerGetDatum(value), InvalidCompressionMethod))
+						 : NULL;
+	if (compressed == NULL)
+		return false;
+	write_counted(buffer, MARKER_COMPRESSED, VARDATA(compressed), VARSIZE(compressed) - VARHDRSZ);
+	if (compressed != value)
+		pfree(compressed);
+	return true;
+}
+
+static void
+write_uncompressed(const Codec *codec, StringInfo buffer, struct varlena *value)
+{
+	struct varlena *plain = pg_detoast_datum_packed(value);
 	Size size = VARSIZE_ANY_EXHDR(plain);
 
 	if (codec->packable && size + VARHDRSZ_SHORT <= VARATT_SHORT_MAX)
@@ -157,9 +164,21 @@ write_varlena(const Codec *codec, StringInfo buffer, Datum value)
 		write_bytes(buffer, VARDATA_ANY(plain), size);
 	}
 	else
-		write_counted(buffer, VARDATA_ANY(plain), size);
-	if (plain != given)
+		write_counted(buffer, MARKER_COUNTED, VARDATA_ANY(plain), size);
+	if (plain != value)
 		pfree(plain);
+}
+
+static void
+write_varlena(const Codec *codec, StringInfo buffer, Datum value)
+{
+	struct varlena *given = (struct varlena *) DatumGetPointer(value);
+	struct varlena *fetched = VARATT_IS_EXTERNAL(given) ? detoast_external_attr(given) : given;
+
+	if (!codec->compresses || !write_compressed(buffer, fetched))
+		write_uncompressed(codec, buffer, fetched);
+	if (fetched != given)
+		pfree(fetched);
 }
 
 static void
@@ -167,12 +186,16 @@ write_text(Codec *codec, StringInfo buffer, Datum value)
 {
 	int level = codec->needs_settings ? use_portable_settings() : 0;
 	char *string = OutputFunctionCall(&codec->output, value);
+	text *form;
 
 	if (codec->needs_settings)
 		AtEOXact_GUC(true, level);
 	if (codec->find_object != NULL)
 		string = psprintf("%u %s", DatumGetObjectId(value), string);
-	write_counted(buffer, string, strlen(string));
+	form = cstring_to_text(string);
+	if (!codec->compresses || !write_compressed(buffer, form))
+		write_counted(buffer, MARKER_COUNTED, string, strlen(string));
+	pfree(form);
 	pfree(string);
 }
 
@@ -218,7 +241,8 @@ read_value_bytes(const Codec *codec, ByteReader *reader, const char **data, uint
 		*size = 0;
 	else if (marker == MARKER_FIXED && codec->form <= CODEC_FIXED)
 		*size = codec->length;
-	else if (marker == MARKER_COUNTED && codec->form >= CODEC_VARLENA)
+	else if ((marker == MARKER_COUNTED || marker == MARKER_COMPRESSED) &&
+			 codec->form >= CODEC_VARLENA)
 		read_field(reader, *size);
 	else if (codec->form == CODEC_VARLENA && VARATT_IS_1B(start) && !VARATT_IS_1B_E(start))
 		*size = VARSIZE_1B(start) - VARHDRSZ_SHORT;
@@ -249,17 +273,45 @@ read_object(Codec *codec, const char *string)
 }
 
 static Datum
-read_text(Codec *codec, const char *data, uint32 size)
+read_text(Codec *codec, char *string)
 {
 	int level = codec->needs_settings ? use_portable_settings() : 0;
-	char *string = pnstrdup(data, size);
-	Datum value = codec->find_object
-					  ? read_object(codec, string)
-					  : InputFunctionCall(&codec->input, string, codec->io_param, codec->typmod);
+	Datum value;
 
+	if (codec->find_object != NULL)
+		value = read_object(codec, string);
+	else if (codec->holds_domain)
+		value = text_form_read(string, codec->type, codec->typmod);
+	else
+		value = InputFunctionCall(&codec->input, string, codec->io_param, codec->typmod);
 	if (codec->needs_settings)
 		AtEOXact_GUC(true, level);
 	return value;
+}
+
+static struct varlena *
+read_counted(uint8 marker, const char *data, uint32 size)
+{
+	struct varlena *copy = palloc((Size) size + VARHDRSZ);
+	struct varlena *plain;
+
+	SET_VARSIZE(copy, size + VARHDRSZ);
+	memcpy(VARDATA(copy), data, size);
+	if (marker != MARKER_COMPRESSED)
+		return copy;
+	if (size < sizeof(uint32))
+		report_damage("A compressed value has no header.");
+	SET_VARSIZE_COMPRESSED(copy, size + VARHDRSZ);
+	plain = detoast_attr(copy);
+	pfree(copy);
+	return plain;
+}
+
+static char *
+read_string(uint8 marker, const char *data, uint32 size)
+{
+	return marker == MARKER_COMPRESSED ? text_to_cstring(read_counted(marker, data, size))
+									   : pnstrdup(data, size);
 }
 
 Datum
@@ -269,7 +321,6 @@ codec_read_any(Codec *codec, ByteReader *reader, bool *isnull)
 	uint32 size;
 	uint8 marker = read_value_bytes(codec, reader, &data, &size);
 	Datum image = 0;
-	char *copy;
 
 	*isnull = marker == MARKER_NULL;
 	if (*isnull)
@@ -283,16 +334,78 @@ codec_read_any(Codec *codec, ByteReader *reader, bool *isnull)
 		case CODEC_FIXED:
 			return PointerGetDatum(memcpy(palloc(size), data, size));
 		case CODEC_VARLENA:
-			if (marker != MARKER_COUNTED)
+			if (marker != MARKER_COUNTED && marker != MARKER_COMPRESSED)
 				return PointerGetDatum(data - VARHDRSZ_SHORT);
-			copy = palloc((Size) size + VARHDRSZ);
-			SET_VARSIZE(copy, size + VARHDRSZ);
-			memcpy(VARDATA(copy), data, size);
-			return PointerGetDatum(copy);
+			return PointerGetDatum(read_counted(marker, data, size));
 		case CODEC_TEXT:
-			return read_text(codec, data, size);
+			return read_text(codec, read_string(marker, data, size));
 	}
 	pg_unreachable();
+}
+
+/* Returns the same string if it needs no conversion. */
+static char *
+recode_string(char *string, int encoding)
+{
+	int length = (int) strlen(string);
+
+	if (pg_is_ascii(string))
+		return string;
+	if (encoding != ENCODING_UNKNOWN)
+		return pg_any_to_server(string, length, encoding);
+	if (!pg_verifymbstr(string, length, true))
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("text that windowstream 1.0 stored is not valid in encoding \"%s\"",
+					   GetDatabaseEncodingName()),
+				errhint("Restore the dump into a database of its own encoding and call "
+						"windowstream.sync(). A dump made then can change encodings."));
+	return string;
+}
+
+/* Only the type's own functions know where a value has text. */
+Datum
+codec_recode(Codec *codec, Datum value, int encoding)
+{
+	Oid output;
+	bool is_varlena;
+	char *string;
+	char *recoded;
+	int level;
+
+	if (codec->by_value || codec->type == BYTEAOID || codec->type == NUMERICOID ||
+		encoding == GetDatabaseEncoding())
+		return value;
+
+	/* The settings are slow to change, and cannot turn ASCII into other text. */
+	getTypeOutputInfo(codec->type, &output, &is_varlena);
+	string = OidOutputFunctionCall(output, value);
+	if (recode_string(string, encoding) == string)
+		return value;
+
+	level = use_portable_settings();
+	recoded = recode_string(OidOutputFunctionCall(output, value), encoding);
+	value = text_form_read(recoded, codec->type, codec->typmod);
+	AtEOXact_GUC(true, level);
+	return value;
+}
+
+Datum
+codec_read_recoded(Codec *codec, ByteReader *reader, int encoding, bool *isnull)
+{
+	const char *data;
+	uint32 size;
+	uint8 marker;
+
+	if (codec->form != CODEC_TEXT)
+	{
+		Datum value = codec_read(codec, reader, isnull);
+
+		return *isnull ? value : codec_recode(codec, value, encoding);
+	}
+	marker = read_value_bytes(codec, reader, &data, &size);
+	*isnull = marker == MARKER_NULL;
+	return *isnull ? (Datum) 0
+				   : read_text(codec, recode_string(read_string(marker, data, size), encoding));
 }
 
 void

@@ -16,6 +16,7 @@
 #define MARKER_NULL 0
 #define MARKER_FIXED 2
 #define MARKER_COUNTED 4
+#define MARKER_COMPRESSED 6
 
 typedef enum CodecForm
 {
@@ -34,6 +35,8 @@ typedef struct Codec
 	bool by_value;
 	bool packable;			/* takes short varlena headers */
 	bool needs_settings;	/* its text form depends on DateStyle and the like */
+	bool holds_domain;		/* its input function would check the domain again */
+	bool compresses;		/* set by a caller that needs no equal bytes for equal values */
 	PGFunction find_object; /* for regclass and its kin */
 	Oid io_param;
 	FmgrInfo input;
@@ -42,6 +45,13 @@ typedef struct Codec
 
 extern void codec_init(Codec *codec, Oid type, int32 typmod);
 extern void codec_init_for_expression(Codec *codec, Node *expression);
+
+/*
+ * For values that were stored in a database of another encoding, or of ENCODING_UNKNOWN, which
+ * only checks their text. The first reads a value, and the second takes one that is not null.
+ */
+extern Datum codec_read_recoded(Codec *codec, ByteReader *reader, int encoding, bool *isnull);
+extern Datum codec_recode(Codec *codec, Datum value, int encoding);
 
 /* The functions below call these for all but the commonest values. */
 extern void codec_write_any(Codec *codec, StringInfo buffer, Datum value, bool isnull);

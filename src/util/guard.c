@@ -6,6 +6,7 @@
 
 #include "access/xact.h"
 #include "miscadmin.h"
+#include "util/session_user.h"
 #include "utils/guc.h"
 #include "utils/resowner.h"
 
@@ -19,6 +20,16 @@ set_local_option(const char *name, const char *value)
 							 false);
 }
 
+/* For statements of our own, which no user's operator may capture. Returns the GUC level to end. */
+int
+use_system_search_path(void)
+{
+	int level = NewGUCNestLevel();
+
+	set_local_option("search_path", "pg_catalog, pg_temp");
+	return level;
+}
+
 /* Lasts until restore_identity(), or until the (sub)transaction aborts. */
 SavedIdentity
 become_role(Oid role)
@@ -28,8 +39,8 @@ become_role(Oid role)
 	GetUserIdAndSecContext(&saved.user, &saved.security_context);
 	SetUserIdAndSecContext(role, saved.security_context | SECURITY_LOCAL_USERID_CHANGE |
 									 SECURITY_RESTRICTED_OPERATION);
-	saved.guc_level = NewGUCNestLevel();
-	set_local_option("search_path", "pg_catalog, pg_temp");
+	saved.session_depth = session_user_depth();
+	saved.guc_level = use_system_search_path();
 	return saved;
 }
 
@@ -37,26 +48,71 @@ void
 restore_identity(SavedIdentity saved)
 {
 	AtEOXact_GUC(false, saved.guc_level);
+	session_user_restore(saved.session_depth);
 	SetUserIdAndSecContext(saved.user, saved.security_context);
 }
 
-/* False for errors that the same values need not raise again: those must not cost a row. */
+/* Was it a value that named a missing object, as in text::regclass, rather than a statement? */
+static bool
+is_from_cast_to_object(const ErrorData *error)
+{
+	return error->context == NULL && error->filename != NULL &&
+		   (strcmp(error->filename, "namespace.c") == 0 ||
+			strcmp(error->filename, "regproc.c") == 0);
+}
+
+/*
+ * True for an error that a row's values caused. Any other would be raised for every row, or need
+ * not be raised again, and so must stop the view rather than cost rows.
+ */
+bool
+error_blames_values(const ErrorData *error)
+{
+	int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
+
+	switch (category)
+	{
+		case ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION:
+
+			/* An error in a statement has a position. Malformed tsquery or jsonpath has none. */
+			if (error->cursorpos > 0 || error->internalpos > 0 ||
+				error->sqlerrcode == ERRCODE_INSUFFICIENT_PRIVILEGE)
+				return false;
+			return error->sqlerrcode == ERRCODE_SYNTAX_ERROR ||
+				   error->sqlerrcode == ERRCODE_INVALID_NAME ||
+				   error->sqlerrcode == ERRCODE_NAME_TOO_LONG || is_from_cast_to_object(error);
+		case ERRCODE_INVALID_SCHEMA_NAME:
+			return is_from_cast_to_object(error);
+		case ERRCODE_FEATURE_NOT_SUPPORTED:
+
+			/* As for NaN::integer. A stable function that writes gets this code from SPI. */
+			return error->cursorpos == 0 && error->internalpos == 0 &&
+				   (error->filename == NULL || (strcmp(error->filename, "spi.c") != 0 &&
+												strcmp(error->filename, "functions.c") != 0));
+		case ERRCODE_CONNECTION_EXCEPTION:
+		case ERRCODE_INVALID_TRANSACTION_STATE:
+		case ERRCODE_INVALID_SQL_STATEMENT_NAME:
+		case ERRCODE_INVALID_AUTHORIZATION_SPECIFICATION:
+		case ERRCODE_INVALID_TRANSACTION_TERMINATION:
+		case ERRCODE_INVALID_CATALOG_NAME:
+		case ERRCODE_TRANSACTION_ROLLBACK:
+		case ERRCODE_INSUFFICIENT_RESOURCES:
+		case ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE:
+		case ERRCODE_OPERATOR_INTERVENTION:
+		case ERRCODE_SYSTEM_ERROR:
+		case ERRCODE_CONFIG_FILE_ERROR:
+		case ERRCODE_FDW_ERROR:
+		case ERRCODE_INTERNAL_ERROR:
+			return false;
+		default:
+			return true;
+	}
+}
+
 bool
 error_blames_data(int sqlerrcode)
 {
-	switch (ERRCODE_TO_CATEGORY(sqlerrcode))
-	{
-		case ERRCODE_CONNECTION_EXCEPTION:
-		case ERRCODE_TRANSACTION_ROLLBACK:
-		case ERRCODE_INSUFFICIENT_RESOURCES:
-		case ERRCODE_OPERATOR_INTERVENTION:
-		case ERRCODE_SYSTEM_ERROR:
-			return false;
-		default:
-			return sqlerrcode != ERRCODE_INSUFFICIENT_PRIVILEGE &&
-				   sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE &&
-				   sqlerrcode != ERRCODE_DATA_CORRUPTED && sqlerrcode != ERRCODE_INDEX_CORRUPTED;
-	}
+	return error_blames_values(&(ErrorData){.sqlerrcode = sqlerrcode});
 }
 
 /*
@@ -68,13 +124,17 @@ run_guarded(void (*action)(void *arg), void *arg)
 {
 	MemoryContext context = CurrentMemoryContext;
 	ResourceOwner owner = CurrentResourceOwner;
+	ErrorContextCallback *callers = error_context_stack;
 	char *volatile message = NULL;
 
 	BeginInternalSubTransaction(NULL);
 	MemoryContextSwitchTo(context);
 	PG_TRY();
 	{
+		/* So that an error has a context only if it arose inside a user's function. */
+		error_context_stack = NULL;
 		action(arg);
+		error_context_stack = callers;
 		ReleaseCurrentSubTransaction();
 	}
 	PG_CATCH();
@@ -87,7 +147,7 @@ run_guarded(void (*action)(void *arg), void *arg)
 		RollbackAndReleaseCurrentSubTransaction();
 		MemoryContextSwitchTo(context);
 		CurrentResourceOwner = owner;
-		if (!error_blames_data(error->sqlerrcode))
+		if (!error_blames_values(error))
 			ReThrowError(error);
 		message = pstrdup(error->message);
 		FreeErrorData(error);

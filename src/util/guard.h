@@ -9,6 +9,7 @@ typedef struct SavedIdentity
 {
 	Oid user;
 	int security_context;
+	int session_depth;
 	int guc_level;
 } SavedIdentity;
 
@@ -16,6 +17,8 @@ extern SavedIdentity become_role(Oid role);
 extern void restore_identity(SavedIdentity saved);
 extern void set_local_option(const char *name, const char *value);
 
+extern int use_system_search_path(void);
+extern bool error_blames_values(const ErrorData *error);
 extern bool error_blames_data(int sqlerrcode);
 extern char *run_guarded(void (*action)(void *arg), void *arg);
 

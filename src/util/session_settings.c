@@ -1,0 +1,188 @@
+/*
+ * session_settings.c
+ *		Carries the settings that can change a result from one session into others.
+ *
+ * A view's code runs in workers and in the sessions of its readers. It must give there what it
+ * gave its creator, whatever those sessions have set.
+ */
+#include "postgres.h"
+
+#include "lib/stringinfo.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/guc_tables.h"
+#include "utils/varlena.h"
+
+#include "settings.h"
+#include "util/guard.h"
+#include "util/session_settings.h"
+
+/* The search path is recorded apart, and a view has columns for the date and time settings. */
+static const char *const result_settings[] = {"array_nulls",
+											  "backslash_quote",
+											  "bytea_output",
+											  "default_text_search_config",
+											  "extra_float_digits",
+											  "lc_monetary",
+											  "lc_numeric",
+											  "lc_time",
+											  "quote_all_identifiers",
+											  "standard_conforming_strings",
+											  "timezone_abbreviations",
+											  "transform_null_equals",
+											  "xmlbinary",
+											  "xmloption"};
+
+static bool
+is_result_setting(const char *name)
+{
+	for (int i = 0; i < (int) lengthof(result_settings); i++)
+	{
+		if (strcmp(name, result_settings[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* Those of applications and other extensions, such as app.tenant, may all change a result. */
+static bool
+is_custom_setting(const struct config_generic *setting)
+{
+	return setting->context == PGC_USERSET &&
+		   strchr(setting->name, GUC_QUALIFIER_SEPARATOR) != NULL &&
+		   strncmp(setting->name, EXTENSION_NAME ".", sizeof(EXTENSION_NAME)) != 0;
+}
+
+/* The settings that matter and that the session has from its role, its client or SET. */
+static List *
+own_settings(void)
+{
+	List *own = NIL;
+#if PG_VERSION_NUM >= 160000
+	int count;
+	struct config_generic **all = get_guc_variables(&count);
+#else
+	int count = GetNumConfigOptions();
+	struct config_generic **all = get_guc_variables();
+#endif
+
+	for (int i = 0; i < count; i++)
+	{
+		if (all[i]->source > PGC_S_DATABASE &&
+			(is_custom_setting(all[i]) || is_result_setting(all[i]->name)))
+			own = lappend(own, all[i]);
+	}
+	return own;
+}
+
+/* Temporary tables come last, or a reader's could stand in for those that a function names. */
+static char *
+portable_search_path(void)
+{
+	StringInfo path = makeStringInfo();
+	List *schemas;
+	ListCell *cell;
+
+	if (!SplitIdentifierString(pstrdup(GetConfigOption("search_path", false, false)), ',',
+							   &schemas))
+		elog(ERROR, "invalid search_path");
+	foreach(cell, schemas)
+	{
+		const char *schema = lfirst(cell);
+
+		if (strcmp(schema, "$user") == 0)
+			schema = GetUserNameFromId(GetUserId(), false);
+		if (strncmp(schema, "pg_temp", strlen("pg_temp")) != 0)
+			appendStringInfo(path, "%s, ", quote_identifier(schema));
+	}
+	appendStringInfoString(path, "pg_temp");
+	return path->data;
+}
+
+static char *
+describe_setting(const char *name)
+{
+	return psprintf("%s=%s", name, GetConfigOption(name, false, false));
+}
+
+List *
+session_settings_record(void)
+{
+	List *settings = list_make1(psprintf("search_path=%s", portable_search_path()));
+	ListCell *cell;
+
+	for (int i = 0; i < (int) lengthof(result_settings); i++)
+		settings = lappend(settings, describe_setting(result_settings[i]));
+	foreach(cell, own_settings())
+	{
+		const struct config_generic *setting = lfirst(cell);
+
+		if (is_custom_setting(setting) && !(setting->flags & GUC_SUPERUSER_ONLY))
+			settings = lappend(settings, describe_setting(setting->name));
+	}
+	return settings;
+}
+
+/* NULL, which resets a setting, where that gives the database's value. */
+static const char *
+neutral_value(struct config_generic *setting)
+{
+	if (setting->reset_source <= PGC_S_DATABASE)
+		return NULL;
+	switch (setting->vartype)
+	{
+		case PGC_BOOL:
+			return ((struct config_bool *) setting)->boot_val ? "on" : "off";
+		case PGC_INT:
+			return psprintf("%d", ((struct config_int *) setting)->boot_val);
+		case PGC_REAL:
+			return psprintf("%g", ((struct config_real *) setting)->boot_val);
+		case PGC_STRING:
+			return (setting->flags & GUC_CUSTOM_PLACEHOLDER)
+					   ? ""
+					   : ((struct config_string *) setting)->boot_val;
+		case PGC_ENUM:
+			return config_enum_lookup_by_value((struct config_enum *) setting,
+											   ((struct config_enum *) setting)->boot_val);
+	}
+	pg_unreachable();
+}
+
+/* Listing the settings is slow, and a worker that had none of its own does not gain any. */
+static void
+drop_own_settings(void)
+{
+	static bool worker_has_none;
+	List *own = worker_has_none ? NIL : own_settings();
+	ListCell *cell;
+
+	worker_has_none = IsBackgroundWorker && own == NIL;
+	foreach(cell, own)
+		set_local_option(((struct config_generic *) lfirst(cell))->name,
+						 neutral_value(lfirst(cell)));
+}
+
+void
+session_settings_apply(List *settings)
+{
+	ListCell *cell;
+
+	drop_own_settings();
+	foreach(cell, settings)
+	{
+		const char *equals = strchr(lfirst(cell), '=');
+		const char *present;
+		char *name;
+
+		if (equals == NULL)
+			elog(ERROR, "invalid stored setting \"%s\"", (char *) lfirst(cell));
+		name = pnstrdup(lfirst(cell), equals - (char *) lfirst(cell));
+		present = GetConfigOption(name, true, false);
+
+		/* Some settings read a file or load a locale whenever they are set. */
+		if (present == NULL || strcmp(present, equals + 1) != 0)
+			set_local_option(name, equals + 1);
+		pfree(name);
+	}
+}
