@@ -7,6 +7,7 @@
 #   WS_CFLAGS     more compiler flags
 #   WS_PRELOAD    libraries that servers load first
 #   WS_INSTANCE   a name; each has its own build and server within one checkout
+#   WS_NEED_RELEASES  if set, a release that the git history lacks is an error, not a skipped test
 #
 # Source this file, call harness_init and build, then either throwaway_server or the
 # server_* functions.
@@ -81,7 +82,7 @@ copy_installation() {
 copy_sources() {
 	local file files
 	files=$(cd "$checkout" && find Makefile windowstream.control src -type f \
-		! -name '*.[od]' ! -name '*.bc' ! -name 'windowstream--1.0--1.1.sql' | sort)
+		! -name '*.[od]' ! -name '*.bc' ! -name "windowstream--*--$(extension_version).sql" | sort)
 	while read -r file; do
 		rm -f "$work/tree/$file" "$work/tree/windowstream.so"
 	done < <(comm -23 "$work/sources" - <<<"$files" 2>/dev/null)
@@ -92,7 +93,8 @@ copy_sources() {
 	echo "$files" >"$work/sources"
 }
 
-# Binary distributions record the compiler, flags and C library that they were built with.
+# portable_make_args TREE CFLAGS: sets $make_args. Binary distributions record the compiler, flags
+# and C library that they were built with.
 portable_make_args() {
 	local cc cflags flag=-Wmissing-variable-declarations
 	cc=$("$PG_CONFIG" --cc)
@@ -100,17 +102,13 @@ portable_make_args() {
 	cflags=$("$PG_CONFIG" --cflags)
 	$cc -Werror $flag -fsyntax-only -xc /dev/null 2>/dev/null || cflags=${cflags/$flag/}
 	if ! $cc -include xlocale.h -fsyntax-only -xc /dev/null 2>/dev/null; then
-		echo '#include <locale.h>' >"$work/xlocale.h"
-		copy_if_changed "$work/xlocale.h" "$work/tree/xlocale.h"
+		[[ -f $1/xlocale.h ]] || echo '#include <locale.h>' >"$1/xlocale.h"
 	fi
-	make_args=("CC=$cc" "CFLAGS=$cflags -g -Werror ${WS_CFLAGS-}" with_llvm=no "PG_CONFIG=$PG_CONFIG")
-}
-
-copy_if_changed() {
-	cmp -s "$1" "$2" || cp "$1" "$2"
+	make_args=("CC=$cc" "CFLAGS=$cflags -g -Werror $2" with_llvm=no "PG_CONFIG=$PG_CONFIG")
 }
 
 build() {
+	local stamp=$work/root/installed
 	(
 		flock 9
 		if [[ ${WS_CFLAGS-} != "$(cat "$work/cflags" 2>/dev/null)" ]]; then
@@ -121,45 +119,50 @@ build() {
 		touch "$work/sources"
 		copy_installation
 		copy_sources
-		portable_make_args
+		portable_make_args "$work/tree" "${WS_CFLAGS-}"
 		make -s -k -C "$work/tree" -j"$(nproc)" "${make_args[@]}" all >&2
+
+		# Servers of another run may be using the files, so leave them if nothing has changed.
+		[[ ! -e $stamp || -n $(find "$work/tree" -newer "$stamp") ]] || exit 0
 		make -s -C "$work/tree" "${make_args[@]}" DESTDIR="$work/root" install >&2
+		touch "$stamp"
 	) 9>"$work/lock"
 }
 
 # build_release COMMIT: prints a directory with the files that "make install" gave at that commit.
-# Checkouts share it, and it is built once.
+# Checkouts share it, and it is built once. Tests only need what it stores, so it is not optimized:
+# TARGET_ARCH comes after every other flag.
 build_release() {
 	local id dir
-	id=$({ echo "$1 ${WS_CFLAGS-}" && "$PG_CONFIG"; } | cksum)
+	id=$({ echo "$1" && "$PG_CONFIG"; } | cksum)
 	dir=${work%/*}/release-$major-${id%% *}
 	mkdir -p "$dir"
 	(
 		flock 9
 		[[ ! -d $dir/files ]] || exit 0
-		work=$dir
-		rm -rf "$work"/{tree,staged}
-		mkdir "$work/tree"
-		git -C "$checkout" archive "$1" Makefile windowstream.control src | tar -xC "$work/tree" &&
-			portable_make_args &&
-			make -s -C "$work/tree" -j"$(nproc)" "${make_args[@]}" DESTDIR="$work/staged" install >&2 &&
-			mv "$work/staged" "$work/files" &&
-			rm -r "$work/tree"
+		rm -rf "$dir"/{tree,staged}
+		mkdir "$dir/tree"
+		git -C "$checkout" archive "$1" Makefile windowstream.control src | tar -xC "$dir/tree" &&
+			portable_make_args "$dir/tree" -Wno-error &&
+			make -s -C "$dir/tree" -j"$(nproc)" "${make_args[@]}" TARGET_ARCH=-O0 \
+				DESTDIR="$dir/staged" install >&2 &&
+			mv "$dir/staged" "$dir/files" &&
+			rm -r "$dir/tree"
 	) 9>"$dir/lock" && echo "$dir/files"
 }
 
 # stage_releases DIR: the files of each release in DIR/VERSION, and this checkout's in DIR/current.
-# A release whose commit is missing, as in a source archive, is left out, except in CI.
+# A release whose commit is missing, as in a source archive, is left out.
 stage_releases() {
 	local version commit files
 	mkdir -p "$1"
-	portable_make_args
+	portable_make_args "$work/tree" "${WS_CFLAGS-}"
 	make -s -C "$work/tree" "${make_args[@]}" DESTDIR="$1/current" install >&2
 	while read -r version commit; do
 		if git -C "$checkout" cat-file -e "$commit^{commit}" 2>/dev/null; then
 			files=$(build_release "$commit") || die "release $version does not build"
 			ln -s "$files" "$1/$version"
-		elif [[ -n ${CI-} ]]; then
+		elif [[ -n ${WS_NEED_RELEASES-} ]]; then
 			die "commit $commit of release $version is missing: fetch the whole history"
 		fi
 	done < <(grep -v '^#' "$checkout/test/releases")

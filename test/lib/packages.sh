@@ -6,6 +6,10 @@ die() {
 	exit 1
 }
 
+extension_version() {
+	sed -n "s/^default_version = '\(.*\)'/\1/p" "$(dirname "${BASH_SOURCE[0]}")/../../windowstream.control"
+}
+
 as_root() {
 	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
@@ -35,6 +39,7 @@ need() {
 
 need_tap() {
 	{ command -v prove && perl -MIPC::Run -e 1; } &>/dev/null || apt_install perl libipc-run-perl
+	need openssl:openssl
 }
 
 has_server() {
