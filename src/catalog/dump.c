@@ -36,6 +36,7 @@
 
 #include "catalog/dump.h"
 #include "catalog/relations.h"
+#include "catalog/signatures.h"
 #include "catalog/tables.h"
 #include "compat.h"
 #include "query/definition.h"
@@ -318,8 +319,8 @@ on_utility(PlannedStmt *planned, const char *sql, bool read_only_tree,
 
 	if (!OidIsValid(request.table) || !needs_help(request.table))
 	{
-		run(planned, sql, read_only_tree, context, parameters, environment, destination,
-			completion);
+		run(signatures_update(planned), sql, read_only_tree, context, parameters, environment,
+			destination, completion);
 		return;
 	}
 
