@@ -76,6 +76,11 @@ sql($node, 'CALL leave_work()', 'shop');
 sql($node, 'GRANT SELECT ON ALL TABLES IN SCHEMA public TO keeper', 'shop');
 is(dump_as('keeper', 'schema', '--schema-only'), '', 'the owner dumps the schema alone');
 
+sql($node, 'GRANT SELECT ON ALL TABLES IN SCHEMA public TO tenant', 'shop');
+like(dump_as('tenant', 'by_tenant'), qr/permission denied|lack SELECT/, 'another role cannot dump the views');
+is(dump_as('tenant', 'by_tenant', $_), '', "... but can dump with $_")
+  for '--schema-only', '--exclude-schema=windowstream';
+
 my %ways = (
 	plain => ['keeper'],
 	inserts => [ 'keeper', '--column-inserts', '--rows-per-insert=100' ],
