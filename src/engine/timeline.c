@@ -3,11 +3,13 @@
  *		Judges each row's time, and moves the watermark.
  *
  * The watermark moves only where a transaction ends, so results do not depend on batching.
+ *
+ * It follows the rows' "stream times". Those are the event times, except that a time such as
+ * "ts AT TIME ZONE zone" has ts as its stream time. The watermark itself is always an event time;
+ * window/local_clock.c converts between the two.
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
-#include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
 
 #include "engine/timeline.h"
@@ -17,7 +19,11 @@
 #define MIN_RECENT_ROWS 1000
 #define MAX_RECENT_ROWS 1000000
 
-/* The rows of one span, and the limits that their commit time sets. */
+/* Marks a saved clock. The lanes that otherwise follow begin with a shard, which is not negative.
+ */
+#define CLOCK_MARKER (-1)
+
+/* The rows of one span, and the limits that their commit time sets to their stream times. */
 typedef struct SpanTimes
 {
 	const Span *span;
@@ -26,12 +32,74 @@ typedef struct SpanTimes
 	EventTime horizon; /* later rows are "future" */
 } SpanTimes;
 
-static EventTime
-as_event_time(const Timeline *timeline, TimestampTz time)
+static inline EventTime
+stream_time(const Rows *rows, int row)
 {
-	if (timeline->query->time_type == TIMESTAMPTZOID)
-		return time;
-	return DatumGetTimestamp(DirectFunctionCall1(timestamptz_timestamp, TimestampTzGetDatum(time)));
+	return DatumGetTimestamp(rows->instants->values[row]);
+}
+
+/* The highest stream time that there has been at an instant. */
+static EventTime
+present_at(const Timeline *timeline, TimestampTz instant)
+{
+	return timeline->clock->knows_instant ? instant : local_clock_highest(timeline->clock, instant);
+}
+
+/*
+ * A time without its instant counts as the first instant that it can be. It is only presumed to be
+ * on the clock, so the delay must also have passed by the readings.
+ *
+ * PostgreSQL makes a timestamptz from a reading in a repeated hour as if it were of the second
+ * pass. Such times go through that pass twice, so they count as its start.
+ */
+static EventTime
+watermark_behind(const Timeline *timeline, EventTime followed)
+{
+	LocalClock *clock = timeline->clock;
+	int64 delay = timeline->counters->current_delay;
+	EventTime delayed = time_add(followed, -delay);
+	EventTime by_instants;
+	TimestampTz start;
+	TimestampTz end;
+
+	if (local_clock_repeats(clock, followed, &start, &end))
+		return time_add(start, -delay);
+	if (clock->knows_instant)
+		return local_clock_watermark(clock, delayed, timeline->view->options.allowed_lateness);
+	by_instants =
+		local_clock_lowest(clock, time_add(local_clock_first_reaches(clock, followed), -delay));
+	return Min(delayed, by_instants);
+}
+
+/* The inverse: the lowest stream time that brings the watermark so far. */
+static EventTime
+time_needed_for(const Timeline *timeline, EventTime watermark)
+{
+	LocalClock *clock = timeline->clock;
+	int64 delay = timeline->counters->current_delay;
+	EventTime too_low;
+	TimestampTz start;
+	TimestampTz end;
+
+	if (local_clock_repeats(clock, time_add(watermark, delay - 1), &start, &end))
+		return end;
+	if (clock->knows_instant)
+		return time_add(
+			local_clock_watermark_at(clock, watermark, timeline->view->options.allowed_lateness),
+			delay);
+	too_low = local_clock_highest(clock, time_add(local_clock_leaves(clock, watermark), delay - 1));
+	return Max(time_add(watermark, delay), time_add(too_low, 1));
+}
+
+static inline void
+raise_newest(Timeline *timeline, EventTime time)
+{
+	if (time <= timeline->newest)
+		return;
+	timeline->newest = time;
+	if (timeline->clock->knows_instant)
+		time = local_clock_reading(timeline->clock, time);
+	timeline->counters->newest_time = Max(timeline->counters->newest_time, time);
 }
 
 static bool
@@ -60,29 +128,136 @@ adapt_delay(Timeline *timeline)
 	histogram_fade(recent, (int64) Min(Max(weight, MIN_RECENT_ROWS), MAX_RECENT_ROWS));
 }
 
+static void
+write_clock(const Timeline *timeline, StringInfo buffer)
+{
+	const LocalClock *clock = timeline->clock;
+	const char *zone = clock->zone.tz ? pg_get_timezone_name(clock->zone.tz) : "UTC";
+	int32 marker = CLOCK_MARKER;
+	uint8 knows_instant = clock->knows_instant;
+	uint32 length = strlen(zone);
+
+	if (!clock->knows_instant && !clock->has_own_zone)
+		return;
+	write_field(buffer, marker);
+	write_field(buffer, knows_instant);
+	write_field(buffer, timeline->newest);
+	write_field(buffer, clock->shift);
+	write_field(buffer, clock->behind);
+	write_field(buffer, length);
+	write_bytes(buffer, zone, length);
+}
+
+static SavedClock
+read_clock(ByteReader *reader)
+{
+	SavedClock saved = {0};
+	ByteReader ahead = *reader;
+	int32 marker = 0;
+	uint8 knows_instant;
+	uint32 length;
+
+	if (!reader_at_end(&ahead))
+		read_field(&ahead, marker);
+	if (marker != CLOCK_MARKER)
+		return saved;
+	*reader = ahead;
+	read_field(reader, knows_instant);
+	read_field(reader, saved.newest);
+	read_field(reader, saved.shift);
+	read_field(reader, saved.behind);
+	read_field(reader, length);
+	saved.zone = pnstrdup(read_bytes(reader, length), length);
+	saved.knows_instant = knows_instant != 0;
+	return saved;
+}
+
+/* Reads all but the lanes, which the result is left at. */
+static ByteReader
+read_head(Timeline *timeline, const Progress *progress, SavedClock *clock, Seal *seal)
+{
+	ByteReader reader = sealed_read(progress->timeline, FORMAT_TIMELINE, seal);
+
+	disorder_read(&timeline->disorder, &reader);
+	read_field(&reader, timeline->followed);
+	read_field(&reader, timeline->unmoved);
+	read_field(&reader, timeline->nshards);
+	*clock = read_clock(&reader);
+	return reader;
+}
+
+/* Damage is left for the worker to report: one view's must not hide all views from stats. */
+SavedClock
+timeline_saved_clock(const Progress *progress)
+{
+	MemoryContext context = CurrentMemoryContext;
+	SavedClock *clock = palloc0(sizeof(SavedClock));
+
+	if (progress->timeline == 0)
+		return *clock;
+	PG_TRY();
+	{
+		(void) read_head(&(Timeline){0}, progress, clock, NULL);
+	}
+	PG_CATCH();
+	{
+		if (geterrcode() != ERRCODE_DATA_CORRUPTED)
+			PG_RE_THROW();
+		MemoryContextSwitchTo(context);
+		FlushErrorState();
+	}
+	PG_END_TRY();
+	return *clock;
+}
+
+/*
+ * Converts a stream time of the other kind: release 1.0 kept no instants, and a replaced function
+ * can show or hide them. In doubt it takes the earlier time, which makes no row late.
+ */
+static EventTime
+convert_time(void *arg, EventTime time)
+{
+	Timeline *timeline = arg;
+
+	if (timeline->clock->knows_instant)
+		return local_clock_first_reaches(timeline->clock, time);
+	time = local_clock_lowest(timeline->clock, time);
+	return Min(time, timeline->counters->newest_time);
+}
+
+static void
+restore(Timeline *timeline, const Progress *progress)
+{
+	SavedClock saved;
+	Seal seal;
+	ByteReader reader = read_head(timeline, progress, &saved, &seal);
+
+	lanes_read(&timeline->lanes, &reader, seal.encoding);
+	if (saved.knows_instant != timeline->clock->knows_instant)
+	{
+		timeline->followed = convert_time(timeline, timeline->followed);
+		lanes_convert_times(&timeline->lanes, convert_time, timeline);
+	}
+	if (timeline->clock->knows_instant)
+		timeline->newest =
+			saved.knows_instant ? saved.newest : convert_time(timeline, timeline->newest);
+}
+
 void
-timeline_init(Timeline *timeline, const View *view, const ViewQuery *query, SliceCache *slices,
+timeline_init(Timeline *timeline, const View *view, ViewQuery *query, SliceCache *slices,
 			  Progress *progress)
 {
 	*timeline = (Timeline){.view = view,
 						   .query = query,
+						   .clock = &query->clock,
 						   .slices = slices,
 						   .counters = &progress->counters,
+						   .newest = progress->counters.newest_time,
 						   .followed = TIME_MIN,
 						   .caught_up_at = TIME_MIN};
-	lanes_init(&timeline->lanes);
-	if (query->watermark_by != NULL)
-		codec_init_for_expression(&timeline->lane_codec, (Node *) query->watermark_by);
+	lanes_init(&timeline->lanes, (Node *) query->watermark_by);
 	if (progress->timeline != 0)
-	{
-		ByteReader reader = sealed_open(progress->timeline, "watermark's state");
-
-		disorder_read(&timeline->disorder, &reader);
-		read_field(&reader, timeline->followed);
-		read_field(&reader, timeline->unmoved);
-		read_field(&reader, timeline->nshards);
-		lanes_read(&timeline->lanes, &reader);
-	}
+		restore(timeline, progress);
 
 	/* The options may have changed. */
 	timeline->counters->current_delay = bounded_delay(timeline, timeline->counters->current_delay);
@@ -99,8 +274,9 @@ timeline_save(Timeline *timeline, Progress *progress)
 	write_field(buffer, timeline->followed);
 	write_field(buffer, timeline->unmoved);
 	write_field(buffer, timeline->nshards);
+	write_clock(timeline, buffer);
 	lanes_write(&timeline->lanes, buffer);
-	progress->timeline = sealed_finish(buffer);
+	progress->timeline = sealed_close(buffer, FORMAT_TIMELINE);
 
 	progress->counters.holding_shard = lowest ? lowest->key.shard : 0;
 	progress->holding_value = NULL;
@@ -108,11 +284,11 @@ timeline_save(Timeline *timeline, Progress *progress)
 	{
 		ByteReader reader = byte_reader(lowest->key.value, lowest->key.length);
 		bool isnull;
-		Datum value = codec_read(&timeline->lane_codec, &reader, &isnull);
+		Datum value = codec_read(&timeline->lanes.codec, &reader, &isnull);
 		Oid output;
 		bool is_varlena;
 
-		getTypeOutputInfo(timeline->lane_codec.type, &output, &is_varlena);
+		getTypeOutputInfo(timeline->lanes.codec.type, &output, &is_varlena);
 		progress->holding_value = isnull ? "NULL" : OidOutputFunctionCall(output, value);
 	}
 }
@@ -139,8 +315,8 @@ follow_lanes(Timeline *timeline)
 {
 	Lane *lowest = lanes_lowest(&timeline->lanes);
 
-	timeline->followed = lowest ? lowest->newest : timeline->counters->newest_time;
-	timeline_advance(timeline, time_add(timeline->followed, -timeline->counters->current_delay));
+	timeline->followed = lowest ? lowest->newest : timeline->newest;
+	timeline_advance(timeline, watermark_behind(timeline, timeline->followed));
 }
 
 /* Rows are first counted as being in order, and note_lag() moves those that are not. */
@@ -164,14 +340,15 @@ recount(Histogram *histogram, int64 micros)
 }
 
 static void
-note_lag(Timeline *timeline, const Rows *rows, EventTime time)
+note_lag(Timeline *timeline, const Rows *rows, int row)
 {
 	const WindowSpec *window = &timeline->query->window;
 	Disorder *disorder = &timeline->disorder;
+	EventTime time = row_time(rows, row);
 	EventTime end = TIME_MAX;
 	int64 lag;
 
-	if (pg_sub_s64_overflow(timeline->followed, time, &lag))
+	if (pg_sub_s64_overflow(timeline->followed, stream_time(rows, row), &lag))
 		return;
 	recount(&disorder->lag, lag);
 	disorder->max_lag = Max(disorder->max_lag, lag);
@@ -181,6 +358,8 @@ note_lag(Timeline *timeline, const Rows *rows, EventTime time)
 		end = slice_of(timeline->slices, time)->first_end;
 	else if (window->kind == WINDOW_SESSION)
 		end = time_add(time, Max(rows->constant_gap, 1));
+	if (timeline->clock->knows_instant)
+		end = local_clock_leaves(timeline->clock, end);
 	if (end <= timeline->followed)
 		recount(&disorder->overdue, timeline->followed - end + 1);
 }
@@ -190,8 +369,23 @@ note_time(Timeline *timeline, const SpanTimes *times, LaneKey lane, EventTime ti
 {
 	time = Min(time, times->present);
 	lanes_note(&timeline->lanes, lane, time);
-	timeline->counters->newest_time = Max(timeline->counters->newest_time, time);
+	raise_newest(timeline, time);
 	timeline->heard = true;
+}
+
+static inline void
+find_extremes(const Column *column, const SpanTimes *times, EventTime *oldest, EventTime *newest)
+{
+	EventTime lowest = TIME_MAX;
+	EventTime highest = TIME_MIN;
+
+	for (int row = times->first; row < times->span->end; row++)
+	{
+		lowest = Min(lowest, DatumGetTimestamp(column->values[row]));
+		highest = Max(highest, DatumGetTimestamp(column->values[row]));
+	}
+	*oldest = lowest;
+	*newest = highest;
 }
 
 /* Takes the whole span at once, unless it has a row that needs judging. */
@@ -199,23 +393,23 @@ static bool
 observe_good_times(Timeline *timeline, Rows *rows, const SpanTimes *times)
 {
 	const WindowSpec *window = &timeline->query->window;
-	EventTime oldest = TIME_MAX;
-	EventTime newest = TIME_MIN;
+	EventTime oldest;
+	EventTime newest;
 
 	if (rows->times->has_nulls || rows->lane_values != NULL || rows->any_quarantined)
 		return false;
-	for (int row = times->first; row < times->span->end; row++)
-	{
-		oldest = Min(oldest, row_time(rows, row));
-		newest = Max(newest, row_time(rows, row));
-	}
-	if (oldest < window->min_time || newest > Min(window->max_time, times->horizon))
+	find_extremes(rows->times, times, &oldest, &newest);
+	if (oldest < window->min_time || newest > window->max_time)
+		return false;
+	if (rows->instants != rows->times)
+		find_extremes(rows->instants, times, &oldest, &newest);
+	if (newest > times->horizon)
 		return false;
 	note_rows(timeline, times->span->end - times->first);
 	for (int row = times->first; oldest < timeline->followed && row < times->span->end; row++)
 	{
-		if (row_time(rows, row) < timeline->followed)
-			note_lag(timeline, rows, row_time(rows, row));
+		if (stream_time(rows, row) < timeline->followed)
+			note_lag(timeline, rows, row);
 	}
 	note_time(timeline, times, (LaneKey){times->span->shard, 0, ""}, newest);
 	return true;
@@ -236,6 +430,7 @@ observe_time(Timeline *timeline, Rows *rows, const SpanTimes *times, int row, St
 							   : "its window would leave the range of timestamps");
 		return;
 	}
+	time = stream_time(rows, row);
 	if (time > times->horizon)
 	{
 		row_quarantine(rows, row, REASON_FUTURE, NULL);
@@ -243,10 +438,10 @@ observe_time(Timeline *timeline, Rows *rows, const SpanTimes *times, int row, St
 	}
 	note_rows(timeline, 1);
 	if (time < timeline->followed)
-		note_lag(timeline, rows, time);
+		note_lag(timeline, rows, row);
 	resetStringInfo(lane);
 	if (rows->lane_values != NULL)
-		codec_write(&timeline->lane_codec, lane, rows->lane_values->values[row],
+		codec_write(&timeline->lanes.codec, lane, rows->lane_values->values[row],
 					rows->lane_values->nulls[row]);
 	note_time(timeline, times, (LaneKey){times->span->shard, lane->len, lane->data}, time);
 }
@@ -282,8 +477,10 @@ observe_span(Timeline *timeline, Rows *rows, const Span *span, int first, String
 		stamp_span(timeline, rows, span, first);
 	else if (max_future != OPTION_OFF && timeline->view->source != SOURCE_CASCADE)
 	{
-		times.present = as_event_time(timeline, span->committed_at);
-		times.horizon = time_add(times.present, max_future);
+		times.present = present_at(timeline, span->committed_at);
+		times.horizon = timeline->clock->knows_instant || timeline->clock->zone.tz == NULL
+							? time_add(times.present, max_future)
+							: local_clock_horizon(timeline->clock, span->committed_at, max_future);
 	}
 	if (!observe_good_times(timeline, rows, &times))
 	{
@@ -331,17 +528,15 @@ timeline_observe(Timeline *timeline, Rows *rows)
 static void
 pass_idle_time(Timeline *timeline, int64 elapsed)
 {
-	EventTime *newest = &timeline->counters->newest_time;
-
 	timeline->unmoved = timeline->heard ? 0 : timeline->unmoved + elapsed;
 	timeline->next_timeout =
 		lanes_pass_time(&timeline->lanes, elapsed, timeline->view->options.idle_timeout);
 	if (elapsed > 0 && lanes_lowest(&timeline->lanes) == NULL)
 	{
-		EventTime moved = time_add(*newest, timeline->unmoved);
-		EventTime present = as_event_time(timeline, timeline->now);
+		EventTime moved = time_add(timeline->newest, timeline->unmoved);
+		EventTime present = present_at(timeline, timeline->now);
 
-		*newest = Max(*newest, Min(moved, present));
+		raise_newest(timeline, Min(moved, present));
 		timeline->unmoved = 0;
 	}
 }
@@ -371,22 +566,26 @@ timeline_end_batch(Timeline *timeline, bool caught_up)
 TimestampTz
 timeline_reaches_at(Timeline *timeline, EventTime watermark)
 {
-	EventTime newest = timeline->counters->newest_time;
-	EventTime needed = time_add(watermark, timeline->counters->current_delay);
-	EventTime present;
+	EventTime needed;
+	TimestampTz idle_enough;
+	TimestampTz late_enough;
 	int64 wait;
 
-	if (needed == TIME_MAX || timeline->caught_up_at == TIME_MIN ||
+	if (watermark == TIME_MAX || timeline->caught_up_at == TIME_MIN ||
 		timeline->view->source == SOURCE_CASCADE)
 		return TIME_MAX;
 	if (timeline->query->time_kind != TIME_OF_EVENT)
 		return watermark;
-	if (timeline->view->options.idle_timeout == OPTION_OFF || newest == TIME_MIN)
+	if (timeline->view->options.idle_timeout == OPTION_OFF || timeline->newest == TIME_MIN)
 		return TIME_MAX;
 	if (lanes_lowest(&timeline->lanes) != NULL)
 		return time_add(timeline->now, Max(timeline->next_timeout, 1));
-	present = as_event_time(timeline, timeline->now);
-	if (pg_sub_s64_overflow(needed, Min(newest, present), &wait))
+	needed = time_needed_for(timeline, watermark);
+	if (needed == TIME_MAX || pg_sub_s64_overflow(needed, timeline->newest, &wait))
 		return TIME_MAX;
-	return time_add(timeline->now, Max(wait, 1));
+	idle_enough = time_add(timeline->now, Max(wait, 1));
+	late_enough = timeline->clock->knows_instant
+					  ? needed
+					  : local_clock_first_reaches(timeline->clock, needed);
+	return Max(idle_enough, late_enough);
 }

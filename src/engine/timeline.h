@@ -13,13 +13,14 @@ typedef struct Timeline
 {
 	const View *view;
 	const ViewQuery *query;
+	LocalClock *clock;
 	SliceCache *slices;
 	ProgressCounters *counters; /* holds the watermark, the newest time and the delay */
-	Codec lane_codec;
 	Lanes lanes;
 	int32 nshards;
 	Disorder disorder;
-	EventTime followed; /* the watermark stays the delay behind this */
+	EventTime newest;	/* the newest stream time */
+	EventTime followed; /* the watermark stays the delay behind this stream time */
 	int64 unmoved;		/* idle time by which the newest time has not moved on yet */
 	bool heard;			/* this batch had a row with a valid time */
 
@@ -28,7 +29,18 @@ typedef struct Timeline
 	int64 next_timeout;		  /* the idle time until a lane times out */
 } Timeline;
 
-extern void timeline_init(Timeline *timeline, const View *view, const ViewQuery *query,
+/* The clock that a saved watermark is on. The fields are as in a LocalClock. */
+typedef struct SavedClock
+{
+	char *zone; /* NULL if the time is a timestamptz, or is read in the view's time_zone */
+	int64 shift;
+	int64 behind;
+	bool knows_instant;
+	EventTime newest;
+} SavedClock;
+
+extern SavedClock timeline_saved_clock(const Progress *progress);
+extern void timeline_init(Timeline *timeline, const View *view, ViewQuery *query,
 						  SliceCache *slices, Progress *progress);
 extern void timeline_begin_batch(Timeline *timeline, const Source *source, TimestampTz now);
 extern void timeline_observe(Timeline *timeline, Rows *rows);

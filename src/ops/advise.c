@@ -109,7 +109,7 @@ windowstream_advise(PG_FUNCTION_ARGS)
 	InitMaterializedSRF(fcinfo, 0);
 	if (progress->timeline != 0)
 	{
-		ByteReader reader = sealed_open(progress->timeline, "watermark's state");
+		ByteReader reader = sealed_read(progress->timeline, FORMAT_TIMELINE, NULL);
 
 		disorder_read(&disorder, &reader);
 	}

@@ -173,6 +173,21 @@ rounding_is_moot(ViewQuery *query, int64 behind)
 		   windows_follow_grid(&query->window, &midnights, 0);
 }
 
+/* For a timestamptz that is made from a timestamp, in a constant zone or the view's. */
+static void
+read_source_zone(ViewQuery *query, const View *view)
+{
+	List *arguments = NIL;
+	Oid function = called_function((Node *) query->time, &arguments);
+	LocalClock source = {0};
+
+	if (function == F_TIMESTAMPTZ_TIMESTAMP)
+		local_clock_set_zone(&source, pg_tzset(view->time_zone));
+	else if (function == F_TIMEZONE_TEXT_TIMESTAMP && is_value(linitial(arguments)))
+		set_named_zone(&source, linitial_node(Const, arguments)->constvalue);
+	query->clock.source_zone = source.zone;
+}
+
 void
 local_time_read(ViewQuery *query, const View *view)
 {
@@ -181,8 +196,13 @@ local_time_read(ViewQuery *query, const View *view)
 	List *zones = NIL;
 	int64 behind = 0;
 
-	if (query->time_type == TIMESTAMPTZOID || view->source == SOURCE_CASCADE)
+	if (query->time_kind != TIME_OF_EVENT || view->source == SOURCE_CASCADE)
 		return;
+	if (query->time_type == TIMESTAMPTZOID)
+	{
+		read_source_zone(query, view);
+		return;
+	}
 	clock->knows_instant = is_conversion(unwrap((Node *) query->time, clock, &behind), &conversion);
 	if (clock->knows_instant)
 	{

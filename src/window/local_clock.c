@@ -44,12 +44,17 @@ local_clock_set_any_zone(LocalClock *clock)
 	clock->ahead += EASTMOST_OFFSET;
 }
 
-/* Is there no clock change to look for? That holds at the ends of the range of timestamps too. */
+/* No clock changes are looked for at the ends of the range of timestamps. */
+static bool
+is_extreme(EventTime time)
+{
+	return time < MIN_TIMESTAMP + 4 * MAX_JUMP || time > END_TIMESTAMP - 4 * MAX_JUMP;
+}
+
 static bool
 is_steady(const LocalClock *clock, EventTime time)
 {
-	return clock->zone.tz == NULL || time < MIN_TIMESTAMP + 4 * MAX_JUMP ||
-		   time > END_TIMESTAMP - 4 * MAX_JUMP;
+	return clock->zone.tz == NULL || is_extreme(time);
 }
 
 EventTime
@@ -148,6 +153,19 @@ local_clock_watermark_at(LocalClock *clock, EventTime watermark, int64 lateness)
 		time_add(local_clock_leaves(clock, time_add(watermark, -1)), lateness);
 
 	return lateness > 0 ? Min(instant, after_lateness) : instant;
+}
+
+bool
+local_clock_repeats(LocalClock *clock, TimestampTz instant, TimestampTz *start, TimestampTz *end)
+{
+	Zone *zone = &clock->source_zone;
+
+	if (zone->tz == NULL || is_extreme(instant))
+		return false;
+	zone_seek(zone, instant - MAX_JUMP);
+	*start = zone->next_change;
+	*end = time_add(*start, zone->offset - zone->next_offset);
+	return *start <= instant && instant < *end;
 }
 
 /*

@@ -16,6 +16,9 @@ typedef struct LocalClock
 	int64 ahead;		/* or this far after it */
 	bool has_own_zone;	/* the query names the zone; otherwise it is the view's time_zone */
 	bool knows_instant; /* each row has the instant that its event time was made from */
+
+	/* For a timestamptz that is made from a reading: the zone of that, if its clock changes. */
+	Zone source_zone;
 } LocalClock;
 
 extern void local_clock_set_zone(LocalClock *clock, pg_tz *tz);
@@ -38,6 +41,10 @@ extern EventTime local_clock_horizon(LocalClock *clock, TimestampTz instant, int
 /* The watermark that stands at an instant, and the first instant at which it is so high. */
 extern EventTime local_clock_watermark(LocalClock *clock, TimestampTz instant, int64 lateness);
 extern TimestampTz local_clock_watermark_at(LocalClock *clock, EventTime watermark, int64 lateness);
+
+/* Is the instant in the second pass of a repeated hour of the source zone, [start, end)? */
+extern bool local_clock_repeats(LocalClock *clock, TimestampTz instant, TimestampTz *start,
+								TimestampTz *end);
 
 extern EventTime zoned_closed_by(LocalClock *clock, EventTime watermark, int64 lateness);
 extern EventTime zoned_closes_at(LocalClock *clock, EventTime end, int64 lateness);
