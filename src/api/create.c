@@ -18,6 +18,7 @@
 #include "api/create.h"
 #include "catalog/options.h"
 #include "catalog/relations.h"
+#include "catalog/release.h"
 #include "catalog/tables.h"
 #include "query/columns.h"
 #include "query/definition.h"
@@ -27,6 +28,7 @@
 #include "state/progress.h"
 
 #define FIRST_OPTION_ARGUMENT 2
+#define TIME_ZONE_ARGUMENT (FIRST_OPTION_ARGUMENT + NUM_OPTIONS)
 #define MAX_NAME_LENGTH ((int) (NAMEDATALEN - sizeof(QUARANTINE_SUFFIX)))
 
 PG_FUNCTION_INFO_V1(windowstream_create_view);
@@ -143,22 +145,82 @@ duration_text(int64 micros)
 		DirectFunctionCall1(interval_out, IntervalPGetDatum(interval_from_duration(micros))));
 }
 
+/* Constants such as '2024-05-01'::timestamptz are read in the view's zone too. */
+static Query *
+parse_in_time_zone(const View *view, text *sql)
+{
+	int level = NewGUCNestLevel();
+	Query *definition;
+
+	set_local_option("TimeZone", view->time_zone);
+	definition = definition_parse(text_to_cstring(sql));
+	AtEOXact_GUC(true, level);
+	return definition;
+}
+
+static void
+describe_time_zone(const View *view, const ViewQuery *query, StringInfo detail, StringInfo hint)
+{
+	pg_tz *tz = query->window.starts.zone.tz;
+
+	if (query->time_type == TIMESTAMPTZOID)
+	{
+		if (!length_is_under_a_day(query->window.size))
+			appendStringInfo(detail, " Days begin in time zone %s.",
+							 tz ? pg_get_timezone_name(tz) : "UTC");
+	}
+	else if (query->clock.ahead > 0)
+		appendStringInfoString(
+			detail,
+			" The time zone is not a constant, so each window waits until it has ended at UTC-12.");
+	else if (view->source != SOURCE_CASCADE && !query->clock.has_own_zone)
+	{
+		appendStringInfo(detail, " Event times are read in time zone %s.", view->time_zone);
+		appendStringInfo(
+			hint,
+			" For another zone, give time_zone, or call windowstream.set_option(%s, 'time_zone', 'UTC').",
+			quote_literal_cstr(qualified_name(view->result)));
+	}
+}
+
+static void
+describe_changes(const View *view, const ViewQuery *query, StringInfo detail, StringInfo hint)
+{
+	if (view->source == SOURCE_CASCADE)
+		return;
+	appendStringInfoString(detail,
+						   " Only inserts count: updates, deletes and truncates are not followed.");
+	if (query->time_kind == TIME_OF_EVENT && !window_is_numbered(&query->window) &&
+		view->options.keep_last == OPTION_OFF && view->options.keep_near == NULL)
+		appendStringInfoString(
+			hint,
+			" If rows change, windowstream.verify() lists the closed windows that differ, and windowstream.reconcile() rewrites them.");
+}
+
 static void
 announce(const View *view, const ViewQuery *query)
 {
-	const WindowSpec *window = &query->window;
-	const char *zone = "";
+	Misalignment misalignment = query_misalignment(view, clock_now());
+	StringInfo detail = makeStringInfo();
+	StringInfo hint = makeStringInfo();
 
-	if (query->time_type == TIMESTAMPTZOID && !length_is_under_a_day(window->size))
-		zone =
-			psprintf(" Days begin in time zone %s.",
-					 window->starts.zone.tz ? pg_get_timezone_name(window->starts.zone.tz) : "UTC");
+	/* Each sentence begins with a space. */
+	describe_time_zone(view, query, detail, hint);
+	describe_changes(view, query, detail, hint);
 	ereport(NOTICE,
 			errmsg("created table \"%s\", view \"%s\" and table \"%s\"", view->name,
 				   get_rel_name(view->live), get_rel_name(view->quarantine)),
 			errdetail("The watermark delay is %s, and the allowed lateness %s.%s",
 					  duration_text(view->options.watermark_delay),
-					  duration_text(view->options.allowed_lateness), zone));
+					  duration_text(view->options.allowed_lateness), detail->data),
+			hint->len > 0 ? errhint("%s", hint->data + 1) : 0);
+	if (misalignment.reason != NULL)
+		ereport(WARNING,
+				errmsg("the windows of view \"%s\" are not aligned with those of its parent \"%s\"",
+					   view->name, get_rel_name(view->stream)),
+				errdetail("%s Each window of the parent counts wholly where it ends.",
+						  misalignment.reason),
+				errhint("%s", misalignment.remedy));
 }
 
 Datum
@@ -172,6 +234,7 @@ windowstream_create_view(PG_FUNCTION_ARGS)
 
 	PreventCommandIfReadOnly("create_view()");
 	registry_require();
+	release_require_update();
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 				errmsg("a view needs a name and a query"), errhint("Neither may be null."));
@@ -180,10 +243,12 @@ windowstream_create_view(PG_FUNCTION_ARGS)
 	for (int i = 0; i < NUM_OPTIONS; i++)
 		option_assign(view, i, PG_GETARG_DATUM(FIRST_OPTION_ARGUMENT + i),
 					  PG_ARGISNULL(FIRST_OPTION_ARGUMENT + i));
+	if (!PG_ARGISNULL(TIME_ZONE_ARGUMENT))
+		option_assign_time_zone(view, text_to_cstring(PG_GETARG_TEXT_PP(TIME_ZONE_ARGUMENT)));
 
 	/* Names resolve by the caller's search path. The rest runs as it will in the worker. */
 	schema = place_view(view, PG_GETARG_TEXT_PP(0));
-	definition = definition_parse(text_to_cstring(PG_GETARG_TEXT_PP(1)));
+	definition = parse_in_time_zone(view, PG_GETARG_TEXT_PP(1));
 	saved = view_become_owner(view);
 	query = view_prepare(view, definition)->query;
 	relations_create(view, query, schema);

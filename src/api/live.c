@@ -11,6 +11,7 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
+#include "api/voucher.h"
 #include "compat.h"
 #include "engine/engine.h"
 #include "ops/monitor.h"
@@ -19,9 +20,9 @@ PG_FUNCTION_INFO_V1(windowstream_open_windows);
 PG_FUNCTION_INFO_V1(windowstream_worker_status);
 
 static void
-check_may_read_open_windows(const View *view)
+check_may_read_open_windows(const View *view, bool vouched_for)
 {
-	if (pg_class_aclcheck(view->live, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
+	if (!vouched_for && pg_class_aclcheck(view->live, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
 		pg_class_aclcheck(view->result, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
 		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_VIEW, get_rel_name(view->live));
 	if (check_enable_rls(view->result, InvalidOid, true) == RLS_ENABLED)
@@ -38,7 +39,7 @@ windowstream_open_windows(PG_FUNCTION_ARGS)
 	View *view = view_require(get_typ_typrelid(get_fn_expr_argtype(fcinfo->flinfo, 0)));
 	SavedIdentity saved;
 
-	check_may_read_open_windows(view);
+	check_may_read_open_windows(view, call_is_vouched_for(fcinfo));
 	InitMaterializedSRF(fcinfo, 0);
 	saved = view_become_owner(view);
 	engine_read_open_windows(view, GetActiveSnapshot(),

@@ -13,6 +13,7 @@
 #include "catalog/drop.h"
 #include "catalog/options.h"
 #include "catalog/relations.h"
+#include "catalog/release.h"
 #include "compat.h"
 #include "query/columns.h"
 #include "source/source.h"
@@ -58,16 +59,34 @@ windowstream_resume(PG_FUNCTION_ARGS)
 	PG_RETURN_VOID();
 }
 
+static void
+change_time_zone(View *view, const char *name)
+{
+	if (result_has_time_zone(view->result))
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("cannot change %s on a view by timestamptz", TIME_ZONE_OPTION),
+			errdetail(
+				"Its windows follow the time_zone argument of the window function. The option only sets the zone of its stable functions."),
+			errhint("Create a new view with that option."));
+	option_assign_time_zone(view, name);
+}
+
 Datum
 windowstream_set_option(PG_FUNCTION_ARGS)
 {
 	View *view = view_to_change(fcinfo, "set_option()", 2);
-	int option = option_number(text_to_cstring(PG_GETARG_TEXT_PP(1)));
-	bool changes_inputs = option == option_number("quarantine_columns");
+	const char *name = text_to_cstring(PG_GETARG_TEXT_PP(1));
+	const char *value = PG_ARGISNULL(2) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(2));
+	bool changes_inputs = pg_strcasecmp(name, "quarantine_columns") == 0;
 	SavedIdentity saved;
 	ViewQuery *query;
 
-	option_change(view, option, PG_ARGISNULL(2) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(2)));
+	release_require_update();
+	if (pg_strcasecmp(name, TIME_ZONE_OPTION) == 0)
+		change_time_zone(view, value);
+	else
+		option_change(view, option_number(name), value);
 	saved = view_become_owner(view);
 	if (changes_inputs)
 		resolve_option_columns(view);

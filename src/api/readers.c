@@ -12,30 +12,27 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
-#include "query/query.h"
+#include "api/voucher.h"
+#include "catalog/relations.h"
 #include "state/progress.h"
 
 PG_FUNCTION_INFO_V1(windowstream_closed_until);
 PG_FUNCTION_INFO_V1(windowstream_closed_until_timestamp);
+PG_FUNCTION_INFO_V1(windowstream_live_closed_until);
 PG_FUNCTION_INFO_V1(windowstream_windows);
 PG_FUNCTION_INFO_V1(windowstream_check_row_security);
 
 /* In the view's own type of time. */
 static EventTime
-closed_until(Oid result)
+closed_until(Oid result, bool vouched_for)
 {
 	View *view = view_require(result);
 	Progress *progress;
 
-	view_check_reader(view);
+	if (!vouched_for)
+		view_check_reader(view);
 	progress = progress_read(view->id, GetActiveSnapshot());
 	return progress ? progress->counters.closed_until : TIME_MIN;
-}
-
-static bool
-has_time_zone(Oid result)
-{
-	return get_atttype(result, get_attnum(result, "window_end")) == TIMESTAMPTZOID;
 }
 
 /* These convert as a comparison with a timestamp column will: in the session's time zone. */
@@ -55,17 +52,26 @@ from_timestamptz(Datum time, bool zoned)
 Datum
 windowstream_closed_until(PG_FUNCTION_ARGS)
 {
-	EventTime time = closed_until(PG_GETARG_OID(0));
+	EventTime time = closed_until(PG_GETARG_OID(0), false);
 
-	return to_timestamptz(time, has_time_zone(PG_GETARG_OID(0)));
+	return to_timestamptz(time, result_has_time_zone(PG_GETARG_OID(0)));
 }
 
 Datum
 windowstream_closed_until_timestamp(PG_FUNCTION_ARGS)
 {
-	Datum time = Int64GetDatum(closed_until(PG_GETARG_OID(0)));
+	Datum time = Int64GetDatum(closed_until(PG_GETARG_OID(0), false));
 
-	PG_RETURN_TIMESTAMP(from_timestamptz(time, !has_time_zone(PG_GETARG_OID(0))));
+	PG_RETURN_TIMESTAMP(from_timestamptz(time, !result_has_time_zone(PG_GETARG_OID(0))));
+}
+
+/* The argument has the result's row type. A live view calls it under its own type of time. */
+Datum
+windowstream_live_closed_until(PG_FUNCTION_ARGS)
+{
+	Oid result = get_typ_typrelid(get_fn_expr_argtype(fcinfo->flinfo, 0));
+
+	PG_RETURN_INT64(closed_until(result, call_is_vouched_for(fcinfo)));
 }
 
 static WindowSpec *
@@ -89,7 +95,7 @@ windowstream_windows(PG_FUNCTION_ARGS)
 {
 	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
 	WindowSpec *spec = aligned_window_of(PG_GETARG_OID(0));
-	bool zoned = has_time_zone(PG_GETARG_OID(0));
+	bool zoned = result_has_time_zone(PG_GETARG_OID(0));
 	EventTime since = from_timestamptz(PG_GETARG_DATUM(1), zoned);
 	EventTime until = from_timestamptz(PG_GETARG_DATUM(2), zoned);
 

@@ -12,7 +12,7 @@
 #include "utils/lsyscache.h"
 
 #include "catalog/options.h"
-#include "util/times.h"
+#include "window/grid.h"
 
 typedef enum OptionKind
 {
@@ -85,7 +85,20 @@ option_number(const char *name)
 		appendStringInfo(&known, "%s%s", i > 0 ? ", " : "", options[i].name);
 	}
 	ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("there is no option \"%s\"", name),
-			errhint("The options are %s.", known.data));
+			errhint("The options are %s, %s.", known.data, TIME_ZONE_OPTION));
+}
+
+void
+option_assign_time_zone(View *view, const char *name)
+{
+	pg_tz *zone;
+
+	if (name == NULL)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("%s must not be null", TIME_ZONE_OPTION),
+				errhint("Give a name such as 'UTC' or 'Asia/Tokyo'."));
+	zone = zone_from_name(name);
+	view->time_zone = pstrdup(zone ? pg_get_timezone_name(zone) : "UTC");
 }
 
 List *

@@ -25,6 +25,10 @@ extern Datum option_value(const View *view, int number, bool *isnull);
 /* Changes an option of an existing view, from its text form, unless it is fixed at creation. */
 extern void option_change(View *view, int number, const char *value);
 
+/* This option stands apart: it replaces a setting that every view takes from its session. */
+#define TIME_ZONE_OPTION "time_zone"
+extern void option_assign_time_zone(View *view, const char *name);
+
 extern List *names_from_array(Datum array, const char *what);
 extern Datum names_to_array(List *names);
 

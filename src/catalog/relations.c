@@ -6,17 +6,22 @@
 
 #include "access/genam.h"
 #include "access/htup_details.h"
+#include "access/reloptions.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_constraint.h"
+#include "catalog/pg_type.h"
 #include "commands/comment.h"
+#include "commands/defrem.h"
 #include "executor/spi.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/ruleutils.h"
 #include "utils/syscache.h"
 
 #include "catalog/relations.h"
+#include "query/columns.h"
 #include "query/definition.h"
 
 static const char *const column_comments[][2] = {
@@ -54,6 +59,12 @@ qualified_name(Oid relation)
 {
 	return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)),
 									  get_rel_name(relation));
+}
+
+bool
+result_has_time_zone(Oid result)
+{
+	return get_atttype(result, get_attnum(result, "window_end")) == TIMESTAMPTZOID;
 }
 
 /* The columns that identify a result row, in the order of the unique index. */
@@ -177,6 +188,15 @@ live_columns(const View *view, const ViewQuery *query, bool with_is_final)
 	return list->data;
 }
 
+/* A constant of the row type would count as a stored value, which keeps DDL off the table. */
+char *
+result_voucher(Oid result)
+{
+	const char *name = qualified_name(result);
+
+	return psprintf("(SELECT r.*::%s FROM %s r WHERE false)", name, name);
+}
+
 /*
  * A partial row in the table gives way to the open window. The branches of the union have no
  * conditions of their own, so that the planner can use the result's indexes for any query.
@@ -185,17 +205,16 @@ static char *
 time_windows_query(const char *result, const View *view, const ViewQuery *query)
 {
 	const char *columns = live_columns(view, query, false);
-	const char *closed =
-		psprintf("(SELECT windowstream.%s(%s::regclass))",
-				 query->time_type == TIMESTAMPOID ? "closed_until_timestamp" : "closed_until",
-				 quote_literal_cstr(result));
+	const char *voucher = result_voucher(view->result);
+	const char *closed = psprintf("(SELECT windowstream.live_closed_until%s(%s))",
+								  query->time_type == TIMESTAMPOID ? "_timestamp" : "", voucher);
 
 	return psprintf(
 		"SELECT %s FROM ("
 		"SELECT %s, window_end <= %s AS is_final, false AS \" is_open\" FROM %s UNION ALL "
-		"SELECT %s, false, true FROM windowstream.open_windows(NULL::%s)) windows "
+		"SELECT %s, false, true FROM windowstream.open_windows(%s)) windows "
 		"WHERE (\" is_open\" OR NOT is_partial OR is_final) AND",
-		live_columns(view, query, true), columns, closed, result, columns, result);
+		live_columns(view, query, true), columns, closed, result, columns, voucher);
 }
 
 /*
@@ -203,7 +222,7 @@ time_windows_query(const char *result, const View *view, const ViewQuery *query)
  * that HAVING now rejects comes as a row that is not partial, only to hide its early result.
  */
 static char *
-numbered_windows_query(const char *result, const ViewQuery *query)
+numbered_windows_query(const char *result, const View *view, const ViewQuery *query)
 {
 	const char *columns = result_columns(query);
 	const char *identity = identity_columns(query);
@@ -212,22 +231,50 @@ numbered_windows_query(const char *result, const ViewQuery *query)
 		"SELECT * FROM (SELECT %s, true AS is_final FROM %s WHERE NOT is_partial UNION ALL "
 		"SELECT * FROM (SELECT DISTINCT ON (%s) * FROM ("
 		"SELECT %s, true AS is_final FROM %s WHERE is_partial UNION ALL "
-		"SELECT %s, false FROM windowstream.open_windows(NULL::%s)) partial "
+		"SELECT %s, false FROM windowstream.open_windows(%s)) partial "
 		"ORDER BY %s, is_final) latest WHERE is_partial) windows WHERE",
-		columns, result, identity, columns, result, columns, result, identity);
+		columns, result, identity, columns, result, columns, result_voucher(view->result),
+		identity);
+}
+
+/* CREATE OR REPLACE VIEW resets the options that it does not repeat, such as security_invoker. */
+static char *
+options_clause(Oid live)
+{
+	StringInfo clause = makeStringInfo();
+	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(live));
+	Datum options;
+	bool isnull;
+	ListCell *cell;
+
+	if (tuple == NULL)
+		return "";
+	options = SysCacheGetAttr(RELOID, tuple, Anum_pg_class_reloptions, &isnull);
+	foreach(cell, isnull ? NIL : untransformRelOptions(options))
+	{
+		DefElem *option = lfirst_node(DefElem, cell);
+
+		appendStringInfo(clause, "%s%s = %s", clause->len > 0 ? ", " : "",
+						 quote_identifier(option->defname),
+						 quote_literal_cstr(defGetString(option)));
+	}
+	ReleaseSysCache(tuple);
+	return clause->len > 0 ? psprintf("WITH (%s)", clause->data) : "";
 }
 
 void
 live_view_define(const char *name, const View *view, const ViewQuery *query)
 {
 	const char *result = qualified_name(view->result);
+	int level = use_system_search_path();
 
-	run_statement(psprintf("CREATE %s VIEW %s AS %s windowstream.check_row_security(%s::regclass)",
-						   OidIsValid(view->live) ? "OR REPLACE" : "", name,
-						   window_is_numbered(&query->window)
-							   ? numbered_windows_query(result, query)
-							   : time_windows_query(result, view, query),
-						   quote_literal_cstr(result)));
+	run_statement(
+		psprintf("CREATE %s VIEW %s %s AS %s windowstream.check_row_security(%s::regclass)",
+				 OidIsValid(view->live) ? "OR REPLACE" : "", name, options_clause(view->live),
+				 window_is_numbered(&query->window) ? numbered_windows_query(result, view, query)
+													: time_windows_query(result, view, query),
+				 quote_literal_cstr(result)));
+	AtEOXact_GUC(false, level);
 }
 
 static void
@@ -249,6 +296,7 @@ relations_create(View *view, const ViewQuery *query, Oid schema)
 	const char *schema_name = get_namespace_name(schema);
 	const char *live = psprintf("%s" LIVE_SUFFIX, view->name);
 	const char *quarantine = psprintf("%s" QUARANTINE_SUFFIX, view->name);
+	int level = use_system_search_path();
 
 	create_result(quote_qualified_identifier(schema_name, view->name), query);
 	view->result = get_relname_relid(view->name, schema);
@@ -256,6 +304,7 @@ relations_create(View *view, const ViewQuery *query, Oid schema)
 	view->live = get_relname_relid(live, schema);
 	create_quarantine(quote_qualified_identifier(schema_name, quarantine), query);
 	view->quarantine = get_relname_relid(quarantine, schema);
+	AtEOXact_GUC(false, level);
 
 	describe(view->result, "The fired windows of a windowstream view.", 0,
 			 FIRST_QUARANTINE_COMMENT);
@@ -274,16 +323,10 @@ lost_not_null(const View *view, const Query *definition, const char *name)
 	foreach(cell, definition->targetList)
 	{
 		TargetEntry *entry = lfirst_node(TargetEntry, cell);
-		HeapTuple column;
-		bool not_null;
 
-		if (entry->resjunk || entry->resorigtbl != view->stream ||
-			strcmp(entry->resname, name) != 0)
-			continue;
-		column = SearchSysCacheAttNum(view->stream, entry->resorigcol);
-		not_null = ((Form_pg_attribute) GETSTRUCT(column))->attnotnull;
-		ReleaseSysCache(column);
-		return !not_null;
+		if (!entry->resjunk && entry->resorigtbl == view->stream &&
+			strcmp(entry->resname, name) == 0)
+			return stream_column_can_be_null(view->stream, entry->resorigcol);
 	}
 	return false;
 }

@@ -19,6 +19,12 @@ extern void relations_allow_null_keys(const View *view);
 /* Creates the live view, or replaces its query. */
 extern void live_view_define(const char *name, const View *view, const ViewQuery *query);
 
+/* The argument that a live view gives to our functions, as SQL. See api/voucher.c. */
+extern char *result_voucher(Oid result);
+
+/* Are the windows of this result table of type timestamptz? */
+extern bool result_has_time_zone(Oid result);
+
 /* A column's name, type and collation, as in CREATE TABLE. */
 extern char *output_declaration(const OutputColumn *output);
 extern char *qualified_name(Oid relation);

@@ -7,6 +7,7 @@
 #include "access/sysattr.h"
 #include "access/table.h"
 #include "catalog/pg_constraint.h"
+#include "catalog/pg_inherits.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/varlena.h"
@@ -37,6 +38,20 @@ stream_column(Oid stream, const char *name, const char *option)
 				errmsg("table \"%s\" has no column \"%s\"", get_rel_name(stream), name),
 				errhint("%s takes the names of the stream table's columns.", option));
 	return attnum;
+}
+
+bool
+stream_column_can_be_null(Oid stream, AttrNumber attnum)
+{
+	Relation table = table_open(stream, AccessShareLock);
+	bool nullable = !column_has_no_nulls(RelationGetDescr(table), attnum);
+	ListCell *cell;
+
+	/* Nothing enforces a foreign table's constraints, even if it is a partition. */
+	foreach(cell, nullable ? NIL : find_all_inheritors(stream, NoLock, NULL))
+		nullable |= get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE;
+	table_close(table, NoLock);
+	return nullable;
 }
 
 static char *

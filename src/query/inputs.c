@@ -203,15 +203,10 @@ reads_only_stream(const Builder *builder, Node *expression)
 bool
 can_be_null(const Builder *builder, Node *key)
 {
-	Relation stream = linitial(builder->relations);
-
 	if (IsA(key, Const))
 		return ((Const *) key)->constisnull;
-
-	/* Nothing enforces a foreign table's constraints. */
 	return !IsA(key, Var) || !reads_only_stream(builder, key) ||
-		   RelationGetForm(stream)->relkind == RELKIND_FOREIGN_TABLE ||
-		   !column_of(stream, ((Var *) key)->varattno)->attnotnull;
+		   stream_column_can_be_null(builder->view->stream, ((Var *) key)->varattno);
 }
 
 static Node *

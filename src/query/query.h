@@ -12,8 +12,8 @@
 #include "nodes/parsenodes.h"
 
 #include "catalog/view.h"
+#include "window/alignment.h"
 #include "window/local_clock.h"
-#include "window/window.h"
 
 #define MAX_KEYS 30 /* an index holds 32 columns, and the window takes two */
 #define MAX_AGGREGATES 1000
@@ -116,6 +116,9 @@ extern void query_check_options(const ViewQuery *query, const View *view);
 
 /* Fills in only the window, and the kind and types of its time. It takes no rights. */
 extern ViewQuery *query_load_window(const View *view);
+
+/* Whether the windows of a view over another cut through the parent's. It takes no rights. */
+extern Misalignment query_misalignment(const View *view, TimestampTz now);
 
 /* The tables that query_load() opens, the stream first. This locks only the definition. */
 extern List *query_relations(const View *view);

@@ -284,3 +284,14 @@ query_load_window(const View *view)
 	(void) window_call_read((FuncExpr *) window_call_find(definition), query);
 	return query;
 }
+
+Misalignment
+query_misalignment(const View *view, TimestampTz now)
+{
+	const View *parent = view->source == SOURCE_CASCADE ? view_find(view->stream, NULL) : NULL;
+
+	if (parent == NULL)
+		return (Misalignment){0};
+	return windows_misalignment(&query_load_window(view)->window,
+								&query_load_window(parent)->window, now);
+}

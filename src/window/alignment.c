@@ -70,21 +70,34 @@ zone_name(const WindowSpec *spec)
 	return spec->starts.zone.tz ? pg_get_timezone_name(spec->starts.zone.tz) : "UTC";
 }
 
-const char *
-windows_cut_parents(WindowSpec *child, WindowSpec *parent, EventTime now)
+static bool
+windows_overlap(const WindowSpec *spec)
+{
+	return spec->kind == WINDOW_HOP && (spec->size.months != spec->starts.step.months ||
+										spec->size.micros != spec->starts.step.micros);
+}
+
+Misalignment
+windows_misalignment(WindowSpec *child, WindowSpec *parent, EventTime now)
 {
 	if (!has_boundaries(child))
-		return NULL;
+		return (Misalignment){0};
 	if (!has_boundaries(parent))
-		return "The parent's sessions have no split_every, so they can span any boundary.";
-	if (parent->kind == WINDOW_HOP && (parent->size.months != parent->starts.step.months ||
-									   parent->size.micros != parent->starts.step.micros))
-		return "The parent's windows overlap, so some of them span every boundary.";
+		return (Misalignment){
+			"The parent's sessions can span any boundary.",
+			"Unless that is meant, give the parent's sessions a split_every that divides these windows."};
+	if (windows_overlap(parent))
+		return (Misalignment){
+			"The parent's windows overlap, so a row is in several, and some span every boundary.",
+			"For totals, build the view on tumbling windows, or on the stream itself."};
 	if (windows_follow_grid(child, &parent->starts, now))
-		return NULL;
+		return (Misalignment){0};
 	if (child->starts.zone.tz != parent->starts.zone.tz)
-		return psprintf("Some of the view's boundaries, in time zone %s, lie inside the parent's "
-						"windows, which follow %s.",
-						zone_name(child), zone_name(parent));
-	return "Some of the view's boundaries lie inside the parent's windows.";
+		return (Misalignment){
+			psprintf("The view's boundaries are in time zone %s, and the parent's in %s.",
+					 zone_name(child), zone_name(parent)),
+			"Give both windows the same time_zone, or build the view on shorter windows or on the stream itself."};
+	return (Misalignment){
+		"Some of the view's boundaries are not the parent's.",
+		"Use multiples of the parent's size and its start_offset, or build the view on shorter windows or on the stream itself."};
 }

@@ -10,7 +10,14 @@
 /* Do the windows start and end, or the sessions split, only at boundaries of the grid? */
 extern bool windows_follow_grid(WindowSpec *spec, Grid *grid, EventTime now);
 
-/* NULL if each window of the parent lies within the child's. Otherwise a sentence on why not. */
-extern const char *windows_cut_parents(WindowSpec *child, WindowSpec *parent, EventTime now);
+/* Two sentences for the user. The reason is NULL if nothing is cut. */
+typedef struct Misalignment
+{
+	const char *reason;
+	const char *remedy;
+} Misalignment;
+
+/* Does some window of the parent lie partly inside a window of the child? */
+extern Misalignment windows_misalignment(WindowSpec *child, WindowSpec *parent, EventTime now);
 
 #endif
