@@ -238,6 +238,19 @@ aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states, D
 	}
 }
 
+/* For a state that was saved in a database of another encoding. */
+void
+aggregates_recode(AggregateSet *set, Arena *arena, char *state, int from_encoding)
+{
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		Aggregate *aggregate = &set->aggregates[i];
+
+		if (aggregate->kernel->recode != NULL)
+			aggregate->kernel->recode(aggregate, arena, state, from_encoding);
+	}
+}
+
 /* Frees a state's blobs, and leaves it as new. */
 void
 aggregates_clear(const AggregateSet *set, Arena *arena, char *state)

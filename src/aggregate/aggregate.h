@@ -11,7 +11,7 @@
 #include "nodes/execnodes.h"
 
 #include "shmem/arena.h"
-#include "util/bytes.h"
+#include "util/codec.h"
 #include "util/column.h"
 
 /* The most rows that one call folds. */
@@ -52,6 +52,9 @@ typedef struct Kernel
 
 	/* If it keeps rows: the arguments in a state, of the aggregate itself or of one inside it. */
 	ByteReader (*held_rows)(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of);
+
+	/* Converts the text in a state to the database's encoding. Optional. */
+	void (*recode)(Aggregate *aggregate, Arena *arena, char *state, int from_encoding);
 
 	/* Says what the state depends on, besides the types of the arguments. Optional. */
 	void (*describe)(const Aggregate *aggregate, StringInfo description);
@@ -94,7 +97,6 @@ typedef struct Eviction
 	int64 keep_within; /* or zero */
 	float8 keep_distance;
 	Expr *keep_near; /* a float8, or NULL */
-	Column *near;
 	Column *times;
 	Column *arrivals;
 } Eviction;
@@ -107,6 +109,7 @@ extern AggregateSet *aggregate_set_create_evicting(List *aggrefs, bool native,
 extern void aggregate_set_expect_merges(AggregateSet *set);
 extern void aggregate_set_describe(const AggregateSet *set, StringInfo description);
 extern void aggregate_set_describe_contents(const AggregateSet *set, StringInfo description);
+extern void describe_values(const Codec *codec, StringInfo description);
 
 /* All of these may leave garbage in the current memory context. */
 extern void aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows,
@@ -116,6 +119,7 @@ extern void aggregates_absorb(AggregateSet *set, Arena *arena, char *into, char 
 extern void aggregates_settle(AggregateSet *set, Arena *arena, char *state);
 extern void aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states,
 							  Datum *values, bool *nulls);
+extern void aggregates_recode(AggregateSet *set, Arena *arena, char *state, int from_encoding);
 extern void aggregates_clear(const AggregateSet *set, Arena *arena, char *state);
 
 /* screen.c */

@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "aggregate/kernels.h"
 
 Codec *
@@ -56,4 +58,32 @@ read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader, Da
 		(void) read_bytes(reader, 1);
 	for (int i = 0; i < aggregate->nargs; i++)
 		values[i] = codec_read(&codecs[i], reader, &nulls[i]);
+}
+
+/* Copies the next value to the buffer, in the database's encoding. */
+void
+recode_value(Codec *codec, ByteReader *reader, int from_encoding, StringInfo buffer)
+{
+	bool isnull;
+	Datum value = codec_read_recoded(codec, reader, from_encoding, &isnull);
+
+	codec_write(codec, buffer, value, isnull);
+}
+
+/* The same in place, for a blob of rows that have a value for each codec. */
+void
+recode_rows(Codec *codecs, int ncodecs, Arena *arena, ArenaRef *rows, int from_encoding,
+			StringInfo buffer)
+{
+	ByteReader reader = blob_reader(arena, *rows);
+
+	if (ncodecs == 0 || reader_at_end(&reader))
+		return;
+	resetStringInfo(buffer);
+	for (int i = 0; !reader_at_end(&reader); i = (i + 1) % ncodecs)
+	{
+		CHECK_FOR_INTERRUPTS();
+		recode_value(&codecs[i], &reader, from_encoding, buffer);
+	}
+	blob_assign(arena, rows, buffer->data, buffer->len);
 }

@@ -69,6 +69,7 @@ describe_type(Oid type, int32 typmod, StringInfo description)
 		appendStringInfo(description, "base/%d", get_typlen(type));
 }
 
+/* Appends a space, and the type that a codec stores. */
 void
 describe_values(const Codec *codec, StringInfo description)
 {

@@ -255,6 +255,34 @@ evicting_held_rows(Aggregate *aggregate, Arena *arena, char *state, const Aggreg
 }
 
 static void
+evicting_recode(Aggregate *aggregate, Arena *arena, char *bytes, int from_encoding)
+{
+	Evictor *evictor = aggregate->private;
+	EvictingState *state = STATE_OF(EvictingState, aggregate, bytes);
+	ByteReader rows = blob_reader(arena, state->rows);
+	StringInfo recoded = makeStringInfo();
+
+	if (reader_at_end(&rows))
+		return;
+	while (!reader_at_end(&rows))
+	{
+		KeptRow row = read_row(&rows);
+		ByteReader rest = byte_reader(row.inputs, row.header.size);
+		ListCell *cell;
+
+		CHECK_FOR_INTERRUPTS();
+		resetStringInfo(&evictor->buffer);
+		foreach(cell, evictor->inputs)
+			recode_value(&((Input *) lfirst(cell))->codec, &rest, from_encoding, &evictor->buffer);
+		write_bytes(&evictor->buffer, rest.next, rest.end - rest.next);
+		row.header.size = evictor->buffer.len;
+		write_field(recoded, row.header);
+		write_bytes(recoded, evictor->buffer.data, evictor->buffer.len);
+	}
+	blob_assign(arena, &state->rows, recoded->data, recoded->len);
+}
+
+static void
 evicting_describe(const Aggregate *aggregate, StringInfo description)
 {
 	ListCell *cell;
@@ -273,6 +301,7 @@ static const Kernel evicting_kernel = {.name = "evicting",
 									   .finish = evicting_finish,
 									   .settle = evicting_settle,
 									   .held_rows = evicting_held_rows,
+									   .recode = evicting_recode,
 									   .describe = evicting_describe};
 
 static Column *
@@ -318,11 +347,6 @@ aggregate_set_create_evicting(List *aggrefs, bool native, const Eviction *evicti
 
 		evictor->nearness = nearness_create(exprType((Node *) measured), eviction->keep_distance);
 		evictor->measured = resolve(measured, arg);
-	}
-	else if (eviction->near != NULL)
-	{
-		evictor->nearness = nearness_create(FLOAT8OID, eviction->keep_distance);
-		evictor->measured = eviction->near;
 	}
 	evictor->resolve = resolve;
 	evictor->resolve_arg = arg;

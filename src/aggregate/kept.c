@@ -236,6 +236,15 @@ list_held_rows(Aggregate *aggregate, Arena *arena, char *state, const Aggregate 
 	return blob_reader(arena, STATE_OF(KeptState, aggregate, state)->rows);
 }
 
+static void
+list_recode(Aggregate *aggregate, Arena *arena, char *state, int from_encoding)
+{
+	Kept *kept = aggregate->private;
+
+	recode_rows(kept->codecs, aggregate->nargs, arena, &STATE_OF(KeptState, aggregate, state)->rows,
+				from_encoding, &kept->buffer);
+}
+
 static const Kernel list_kernel = {.name = "kept_list",
 								   .size = sizeof(ArenaRef),
 								   .nblobs = 1,
@@ -245,6 +254,7 @@ static const Kernel list_kernel = {.name = "kept_list",
 								   .add = list_add,
 								   .combine = list_combine,
 								   .held_rows = list_held_rows,
+								   .recode = list_recode,
 								   .finish = aggregate_rows};
 
 /* A row in a blob. */
@@ -372,6 +382,7 @@ static const Kernel set_kernel = {.name = "kept_set",
 								  .add = set_add,
 								  .combine = list_combine,
 								  .held_rows = list_held_rows,
+								  .recode = list_recode,
 								  .finish = aggregate_rows};
 
 /* For count(DISTINCT) of a type whose equal values have equal bytes. */
@@ -382,6 +393,7 @@ static const Kernel counted_set_kernel = {.name = "counted_set",
 										  .add = set_add,
 										  .combine = list_combine,
 										  .held_rows = list_held_rows,
+										  .recode = list_recode,
 										  .finish = count_set};
 
 void

@@ -8,7 +8,6 @@
 #include "catalog/pg_type.h"
 
 #include "aggregate/aggregate.h"
-#include "util/codec.h"
 
 /* A built-in aggregate function, and the kernel that stands in for it. */
 typedef struct NativeAggregate
@@ -54,13 +53,15 @@ extern void screen_aggregate(AggregateSet *set, Aggregate *holder, const Aggrega
 							 Column **args, Column *filter);
 
 /* describe.c */
-extern void describe_values(const Codec *codec, StringInfo description);
 extern void describe_transition(const Aggregate *aggregate, StringInfo description);
 
 /* An aggregate's arguments as stored rows. */
 extern Codec *argument_codecs(const Aggregate *aggregate);
 extern void append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int offset,
 							 char *const *states, const uint32 *rows, int count, StringInfo buffer);
+extern void recode_value(Codec *codec, ByteReader *reader, int from_encoding, StringInfo buffer);
+extern void recode_rows(Codec *codecs, int ncodecs, Arena *arena, ArenaRef *rows, int from_encoding,
+						StringInfo buffer);
 extern void read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader,
 						   Datum *values, bool *nulls);
 

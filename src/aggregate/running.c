@@ -15,6 +15,7 @@
 #include "access/transam.h"
 #include "catalog/pg_aggregate.h"
 #include "catalog/pg_type.h"
+#include "mb/pg_wchar.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -268,9 +269,61 @@ replaying_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states,
 	support_end(running->support);
 }
 
+static bool
+may_be_given_text(const Aggregate *aggregate)
+{
+	const Codec *codecs = ((Running *) aggregate->private)->codecs;
+
+	for (int i = 0; i < aggregate->nargs; i++)
+	{
+		Oid type = codecs[i].type;
+
+		if (type == NAMEOID ||
+			(codecs[i].form >= CODEC_VARLENA && type != NUMERICOID && type != BYTEAOID))
+			return true;
+	}
+	return false;
+}
+
+/* Only the aggregate's own functions know where in a serialized state any text lies. */
+static void
+check_needs_no_recoding(const Aggregate *aggregate, ByteReader packed, int from_encoding)
+{
+	NullableDatum state;
+
+	if (reader_at_end(&packed) || !may_be_given_text(aggregate))
+		return;
+	state = read_packed(aggregate, packed);
+	for (Size i = 0; !state.isnull && i < VARSIZE(DatumGetPointer(state.value)) - VARHDRSZ; i++)
+	{
+		if (IS_HIGHBIT_SET(VARDATA(DatumGetPointer(state.value))[i]))
+			ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+					errmsg("cannot convert the saved state of aggregate %s from encoding \"%s\"",
+						   format_procedure(aggregate->aggref->aggfnoid),
+						   pg_encoding_to_char(from_encoding)),
+					errdetail("The state is in a form of the aggregate's own, and may hold text."),
+					errhint("Rebuild the open windows with windowstream.replace_view()."));
+	}
+}
+
+static void
+running_recode(Aggregate *aggregate, Arena *arena, char *bytes, int from_encoding)
+{
+	RunningState *stored = STATE_OF(RunningState, aggregate, bytes);
+	Running *running = aggregate->private;
+
+	if (running->is_serialized)
+		check_needs_no_recoding(aggregate, blob_reader(arena, stored->packed), from_encoding);
+	else
+		recode_rows(&running->state_codec, 1, arena, &stored->packed, from_encoding,
+					&running->buffer);
+	recode_rows(running->codecs, aggregate->nargs, arena, &stored->waiting, from_encoding,
+				&running->buffer);
+}
+
 #define RUNNING_LAYOUT(label) \
 	.name = (label), .size = sizeof(RunningState), .nblobs = 2, .takes_nulls = true, \
-	.minds_order = true, .describe = describe_transition
+	.minds_order = true, .recode = running_recode, .describe = describe_transition
 
 #define RUNNING_KERNEL(label) \
 	{ \
