@@ -189,7 +189,7 @@ refuse_dump(const View *view, Oid unreadable)
 		errdetail("The state of view \"%s\" may hold data of %s, which you cannot read in full.",
 				  view->name, qualified_name(unreadable)),
 		errhint("Dump as a role that can read that table without row security, or leave the "
-				"views out with --exclude-schema=windowstream."));
+				"views out with --exclude-table-data='windowstream.*'."));
 }
 
 static int

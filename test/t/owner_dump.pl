@@ -12,6 +12,7 @@ use Workload qw(install_workload carries_on);
 
 my $node = start_node('owner_dump');
 my $dumps = PostgreSQL::Test::Utils::tempdir();
+my $no_views = '--exclude-table-data=windowstream.*';
 my $denied = qr/ERROR:  permission denied for table/;
 
 local $ENV{PGPORT} = $node->port;
@@ -65,7 +66,7 @@ sub refused_for
 	local $Test::Builder::Level = $Test::Builder::Level + 1;
 	return like(
 		as_role('keeper', 'COPY windowstream.checkpoints TO STDOUT'),
-		qr/^psql.*permission denied to dump.*may hold data of \Q$table\E,.*--exclude-schema/s, $title);
+		qr/^psql.*permission denied to dump.*may hold data of \Q$table\E,.*--exclude-table-data/s, $title);
 }
 
 is(dump_as('keeper', 'empty'), '', 'the owner dumps a database with no views');
@@ -77,9 +78,10 @@ sql($node, 'GRANT SELECT ON ALL TABLES IN SCHEMA public TO keeper', 'shop');
 is(dump_as('keeper', 'schema', '--schema-only'), '', 'the owner dumps the schema alone');
 
 sql($node, 'GRANT SELECT ON ALL TABLES IN SCHEMA public TO tenant', 'shop');
-like(dump_as('tenant', 'by_tenant'), qr/permission denied|lack SELECT/, 'another role cannot dump the views');
+like(dump_as('tenant', 'by_tenant'), qr/permission denied for table/, 'another role cannot dump the views');
 is(dump_as('tenant', 'by_tenant', $_), '', "... but can dump with $_")
-  for '--schema-only', '--exclude-schema=windowstream';
+  for '--schema-only', $no_views;
+is(restore_as('admin', 'by_tenant', 'by_tenant'), '', '... and that dump restores');
 
 my %ways = (
 	plain => ['keeper'],
@@ -150,8 +152,7 @@ like(
 	dump_as('keeper', 'refused', '--exclude-schema=private', $_),
 	qr/permission denied to dump the tables of extension windowstream/,
 	"pg_dump $_ passes the refusal on") for '--no-sync', '--inserts';
-is(dump_as('keeper', 'no_views', '--exclude-schema=private', '--exclude-schema=windowstream'),
-	'', 'the hint works');
+is(dump_as('keeper', 'no_views', '--exclude-schema=private', $no_views), '', 'the hint works');
 sql($node, 'GRANT USAGE ON SCHEMA private TO keeper', 'shop');
 for my $table (map { "private.$_" } qw(payments names paid paid_quarantine other))
 {

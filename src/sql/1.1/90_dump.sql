@@ -1,3 +1,4 @@
 
--- For pg_dump by the database's owner. It reaches the tables through catalog/dump.c.
-GRANT SELECT ON SEQUENCE windowstream.view_ids TO pg_database_owner;
+-- pg_dump reads this even for --schema-only. It tells no more than the definitions' names do.
+-- For the tables, see catalog/dump.c.
+GRANT SELECT ON SEQUENCE windowstream.view_ids TO PUBLIC;
