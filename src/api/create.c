@@ -145,9 +145,8 @@ duration_text(int64 micros)
 		DirectFunctionCall1(interval_out, IntervalPGetDatum(interval_from_duration(micros))));
 }
 
-/* Constants such as '2024-05-01'::timestamptz are read in the view's zone too. */
-static Query *
-parse_in_time_zone(const View *view, text *sql)
+Query *
+view_parse(const View *view, text *sql)
 {
 	int level = NewGUCNestLevel();
 	Query *definition;
@@ -178,7 +177,7 @@ describe_time_zone(const View *view, const ViewQuery *query, StringInfo detail, 
 		appendStringInfo(detail, " Event times are read in time zone %s.", view->time_zone);
 		appendStringInfo(
 			hint,
-			" For another zone, give time_zone, or call windowstream.set_option(%s, 'time_zone', 'UTC').",
+			" If they are in another zone, give time_zone, or call windowstream.set_option(%s, 'time_zone', zone).",
 			quote_literal_cstr(qualified_name(view->result)));
 	}
 }
@@ -248,7 +247,7 @@ windowstream_create_view(PG_FUNCTION_ARGS)
 
 	/* Names resolve by the caller's search path. The rest runs as it will in the worker. */
 	schema = place_view(view, PG_GETARG_TEXT_PP(0));
-	definition = parse_in_time_zone(view, PG_GETARG_TEXT_PP(1));
+	definition = view_parse(view, PG_GETARG_TEXT_PP(1));
 	saved = view_become_owner(view);
 	query = view_prepare(view, definition)->query;
 	relations_create(view, query, schema);

@@ -10,6 +10,9 @@
 /* A view of the caller's, with no name or relations yet and its options off. */
 extern View *view_draft(void);
 
+/* Constants such as '2024-05-01'::timestamptz are read in the view's time zone. */
+extern Query *view_parse(const View *view, text *sql);
+
 /* As the owner: completes a draft from a parsed query, and compiles it as the worker will. */
 extern Engine *view_prepare(View *view, Query *definition);
 

@@ -326,7 +326,7 @@ lost_not_null(const View *view, const Query *definition, const char *name)
 
 		if (!entry->resjunk && entry->resorigtbl == view->stream &&
 			strcmp(entry->resname, name) == 0)
-			return stream_column_can_be_null(view->stream, entry->resorigcol);
+			return stream_column_can_be_null(view, entry->resorigcol);
 	}
 	return false;
 }

@@ -41,15 +41,18 @@ stream_column(Oid stream, const char *name, const char *option)
 }
 
 bool
-stream_column_can_be_null(Oid stream, AttrNumber attnum)
+stream_column_can_be_null(const View *view, AttrNumber attnum)
 {
-	Relation table = table_open(stream, AccessShareLock);
+	Relation table = table_open(view->stream, AccessShareLock);
 	bool nullable = !column_has_no_nulls(RelationGetDescr(table), attnum);
 	ListCell *cell;
 
-	/* Nothing enforces a foreign table's constraints, even if it is a partition. */
-	foreach(cell, nullable ? NIL : find_all_inheritors(stream, NoLock, NULL))
-		nullable |= get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE;
+	/* Nothing enforces the constraints of foreign tables, which only a logical source can read. */
+	if (!nullable && view->source == SOURCE_LOGICAL)
+	{
+		foreach(cell, find_all_inheritors(view->stream, NoLock, NULL))
+			nullable |= get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE;
+	}
 	table_close(table, NoLock);
 	return nullable;
 }

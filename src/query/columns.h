@@ -14,6 +14,6 @@ extern AttrNumber stream_column(Oid stream, const char *name, const char *option
 /* Gives the options' columns their stored names, and fills in carried_columns. */
 extern void resolve_option_columns(View *view);
 
-extern bool stream_column_can_be_null(Oid stream, AttrNumber attnum);
+extern bool stream_column_can_be_null(const View *view, AttrNumber attnum);
 
 #endif

@@ -206,7 +206,7 @@ can_be_null(const Builder *builder, Node *key)
 	if (IsA(key, Const))
 		return ((Const *) key)->constisnull;
 	return !IsA(key, Var) || !reads_only_stream(builder, key) ||
-		   stream_column_can_be_null(builder->view->stream, ((Var *) key)->varattno);
+		   stream_column_can_be_null(builder->view, ((Var *) key)->varattno);
 }
 
 static Node *

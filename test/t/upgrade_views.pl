@@ -47,6 +47,8 @@ my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
 $node->command_ok([ 'pg_dump', '-Fc', '-f', $dump, 'postgres' ], '1.0 is dumped');
 
 sql($node, <<'SQL');
+SELECT windowstream.create_view('doomed', $$ SELECT count(*) FROM events
+    GROUP BY windowstream.tumble(ts, '1 hour') $$);
 REVOKE ALL ON FUNCTION windowstream.create_view FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION windowstream.create_view TO dash;
 CREATE FUNCTION make(name text) RETURNS regclass RETURN windowstream.create_view(name,
@@ -57,11 +59,16 @@ my $grants = sql($node, $acl);
 
 upgrade_library($node);
 is(sql($node, 'SELECT sum(count) FROM sales_live'), 2, 'a live view is read before the update');
-is(sql($node, 'SELECT count(*) FROM windowstream.stats'), 4, 'and so is stats');
+is(sql($node, 'SELECT count(*) FROM windowstream.stats'), 5, 'and so is stats');
 like(
 	($node->psql('postgres', "SELECT make('early')"))[2],
 	qr/waits for its update/,
 	'create_view waits for the update');
+is( sql(
+		$node, "SELECT windowstream.pause('doomed'); SELECT windowstream.drop_view('doomed');
+		SELECT count(*) FROM windowstream.views"),
+	"\n\n4",
+	'pause and drop_view do not wait');
 update_extension($node);
 
 is(sql($node, $acl), $grants, 'create_view keeps its grants');

@@ -28,7 +28,8 @@ SELECT windowstream.upgrade_live_view(live, result) FROM windowstream.view_catal
 CREATE FUNCTION windowstream.upgrade_restored_view() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    PERFORM windowstream.upgrade_live_view(NEW.live, NEW.result);
+    PERFORM windowstream.upgrade_live_view(NEW.live, NEW.result)
+    WHERE TG_RELID = 'windowstream.view_catalog'::regclass;
     RETURN NULL;
 END $$;
 

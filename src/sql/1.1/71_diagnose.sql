@@ -123,9 +123,9 @@ LATERAL (VALUES
      CASE WHEN latest > '10000-01-01Z' THEN 'Use windowstream.from_epoch_ms() for the event time.'
           WHEN k.is_option THEN format(
               'If they are in another zone, name it: SELECT windowstream.set_option(%1$L, '
-              '''time_zone'', ''UTC''); When their windows have closed, windowstream.reconcile(%1$L) '
+              '''time_zone'', %2$L); When their windows have closed, windowstream.reconcile(%1$L) '
               'counts these rows. Otherwise check the writers'' clocks, or raise max_future.',
-              v.view_name)
+              v.view_name, CASE WHEN k.zone ~ 'UTC$|GMT$' THEN 'Area/City' ELSE 'UTC' END)
           ELSE 'Check the writers'' clocks and time zones, or raise max_future. For epoch '
                'milliseconds use windowstream.from_epoch_ms().' END),
     (h.invalid_time, 'invalid_time', 'had a null, infinite or extreme event time.',
