@@ -44,6 +44,8 @@ BEGIN
     EXECUTE format('SELECT string_agg(concat_ws('' '', reason, source_row->>''id'', '
                    'CASE WHEN source_row ? ''window_end'' THEN ''window'' END, detail), ''; '') '
                    'FROM %I', name || '_quarantine') INTO quarantined;
+    -- Major versions word this differently.
+    quarantined := replace(quarantined, 'null value not allowed for object key', 'field name must not be null');
 END $$;
 
 INSERT INTO events VALUES (1, t(1), 'a', 1, '{1,1}', '1');

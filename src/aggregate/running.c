@@ -84,7 +84,7 @@ read_packed(const Aggregate *aggregate, ByteReader packed)
 		(!state.isnull && !value_is_plausible(&running->state_shape, state.value)))
 		ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED),
 				errmsg("the saved state of aggregate %s is not of its state type",
-					   format_procedure(aggregate->aggref->aggfnoid)),
+					   format_procedure_qualified(aggregate->aggref->aggfnoid)),
 				errdetail("The aggregate may have been replaced while windows were open."),
 				errhint("Rebuild the open windows with windowstream.replace_view()."));
 	return state;
@@ -299,7 +299,7 @@ check_needs_no_recoding(const Aggregate *aggregate, ByteReader packed, int from_
 		if (IS_HIGHBIT_SET(VARDATA(DatumGetPointer(state.value))[i]))
 			ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 					errmsg("cannot convert the saved state of aggregate %s from encoding \"%s\"",
-						   format_procedure(aggregate->aggref->aggfnoid),
+						   format_procedure_qualified(aggregate->aggref->aggfnoid),
 						   pg_encoding_to_char(from_encoding)),
 					errdetail("The state is in a form of the aggregate's own, and may hold text."),
 					errhint("Rebuild the open windows with windowstream.replace_view()."));

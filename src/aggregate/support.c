@@ -70,7 +70,7 @@ check_strictness(const Support *support)
 		!support->can_begin_with_value)
 		ereport(ERROR, errcode(ERRCODE_INVALID_FUNCTION_DEFINITION),
 				errmsg("aggregate %s needs to have compatible input type and transition type",
-					   format_procedure(support->aggref->aggfnoid)),
+					   format_procedure_qualified(support->aggref->aggfnoid)),
 				errhint("Declare its transition function CALLED ON NULL INPUT."));
 	if (support->deserialize != NULL && support->combine->flinfo->fn_strict)
 		ereport(ERROR, errcode(ERRCODE_INVALID_FUNCTION_DEFINITION),

@@ -569,6 +569,7 @@ BEGIN
     HAVING test.needs_clock(s);
     EXECUTE test.create_call(s, source);
     IF s.cascades THEN
+        SET LOCAL client_min_messages = error;  -- These are misaligned on purpose.
         PERFORM windowstream.create_view('child', test.cascade_query('v', 'child'));
         PERFORM windowstream.create_view('grandchild', test.cascade_query('child', 'grandchild'));
     END IF;
