@@ -8,7 +8,7 @@ CREATE SEQUENCE ids;
 ALTER TABLE events ALTER id SET DEFAULT nextval('ids');
 CREATE VIEW capture AS
 SELECT tgname, substring(pg_get_triggerdef(oid) FROM 'WHEN \((.*)\) EXECUTE') AS call
-FROM pg_trigger WHERE tgrelid = 'events'::regclass;
+FROM pg_trigger WHERE tgrelid = 'events'::regclass AND pg_get_triggerdef(oid) ~ 'INSERT';
 CREATE VIEW captured AS SELECT substring(call FROM '\[\], (.*)\)') AS columns FROM capture;
 CREATE PROCEDURE run(template text) LANGUAGE plpgsql AS $$
 BEGIN

@@ -79,6 +79,7 @@ typedef enum TU_UpdateIndexes
 
 #if PG_VERSION_NUM < 170000
 #define _bt_get_endpoint(index, level, rightmost) _bt_get_endpoint(index, level, rightmost, NULL)
+#define AT_SetExpression ((AlterTableType) -1)
 #define index_insert_cleanup(index, info) ((void) 0)
 #define WaitEventExtensionNew(name) PG_WAIT_EXTENSION
 #define CreateWaitEventSet(owner, count) CreateWaitEventSet(CurrentMemoryContext, count)

@@ -15,6 +15,7 @@
 
 #include "shmem/registry.h"
 #include "source/attach.h"
+#include "source/mend.h"
 #include "source/queue.h"
 #include "source/trigger.h"
 
@@ -133,6 +134,7 @@ capture_attach(const View *view, const ViewQuery *query)
 
 	lock_with_partitions(view->stream, STREAM_CHANGE_LOCK);
 	stream = find_or_create_stream(view->stream);
+	mend_restored_queue(stream);
 	earlier = stream_reader_find(view->id, NULL);
 	reader = earlier && earlier->stream_id == stream->id
 				 ? *earlier

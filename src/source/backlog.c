@@ -16,6 +16,7 @@
 
 #include "catalog/tables.h"
 #include "ops/monitor.h"
+#include "query/query.h"
 #include "shmem/registry.h"
 #include "source/backlog.h"
 #include "source/position.h"
@@ -76,6 +77,28 @@ measure(const View *view, Snapshot snapshot, QueueTotals *backlog)
 	*backlog =
 		(QueueTotals){.rows = last.rows - consumed.rows, .bytes = last.bytes - consumed.bytes};
 	return true;
+}
+
+bool
+backlog_has_rows(const View *view)
+{
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+	Progress *progress = progress_read(view->id, snapshot);
+	StreamReader *reader = stream_reader_find(view->id, snapshot);
+	QueuePosition position;
+	QueueTotals backlog;
+	bool has_rows;
+
+	/* A backfill will take the rows from the table. */
+	if (progress != NULL && progress->position == 0 && view->options.backfill &&
+		query_load_window(view)->time_kind == TIME_OF_EVENT)
+		has_rows = false;
+	else
+		has_rows = !measure(view, snapshot, &backlog) || backlog.rows > 0 ||
+				   !position_of_reader(reader, snapshot, &position) || position.npending > 0 ||
+				   position.current != 0;
+	UnregisterSnapshot(snapshot);
+	return has_rows;
 }
 
 static bool

@@ -5,9 +5,13 @@
 #ifndef WINDOWSTREAM_BACKLOG_H
 #define WINDOWSTREAM_BACKLOG_H
 
+#include "catalog/view.h"
 #include "source/stream.h"
 
 extern void backlog_define_settings(void);
+
+/* Whether any committed row has yet to be read from the queue. The caller keeps writers out. */
+extern bool backlog_has_rows(const View *view);
 
 /* Logs the views of a queue of this size that are over the limit, now and then. */
 extern void backlog_warn(const Stream *stream, int64 queue_bytes, Snapshot snapshot);

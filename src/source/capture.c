@@ -4,29 +4,36 @@
  *
  * A capture trigger's WHEN clause is capture(NEW.tableoid, stream id, '{epoch, tag, ...}', NEW.a,
  * ...). It runs inline as the writer and returns false, so PostgreSQL keeps no event for each row.
+ *
+ * Other changes are counted, and the counts travel with the transaction's rows. The triggers for
+ * UPDATE and DELETE call capture(OLD.tableoid, stream id, 'update') and so on in the same way.
  */
 #include "postgres.h"
 
 #include "access/sysattr.h"
+#include "catalog/objectaccess.h"
 #include "catalog/partition.h"
 #include "catalog/pg_type.h"
+#include "commands/trigger.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/array.h"
+#include "utils/builtins.h"
 #include "utils/hsearch.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
+#include "catalog/tables.h"
 #include "source/backlog.h"
 #include "source/capture.h"
 #include "source/spool.h"
-#include "source/stream.h"
+#include "source/trigger.h"
 
 enum
 {
 	ARG_TABLE,
 	ARG_STREAM,
-	ARG_LAYOUT,
+	ARG_LAYOUT, /* or the kind of change */
 	ARG_FIRST_COLUMN
 };
 
@@ -35,6 +42,7 @@ typedef struct Membership
 {
 	int32 stream_id;
 	Oid stream;
+	int32 epoch;
 	int ntags;
 	Oid types[FLEXIBLE_ARRAY_MEMBER]; /* by tag; invalid where no view reads it */
 } Membership;
@@ -48,12 +56,15 @@ typedef struct KnownTable
 /* One statement's use of one trigger. */
 typedef struct Capture
 {
-	Spool *spool; /* NULL if no view here reads the rows */
-	ChunkLayout *layout;
+	Spool *spool;		 /* NULL if no view here reads the rows */
+	ChunkLayout *layout; /* NULL if the rows are only counted */
+	int32 epoch;
+	ChangeKind kind;
 } Capture;
 
 static MemoryContext cache_context;
 static HTAB *known_tables; /* NULL when it is out of date */
+static object_access_hook_type next_object_access_hook;
 
 PG_FUNCTION_INFO_V1(windowstream_capture);
 PG_FUNCTION_INFO_V1(windowstream_capture_trigger);
@@ -113,6 +124,7 @@ look_up_membership(Oid table, int32 stream_id)
 	membership = palloc(membership_size(list_length(stream->columns)));
 	membership->stream_id = stream_id;
 	membership->stream = stream->relation;
+	membership->epoch = stream->epoch;
 	membership->ntags = list_length(stream->columns);
 	foreach(cell, stream->columns)
 		membership->types[foreach_current_index(cell)] =
@@ -156,19 +168,35 @@ refuse_call(void)
 			errhint("Use windowstream.create_view() to capture a table."));
 }
 
-/* Only a trigger's WHEN clause refers to NEW.tableoid in this way. */
+/* Only a trigger's WHEN clause refers to NEW.tableoid, or to OLD.tableoid, in this way. */
 static List *
-trigger_arguments(Node *call)
+trigger_arguments(Node *call, bool *of_new_row)
 {
 	List *arguments = call && IsA(call, FuncExpr) ? ((FuncExpr *) call)->args : NIL;
 	Var *table = list_length(arguments) > ARG_LAYOUT ? linitial(arguments) : NULL;
 
-	if (table == NULL || !IsA(table, Var) || table->varno != OUTER_VAR ||
+	if (table == NULL || !IsA(table, Var) ||
+		(table->varno != OUTER_VAR && table->varno != INNER_VAR) ||
 		table->varattno != TableOidAttributeNumber || !IsA(lsecond(arguments), Const) ||
-		!IsA(lthird(arguments), Const) || exprType(lthird(arguments)) != INT4ARRAYOID ||
-		lsecond_node(Const, arguments)->constisnull || lthird_node(Const, arguments)->constisnull)
+		!IsA(lthird(arguments), Const) || lsecond_node(Const, arguments)->constisnull ||
+		lthird_node(Const, arguments)->constisnull)
+		refuse_call();
+	*of_new_row = table->varno == OUTER_VAR;
+	if (exprType(lthird(arguments)) != (*of_new_row ? INT4ARRAYOID : TEXTOID))
 		refuse_call();
 	return arguments;
+}
+
+static ChangeKind
+checked_kind(List *arguments)
+{
+	char *event = TextDatumGetCString(lthird_node(Const, arguments)->constvalue);
+
+	if (strcmp(event, "update") == 0)
+		return CHANGE_UPDATE;
+	if (strcmp(event, "delete") == 0)
+		return CHANGE_DELETE;
+	refuse_call();
 }
 
 /* Readers take the bytes for their column's type, so no other may get into a chunk. */
@@ -200,15 +228,25 @@ checked_layout(List *arguments, const Membership *membership)
 static pg_noinline Capture *
 begin_capture(FunctionCallInfo fcinfo)
 {
-	List *arguments = trigger_arguments(fcinfo->flinfo->fn_expr);
+	bool of_new_row;
+	List *arguments = trigger_arguments(fcinfo->flinfo->fn_expr, &of_new_row);
 	const Membership *membership =
 		find_membership(PG_GETARG_OID(ARG_TABLE), PG_GETARG_INT32(ARG_STREAM));
 	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 	Capture *capture = palloc0(sizeof(Capture));
 
-	if (membership != NULL)
+	/*
+	 * A row that moves to another partition is a delete and an insert. For the sake of foreign
+	 * keys, PostgreSQL may then test the triggers for UPDATE of the partitioned table itself.
+	 */
+	if (membership != NULL &&
+		get_rel_relkind(PG_GETARG_OID(ARG_TABLE)) != RELKIND_PARTITIONED_TABLE)
 	{
-		capture->layout = checked_layout(arguments, membership);
+		if (of_new_row)
+			capture->layout = checked_layout(arguments, membership);
+		else
+			capture->kind = checked_kind(arguments);
+		capture->epoch = membership->epoch;
 		capture->spool = spool_for_stream(membership->stream_id, membership->stream);
 	}
 	MemoryContextSwitchTo(caller);
@@ -223,20 +261,65 @@ windowstream_capture(PG_FUNCTION_ARGS)
 
 	if (unlikely(capture == NULL))
 		capture = begin_capture(fcinfo);
-	if (likely(capture->spool != NULL))
+	if (likely(capture->layout != NULL))
 		spool_add(capture->spool, capture->layout, &fcinfo->args[ARG_FIRST_COLUMN]);
+	else if (capture->spool != NULL)
+		spool_count(capture->spool, capture->epoch, capture->kind);
 	PG_RETURN_BOOL(false);
 }
 
-/* Never reached through a capture trigger, which this function only marks as one. */
+/* Only the trigger for TRUNCATE gets this far. The function marks the others as capture triggers.
+ */
 Datum
 windowstream_capture_trigger(PG_FUNCTION_ARGS)
 {
-	refuse_call();
+	TriggerData *data = (TriggerData *) fcinfo->context;
+	const Membership *membership;
+
+	if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_BY_TRUNCATE(data->tg_event) ||
+		data->tg_trigger->tgnargs == 0)
+		refuse_call();
+	membership = find_membership(RelationGetRelid(data->tg_relation),
+								 pg_strtoint32(data->tg_trigger->tgargs[0]));
+	if (membership != NULL)
+		spool_count(spool_for_stream(membership->stream_id, membership->stream), membership->epoch,
+					CHANGE_TRUNCATE);
+	return PointerGetDatum(NULL);
+}
+
+/*
+ * Partitions do not inherit a trigger for TRUNCATE. A statement counts once: here if it names
+ * partitions, and by the trigger if it names the stream, which it reports before the partitions.
+ */
+static void
+count_truncated_partition(Oid table)
+{
+	ListCell *cell;
+
+	foreach(cell, trigger_streams(table))
+	{
+		const Membership *membership = find_membership(table, lfirst_int(cell));
+		Spool *spool =
+			membership ? spool_for_stream(membership->stream_id, membership->stream) : NULL;
+
+		if (spool != NULL && spool_is_new_statement(spool) && table != membership->stream)
+			spool_count(spool, membership->epoch, CHANGE_TRUNCATE);
+	}
+}
+
+static void
+on_object_access(ObjectAccessType access, Oid class, Oid object, int column, void *argument)
+{
+	if (next_object_access_hook != NULL)
+		next_object_access_hook(access, class, object, column, argument);
+	if (access == OAT_TRUNCATE && OidIsValid(extension_relation("streams")))
+		count_truncated_partition(object);
 }
 
 void
 capture_init(void)
 {
+	next_object_access_hook = object_access_hook;
+	object_access_hook = on_object_access;
 	backlog_define_settings();
 }

@@ -5,19 +5,32 @@
  * PostgreSQL protects every column that a trigger names, but those captured only for a quarantined
  * row's sake are free to change. So the trigger lets go of them for the statement. A column that
  * has changed gets a new tag, and reads as NULL from the chunks that hold the old one.
+ *
+ * A statement reaches a captured table from its own relation, from a table that it inherits from,
+ * or from the composite type that it is of.
  */
 #include "postgres.h"
 
+#include "access/tableam.h"
+#include "catalog/dependency.h"
 #include "catalog/namespace.h"
-#include "catalog/pg_inherits.h"
 #include "commands/event_trigger.h"
+#include "commands/extension.h"
 #include "commands/tablecmds.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
+#include "utils/lsyscache.h"
 
+#include "catalog/reach.h"
+#include "catalog/release.h"
 #include "catalog/tables.h"
+#include "compat.h"
+#include "settings.h"
 #include "shmem/registry.h"
 #include "source/attach.h"
+#include "source/backlog.h"
+#include "source/mend.h"
+#include "source/spool.h"
 #include "source/trigger.h"
 
 PG_FUNCTION_INFO_V1(windowstream_capture_before_ddl);
@@ -34,9 +47,9 @@ statement_to_follow(FunctionCallInfo fcinfo)
 	return ((EventTriggerData *) fcinfo->context)->parsetree;
 }
 
-/* The names of the columns that the statement drops or gives another type. */
+/* The names of the columns to which the statement does this. */
 static List *
-changed_columns(Node *statement)
+columns_under(Node *statement, AlterTableType change)
 {
 	List *names = NIL;
 	ListCell *cell;
@@ -45,10 +58,17 @@ changed_columns(Node *statement)
 	{
 		AlterTableCmd *command = lfirst(cell);
 
-		if (command->subtype == AT_DropColumn || command->subtype == AT_AlterColumnType)
+		if (command->subtype == change)
 			names = lappend(names, command->name);
 	}
 	return names;
+}
+
+static List *
+changed_columns(Node *statement)
+{
+	return list_concat(columns_under(statement, AT_DropColumn),
+					   columns_under(statement, AT_AlterColumnType));
 }
 
 static bool
@@ -64,11 +84,11 @@ captures_any(const Stream *stream, List *columns)
 	return false;
 }
 
-/* The streams on the table or its partitions that capture any of the columns. */
+/* The streams that DDL on the table reaches, and that capture any of the columns. */
 static List *
 streams_capturing(Oid table, List *columns)
 {
-	List *family = OidIsValid(table) ? find_all_inheritors(table, NoLock, NULL) : NIL;
+	List *family = OidIsValid(table) ? tables_changed_with(table) : NIL;
 	List *streams = NIL;
 	ListCell *cell;
 
@@ -180,27 +200,105 @@ restart_views(const Stream *stream)
 	}
 }
 
+/* A child keeps a column that its parent drops if it has defined the column too, or under ONLY. */
+static bool
+column_is_kept(const Stream *stream, const char *column)
+{
+	AttrNumber number = get_attnum(stream->relation, column);
+
+	return number != InvalidAttrNumber &&
+		   number == trigger_column(stream, stream_tag(stream, column));
+}
+
 static void
-follow_changed_columns(Oid table, List *columns)
+follow_changed_columns(Oid table, Node *statement)
 {
 	ListCell *cell;
 	ListCell *item;
 
-	foreach(cell, streams_capturing(table, columns))
+	foreach(cell, streams_capturing(table, changed_columns(statement)))
 	{
-		Stream *stream = lfirst(cell);
+		Stream *stream = stream_lock(lfirst(cell), STREAM_CHANGE_LOCK);
 
-		foreach(item, columns)
+		if (stream == NULL)
+			continue;
+		foreach(item, columns_under(statement, AT_DropColumn))
+		{
+			if (!column_is_kept(stream, lfirst(item)))
+				give_new_tag(stream, lfirst(item));
+		}
+		foreach(item, columns_under(statement, AT_AlterColumnType))
 			give_new_tag(stream, lfirst(item));
 		stream_begin_epoch(stream);
 		restart_views(stream);
 	}
 }
 
+/* A view computes a virtual column when it consumes the row, from the columns captured before. */
 static void
-follow_renamed_column(const RenameStmt *rename)
+capture_new_inputs(const Stream *stream, const View *view)
 {
-	Oid table = RangeVarGetRelid(rename->relation, NoLock, true);
+	StreamReader *reader = stream_reader_find(view->id, NULL);
+	SavedIdentity caller = view_become_owner(view);
+	ViewQuery *query = query_load(view);
+	const char *lacking = NULL;
+
+	for (int i = 0; reader != NULL && i < query->nstream_inputs; i++)
+	{
+		if (!list_member_int(reader->tags, stream_tag(stream, query->inputs[i].name)))
+			lacking = query->inputs[i].name;
+	}
+	if (lacking != NULL && (spool_has_rows(stream->id) || backlog_has_rows(view)))
+		ereport(ERROR, errcode(ERRCODE_OBJECT_IN_USE),
+				errmsg("cannot change the expression while rows wait for windowstream view \"%s\"",
+					   view->name),
+				errdetail("The queued rows lack column \"%s\".", lacking),
+				errhint("In one transaction, LOCK the table IN SHARE MODE, call "
+						"windowstream.sync(), and then change the expression."));
+	if (lacking != NULL)
+		capture_attach(view, query);
+	restore_identity(caller);
+}
+
+static bool
+any_is_virtual(Oid table, List *columns)
+{
+	ListCell *cell;
+
+	foreach(cell, columns)
+	{
+		AttrNumber number = get_attnum(table, lfirst(cell));
+
+		if (number > 0 && get_attgenerated(table, number) == ATTRIBUTE_GENERATED_VIRTUAL)
+			return true;
+	}
+	return false;
+}
+
+static void
+follow_new_expressions(Oid table, List *columns)
+{
+	List *family = tables_changed_with(table);
+	ListCell *cell;
+	ListCell *item;
+
+	foreach(cell, stream_list(NULL))
+	{
+		Stream *stream = lfirst(cell);
+
+		/* Views of a broken trigger wait for repair_capture(), which does the same. */
+		if (!list_member_oid(family, stream->relation) ||
+			!any_is_virtual(stream->relation, columns) || !trigger_is_intact(stream))
+			continue;
+		restart_views(stream);
+		foreach(item, views_of(stream))
+			capture_new_inputs(stream, lfirst(item));
+	}
+}
+
+static void
+follow_renamed_column(Oid table, const RenameStmt *rename)
+{
 	ListCell *cell;
 
 	foreach(cell, streams_capturing(table, list_make1(rename->subname)))
@@ -230,29 +328,107 @@ follow_lost_columns(void)
 	}
 }
 
+/* A dump that release 1.0 made has its triggers in that form, and perhaps a damaged queue. */
+static void
+follow_restored_trigger(Oid table)
+{
+	ListCell *cell;
+
+	foreach(cell, trigger_streams(table))
+	{
+		Stream *stream;
+
+		if (trigger_upgrade(table, lfirst_int(cell)) &&
+			(stream = stream_find(lfirst_int(cell), NULL)) != NULL && stream->relation == table)
+			mend_restored_queue(stream);
+	}
+}
+
+/* The library relies on the heap, and on the write-ahead log. */
+static void
+protect_own_table(Oid table, const AlterTableStmt *statement)
+{
+	ListCell *cell;
+
+	if (creating_extension || get_rel_namespace(table) != get_namespace_oid(EXTENSION_NAME, true) ||
+		!OidIsValid(getExtensionOfObject(RelationRelationId, table)))
+		return;
+	foreach(cell, statement->cmds)
+	{
+		AlterTableCmd *command = lfirst(cell);
+
+		if (command->subtype == AT_SetUnLogged ||
+			(command->subtype == AT_SetAccessMethod &&
+			 strcmp(command->name ? command->name : default_table_access_method, "heap") != 0))
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("table \"%s.%s\" must remain a logged heap table", EXTENSION_NAME,
+						   get_rel_name(table)));
+	}
+}
+
+static void
+follow_altered_table(Oid table, Node *statement)
+{
+	List *recomputed = columns_under(statement, AT_SetExpression);
+
+	protect_own_table(table, (AlterTableStmt *) statement);
+	if (changed_columns(statement) != NIL)
+		follow_changed_columns(table, statement);
+	if (recomputed != NIL)
+		follow_new_expressions(table, recomputed);
+}
+
+/* The relation whose columns, triggers or indexes the statement has changed. Invalid if none. */
+static Oid
+statement_relation(Node *statement)
+{
+	const RangeVar *name = NULL;
+
+	if (IsA(statement, AlterTableStmt))
+		name = ((AlterTableStmt *) statement)->relation;
+	else if (IsA(statement, CreateTrigStmt))
+		name = ((CreateTrigStmt *) statement)->relation;
+	else if (IsA(statement, IndexStmt))
+		name = ((IndexStmt *) statement)->relation;
+	else if (IsA(statement, RenameStmt))
+	{
+		RenameStmt *rename = (RenameStmt *) statement;
+
+		if (rename->renameType == OBJECT_COLUMN || rename->renameType == OBJECT_ATTRIBUTE)
+			name = rename->relation;
+	}
+	else if (IsA(statement, DropStmt) && ((DropStmt *) statement)->removeType == OBJECT_TRIGGER)
+	{
+		/* The trigger's own name comes last. */
+		List *names = list_copy(linitial(((DropStmt *) statement)->objects));
+
+		name = makeRangeVarFromNameList(list_delete_last(names));
+	}
+	return name ? RangeVarGetRelid(name, NoLock, true) : InvalidOid;
+}
+
 Datum
 windowstream_capture_after_ddl(PG_FUNCTION_ARGS)
 {
 	Node *statement = statement_to_follow(fcinfo);
-	RenameStmt *rename = statement && IsA(statement, RenameStmt) ? (RenameStmt *) statement : NULL;
+	Oid table;
 
 	if (statement == NULL)
 		PG_RETURN_VOID();
+	table = statement_relation(statement);
 	if (IsA(statement, CreateTrigStmt) && !superuser())
 		trigger_refuse_forgery((CreateTrigStmt *) statement);
-	if (rename && (rename->renameType == OBJECT_COLUMN || rename->renameType == OBJECT_ATTRIBUTE))
-		follow_renamed_column(rename);
-	else if (changed_columns(statement) != NIL)
-		follow_changed_columns(
-			RangeVarGetRelid(((AlterTableStmt *) statement)->relation, NoLock, true),
-			changed_columns(statement));
+	else if (IsA(statement, CreateTrigStmt) && !release_awaits_update())
+		follow_restored_trigger(table);
+	else if (IsA(statement, RenameStmt) && OidIsValid(table))
+		follow_renamed_column(table, (RenameStmt *) statement);
+	else if (IsA(statement, AlterTableStmt) && OidIsValid(table))
+		follow_altered_table(table, statement);
 	if (IsA(statement, DropStmt) || IsA(statement, DropOwnedStmt) || IsA(statement, AlterTableStmt))
 		follow_lost_columns();
 
 	/* The statement may also have disabled a capture trigger, or restored a view's last part. */
-	if (IsA(statement, AlterTableStmt) || IsA(statement, CreateTrigStmt) ||
-		IsA(statement, IndexStmt) ||
-		(IsA(statement, DropStmt) && ((DropStmt *) statement)->removeType == OBJECT_TRIGGER))
+	if (OidIsValid(table) && relation_concerns_views(table))
 		registry_wake_at_commit();
 	PG_RETURN_VOID();
 }

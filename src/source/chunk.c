@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "access/detoast.h"
 #include "access/htup_details.h"
 
 #include "compat.h"
@@ -14,6 +15,9 @@
 
 /* Leaves room for the other columns of a queue row, within the tables' toast_tuple_target. */
 #define CHUNK_BYTES (Min(MaxHeapTupleSize, 8160) - 128)
+
+/* No column has this tag. The counts of changes come under it, before the columns. */
+#define CHANGES_TAG 0
 
 typedef struct ChunkHeader
 {
@@ -44,6 +48,13 @@ struct BuiltColumn
 {
 	ColumnHeader header;
 	ValueRange range; /* rows that were forgotten may have widened it */
+};
+
+struct SavedRows
+{
+	ChunkBuilder builder; /* its pointers are of no use */
+	Size size;
+	char bytes[FLEXIBLE_ARRAY_MEMBER]; /* the coded values, and then each column and its cells */
 };
 
 static inline void
@@ -103,42 +114,12 @@ chunk_builder_create(void)
 	return builder;
 }
 
-static void
-copy_buffer(StringInfo copy, const char *data, Size size)
-{
-	initStringInfo(copy);
-	write_bytes(copy, data, size);
-}
-
 static inline int
 size_of_cells(const ChunkBuilder *builder, int nrows)
 {
 	return (int) sizeof(NullableDatum) * builder->ncolumns * nrows;
 }
 
-ChunkBuilder *
-chunk_builder_copy(const ChunkBuilder *builder)
-{
-	ChunkBuilder *copy = palloc(sizeof(ChunkBuilder));
-	Size size = sizeof(BuiltColumn) * builder->ncolumns;
-
-	*copy = *builder;
-	copy->columns = memcpy(palloc(size), builder->columns, size);
-	copy_buffer(&copy->cells, builder->cells.data, size_of_cells(builder, builder->extent.nrows));
-	copy_buffer(&copy->coded, builder->coded.data, builder->extent.coded_bytes);
-	return copy;
-}
-
-void
-chunk_builder_free(ChunkBuilder *builder)
-{
-	pfree(builder->columns);
-	pfree(builder->cells.data);
-	pfree(builder->coded.data);
-	pfree(builder);
-}
-
-/* Empties the builder, for rows of this layout. */
 void
 chunk_builder_start(ChunkBuilder *builder, const ChunkLayout *layout)
 {
@@ -146,7 +127,11 @@ chunk_builder_start(ChunkBuilder *builder, const ChunkLayout *layout)
 	Size column_overhead = sizeof(ColumnHeader) + sizeof(int64) + 2 * sizeof(uint8);
 	Size overhead = SEAL_SIZE + sizeof(ChunkHeader) + column_overhead * layout->ncolumns;
 
-	builder->columns = repalloc(builder->columns, sizeof(BuiltColumn) * layout->ncolumns);
+	if (layout->ncolumns > builder->max_columns)
+	{
+		builder->columns = repalloc(builder->columns, sizeof(BuiltColumn) * layout->ncolumns);
+		builder->max_columns = layout->ncolumns;
+	}
 	builder->ncolumns = layout->ncolumns;
 	builder->epoch = layout->epoch;
 	builder->extent = (ChunkExtent){0};
@@ -166,6 +151,15 @@ widen_for(ChunkBuilder *builder, ValueRange *range, const NullableDatum *cell)
 	builder->row_bits -= bits_per_row(range);
 	range_include(range, cell);
 	builder->row_bits += bits_per_row(range);
+}
+
+/* Such a value fills a chunk alone, which is known without fetching it. */
+static inline bool
+is_large_and_external(const ChunkColumn *column, const NullableDatum *cell)
+{
+	return column->codec.length == -1 && !cell->isnull &&
+		   unlikely(VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(cell->value))) &&
+		   toast_datum_size(cell->value) > CHUNK_BYTES;
 }
 
 bool
@@ -193,6 +187,8 @@ chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatu
 			widen_for(builder, &builder->columns[i].range, &row[i]);
 			continue;
 		}
+		if (is_large_and_external(&layout->columns[i], &row[i]) && nrows > 0)
+			return false;
 		codec_write(&layout->columns[i].codec, &builder->coded, row[i].value, row[i].isnull);
 		cells[i].value = start << 32 | (builder->coded.len - start);
 	}
@@ -202,6 +198,12 @@ chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatu
 		return false;
 	builder->extent = (ChunkExtent){nrows + 1, builder->coded.len};
 	return true;
+}
+
+bool
+chunk_builder_overflows(const ChunkBuilder *builder)
+{
+	return builder->extent.coded_bytes > (int) CHUNK_BYTES;
 }
 
 static char *
@@ -284,13 +286,20 @@ pack_coded(StringInfo buffer, const NullableDatum *cells, Size stride, int nrows
 }
 
 Datum
-chunk_builder_seal(const ChunkBuilder *builder, StringInfo buffer)
+chunk_builder_seal(const ChunkBuilder *builder, const ChangeCounts *changes, StringInfo buffer)
 {
 	ChunkHeader header = {builder->epoch, (uint16) builder->extent.nrows,
 						  (uint16) builder->ncolumns};
 
 	sealed_begin(buffer);
 	write_field(buffer, header);
+	if (changes->epoch != 0)
+	{
+		ColumnHeader column = {.tag = CHANGES_TAG, .size = sizeof(ChangeCounts)};
+
+		write_field(buffer, column);
+		write_field(buffer, *changes);
+	}
 	for (int i = 0; i < header.ncolumns; i++)
 	{
 		ColumnHeader column = builder->columns[i].header;
@@ -345,6 +354,91 @@ unpack_fixed(ByteReader *reader, bool has_nulls, int nrows, Column *column, int 
 	else
 		memset(column->nulls + first, false, nrows);
 	column->has_nulls |= has_nulls;
+}
+
+/* The cell of a coded value is saved as its length, from which the places follow. */
+SavedRows *
+chunk_builder_save(const ChunkBuilder *builder, ChunkExtent extent)
+{
+	const NullableDatum *cells = (const NullableDatum *) builder->cells.data;
+	NullableDatum column[MAX_CHUNK_ROWS];
+	StringInfoData bytes;
+	SavedRows *saved;
+
+	initStringInfo(&bytes);
+	write_bytes(&bytes, builder->coded.data, extent.coded_bytes);
+	for (int i = 0; i < builder->ncolumns; i++)
+	{
+		bool is_coded = builder->columns[i].header.width == 0;
+		int flag;
+
+		for (int row = 0; row < extent.nrows; row++)
+		{
+			column[row] = cells[row * builder->ncolumns + i];
+			if (is_coded)
+				column[row] = (NullableDatum){.value = (uint32) column[row].value};
+		}
+		write_field(&bytes, builder->columns[i]);
+		flag = bytes.len;
+		appendStringInfoChar(&bytes, false);
+		if (pack_fixed(&bytes, column, 1, extent.nrows))
+			bytes.data[flag] = true;
+	}
+	saved = palloc(offsetof(SavedRows, bytes) + bytes.len);
+	saved->builder = *builder;
+	saved->builder.extent = extent;
+	saved->size = bytes.len;
+	memcpy(saved->bytes, bytes.data, bytes.len);
+	pfree(bytes.data);
+	return saved;
+}
+
+static void
+place_coded_values(ChunkBuilder *builder)
+{
+	NullableDatum *cell = (NullableDatum *) builder->cells.data;
+	uint64 start = 0;
+
+	for (int row = 0; row < builder->extent.nrows; row++)
+	{
+		for (int i = 0; i < builder->ncolumns; i++, cell++)
+		{
+			if (builder->columns[i].header.width != 0)
+				continue;
+			cell->value |= start << 32;
+			start += (uint32) cell->value;
+		}
+	}
+}
+
+/* The builder has held these rows before, and its buffers never shrink. */
+void
+chunk_builder_restore(ChunkBuilder *builder, const SavedRows *saved)
+{
+	NullableDatum *cells = (NullableDatum *) builder->cells.data;
+	ByteReader reader = byte_reader(saved->bytes, saved->size);
+	ChunkExtent extent = saved->builder.extent;
+	Datum values[MAX_CHUNK_ROWS];
+	bool nulls[MAX_CHUNK_ROWS];
+	Column column = {values, nulls};
+
+	builder->epoch = saved->builder.epoch;
+	builder->extent = extent;
+	builder->ncolumns = saved->builder.ncolumns;
+	builder->max_bits = saved->builder.max_bits;
+	builder->row_bits = saved->builder.row_bits;
+	memcpy(builder->coded.data, read_bytes(&reader, extent.coded_bytes), extent.coded_bytes);
+	for (int i = 0; i < builder->ncolumns; i++)
+	{
+		uint8 has_nulls;
+
+		read_field(&reader, builder->columns[i]);
+		read_field(&reader, has_nulls);
+		unpack_fixed(&reader, has_nulls, extent.nrows, &column, 0);
+		for (int row = 0; row < extent.nrows; row++)
+			cells[row * builder->ncolumns + i] = (NullableDatum){values[row], nulls[row]};
+	}
+	place_coded_values(builder);
 }
 
 /* Passes short varlenas, which are their own markers. Returns how many there were in a row. */
@@ -424,16 +518,33 @@ read_column(ByteReader columns, int nrows, ChunkColumn *wanted, Column *column, 
 		report_damage("A queued column has more values than its chunk has rows.");
 }
 
-void
+static ChangeCounts
+read_changes(ByteReader columns)
+{
+	ColumnHeader header = {.tag = CHANGES_TAG + 1};
+	ChangeCounts changes = {0};
+
+	if (!reader_at_end(&columns))
+		read_field(&columns, header);
+	if (header.tag == CHANGES_TAG)
+		read_field(&columns, changes);
+	return changes;
+}
+
+ChunkSummary
 chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 {
 	struct varlena *whole = PG_DETOAST_DATUM_PACKED(chunk);
 	ByteReader reader = sealed_open(PointerGetDatum(whole), "queued chunk");
 	ChunkHeader header;
+	ChunkSummary summary;
 
 	read_field(&reader, header);
 	if (header.nrows > MAX_CHUNK_ROWS)
 		report_damage("A queued chunk has too many rows.");
+	summary = (ChunkSummary){header.epoch, header.nrows, read_changes(reader)};
+	if (summary.changes.epoch < layout->epoch)
+		summary.changes = (ChangeCounts){0};
 	if (header.epoch >= layout->epoch)
 	{
 		for (int i = 0; i < layout->ncolumns; i++)
@@ -442,4 +553,5 @@ chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 	}
 	if (PointerGetDatum(whole) != chunk)
 		pfree(whole);
+	return summary;
 }

@@ -27,6 +27,21 @@ typedef struct ChunkLayout
 extern ChunkLayout *chunk_layout_create(int32 epoch, int ncolumns);
 extern void chunk_column_init(ChunkColumn *column, int tag, Oid type);
 
+typedef enum ChangeKind
+{
+	CHANGE_UPDATE,
+	CHANGE_DELETE,
+	CHANGE_TRUNCATE,
+	NUM_CHANGE_KINDS
+} ChangeKind;
+
+/* What a transaction did to the table other than insert: rows, and statements for TRUNCATE. */
+typedef struct ChangeCounts
+{
+	int64 epoch; /* in which it did so; zero if it did nothing */
+	int64 counts[NUM_CHANGE_KINDS];
+} ChangeCounts;
+
 /* How far a builder is filled. */
 typedef struct ChunkExtent
 {
@@ -42,6 +57,7 @@ typedef struct ChunkBuilder
 	int32 epoch;
 	ChunkExtent extent;
 	int ncolumns;
+	int max_columns; /* for which there is room */
 	BuiltColumn *columns;
 	int64 max_bits;
 	int row_bits;		  /* at most, and without the coded values */
@@ -50,17 +66,35 @@ typedef struct ChunkBuilder
 } ChunkBuilder;
 
 extern ChunkBuilder *chunk_builder_create(void);
-extern ChunkBuilder *chunk_builder_copy(const ChunkBuilder *builder);
-extern void chunk_builder_free(ChunkBuilder *builder);
+
+/* Empties the builder, for rows of this layout. */
 extern void chunk_builder_start(ChunkBuilder *builder, const ChunkLayout *layout);
+
+/* A builder's first rows, packed into one allocation. Restoring them allocates nothing. */
+typedef struct SavedRows SavedRows;
+
+extern SavedRows *chunk_builder_save(const ChunkBuilder *builder, ChunkExtent extent);
+extern void chunk_builder_restore(ChunkBuilder *builder, const SavedRows *saved);
 
 /* False if the row belongs in a new chunk. An empty builder takes any row. */
 extern bool chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row);
 
-/* Returns a bytea that points into the buffer. */
-extern Datum chunk_builder_seal(const ChunkBuilder *builder, StringInfo buffer);
+/* Whether it holds a row that is too large for a page. */
+extern bool chunk_builder_overflows(const ChunkBuilder *builder);
 
-/* Adds the rows, unless they are of an epoch before the layout's. Absent columns are NULL. */
-extern void chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch);
+/* Returns a bytea that points into the buffer. */
+extern Datum chunk_builder_seal(const ChunkBuilder *builder, const ChangeCounts *changes,
+								StringInfo buffer);
+
+typedef struct ChunkSummary
+{
+	int32 epoch;
+	int nrows; /* even if they were left out */
+	ChangeCounts changes;
+} ChunkSummary;
+
+/* Adds the rows. It leaves out rows and changes of an epoch before the layout's. Absent columns are
+ * NULL. */
+extern ChunkSummary chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch);
 
 #endif

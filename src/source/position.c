@@ -47,6 +47,16 @@ position_write(const QueuePosition *position, StringInfo buffer)
 	write_bytes(buffer, position->pending, sizeof(int64) * position->npending);
 }
 
+Datum
+position_seal(const QueuePosition *position)
+{
+	StringInfo buffer = makeStringInfo();
+
+	sealed_begin(buffer);
+	position_write(position, buffer);
+	return sealed_finish(buffer);
+}
+
 void
 position_add_pending(QueuePosition *position, int64 number)
 {

@@ -22,6 +22,7 @@ typedef struct QueuePosition
 extern QueuePosition position_at(int64 highest);
 extern QueuePosition position_read(ByteReader *reader);
 extern void position_write(const QueuePosition *position, StringInfo buffer);
+extern Datum position_seal(const QueuePosition *position); /* as the progress holds it */
 
 extern void position_add_pending(QueuePosition *position, int64 number);
 extern void position_remove_pending(QueuePosition *position, int index);

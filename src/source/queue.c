@@ -9,12 +9,16 @@
 
 #include <sched.h>
 
+#include "access/toast_compression.h"
+#include "access/toast_internals.h"
 #include "access/xact.h"
+#include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/snapmgr.h"
 
 #include "catalog/table_row.h"
+#include "compat.h"
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/queue.h"
@@ -47,6 +51,12 @@ enum
 #define MARKER_STREAM 0
 
 #define LOCK_TRIES 20
+
+/*
+ * A trigger sees a value as the statement gave it, before the table compresses it. Below this size,
+ * writing it as it is costs a writer less than compressing it a second time.
+ */
+#define COMPRESSED_PART_BYTES (256 * 1024)
 
 static void
 scan_begin(QueueScan *scan, const char *name, int64 key, int64 first, int64 last, Snapshot snapshot)
@@ -244,13 +254,50 @@ queue_destroy(int32 stream_id)
 	table_close(table, NoLock);
 }
 
+bool
+queue_has_set_aside(int32 stream_id, Snapshot snapshot)
+{
+	QueueTotals found;
+
+	return queue_find_last(stream_id, PG_INT64_MIN, -1, snapshot, &found);
+}
+
+/* A lock on the table itself would keep autovacuum out, or the creation of views. */
+static bool
+lock_trimming(bool no_wait)
+{
+	LOCKTAG tag;
+
+	SET_LOCKTAG_OBJECT(tag, MyDatabaseId, RelationRelationId, extension_relation("queue_floors"),
+					   0);
+	return LockAcquire(&tag, ExclusiveLock, false, no_wait) != LOCKACQUIRE_NOT_AVAIL;
+}
+
+void
+queue_lock_trimming(void)
+{
+	(void) lock_trimming(false);
+}
+
+bool
+queue_try_lock_trimming(void)
+{
+	return lock_trimming(true);
+}
+
 void
 queue_append_part(int64 spool, int64 part, Datum chunk)
 {
 	Relation table = extension_table_open("queue_parts", RowExclusiveLock);
-	Datum values[PART_COLUMNS] = {Int64GetDatum(spool), Int64GetDatum(part), chunk};
+	Datum compressed = VARSIZE(DatumGetPointer(chunk)) >= COMPRESSED_PART_BYTES
+						   ? toast_compress_datum(chunk, InvalidCompressionMethod)
+						   : (Datum) 0;
+	Datum values[PART_COLUMNS] = {Int64GetDatum(spool), Int64GetDatum(part),
+								  compressed ? compressed : chunk};
 
 	insert_row(table, values, PART_COLUMNS);
+	if (compressed)
+		pfree(DatumGetPointer(compressed));
 	table_close(table, NoLock);
 }
 

@@ -73,6 +73,13 @@ extern bool queue_commits_are_loaded(Snapshot snapshot);
 extern bool queue_read_floor(int32 stream_id, Snapshot snapshot, QueueTotals *floor);
 extern void queue_write_floor(int32 stream_id, QueueTotals floor);
 
+/* One process at a time removes or renumbers commits. These lock until the transaction ends. */
+extern void queue_lock_trimming(void);
+extern bool queue_try_lock_trimming(void);
+
+/* Whether a restore has met a number twice, and set a commit aside under a negative one. */
+extern bool queue_has_set_aside(int32 stream_id, Snapshot snapshot);
+
 extern void queue_append_part(int64 spool, int64 part, Datum chunk);
 
 /* Takes a commit with its own rows and bytes as the totals, and numbers, times and stores it. */

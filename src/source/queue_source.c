@@ -15,6 +15,7 @@
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/chunk.h"
+#include "source/mend.h"
 #include "source/position.h"
 #include "source/queue.h"
 #include "source/queue_source.h"
@@ -115,6 +116,12 @@ queue_open(const View *view, const ViewQuery *query, ByteReader *position)
 		!queue_read_floor(reader->stream_id, snapshot, &floor) ||
 		!queue_commits_are_loaded(snapshot))
 		report_missing_part("queue");
+	if (queue_needs_mending(reader->stream_id, snapshot))
+		ereport(
+			ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			errmsg("the view's queue was damaged by a concurrent reindex before it was dumped"),
+			errhint(
+				"Unless the restore is still under way, call windowstream.repair_capture() for this view."));
 	verify_trigger(self);
 	self->layout = layout_of_inputs(self->stream, reader, query);
 	self->position =
@@ -195,6 +202,18 @@ pass_to(QueueSource *self, const QueuedCommit *visible)
 	position->highest = number;
 }
 
+/* Returns how many rows the writer put in the chunk. */
+static int
+read_chunk(QueueSource *self, Datum chunk, RowBatch *batch)
+{
+	ChunkSummary summary = chunk_read(chunk, self->layout, batch);
+
+	self->source.updates += summary.changes.counts[CHANGE_UPDATE];
+	self->source.deletes += summary.changes.counts[CHANGE_DELETE];
+	self->source.truncates += summary.changes.counts[CHANGE_TRUNCATE];
+	return summary.nrows;
+}
+
 /* True if all the parts are in, and there is room for the last chunk. */
 static bool
 read_parts(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
@@ -208,25 +227,35 @@ read_parts(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 	for (; *next_part < commit->nparts && batch_has_room(batch); (*next_part)++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		chunk_read(part_scan_require(&scan, *next_part), self->layout, batch);
+		(void) read_chunk(self, part_scan_require(&scan, *next_part), batch);
 	}
 	queue_scan_end(&scan);
 	return batch_has_room(batch);
 }
 
-/* Adds one span to a batch that has room. The commit stays current if it did not all fit. */
+/*
+ * Adds one span to a batch that has room. The commit stays current if it did not all fit. A
+ * transaction that inserted nothing adds no span, since its stream is still idle.
+ */
 static void
 read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 {
 	QueuePosition *position = &self->position;
 	bool ends = commit->nparts == 0 || read_parts(self, commit, batch);
+	bool has_rows = commit->nparts > 0;
 
 	if (ends)
 	{
-		chunk_read(commit->chunk, self->layout, batch);
+		has_rows |= read_chunk(self, commit->chunk, batch) > 0;
 		position->next_part = 0;
 	}
 	position->current = ends ? 0 : commit->totals.number;
+	if (!has_rows)
+	{
+		/* So that the batch fills up some time. */
+		batch->bytes += sizeof(QueuedCommit);
+		return;
+	}
 	batch_add_span(batch, (Span){.ends_transaction = ends,
 								 .committed_at = commit->committed_at,
 								 .watermark = TIME_MIN});

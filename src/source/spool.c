@@ -4,7 +4,8 @@
  *
  * Full chunks are written as parts at once, and the last one with the commit. A part written in a
  * subtransaction is rolled back with it, so the rows in it from before the savepoint stay in
- * memory as well, until that subtransaction ends.
+ * memory as well, until that subtransaction ends. All the savepoints that fall within one chunk
+ * share one packed copy of it.
  */
 #include "postgres.h"
 
@@ -27,6 +28,12 @@ typedef struct Written
 	int64 bytes;
 } Written;
 
+typedef struct SharedRows
+{
+	int nsavepoints;
+	SavedRows *rows;
+} SharedRows;
+
 /* How a spool stood before a subtransaction's first row. */
 typedef struct Savepoint
 {
@@ -34,7 +41,9 @@ typedef struct Savepoint
 	int nest_level;
 	Written written;
 	ChunkExtent extent;
-	ChunkBuilder *builder; /* a copy, once the spool's own has started anew */
+	ChangeCounts changes;
+	bool chunk_ended;  /* the builder has started anew since */
+	SharedRows *saved; /* from then on, unless the extent is empty */
 } Savepoint;
 
 struct Spool
@@ -46,9 +55,12 @@ struct Spool
 	int64 id;		 /* zero until there is a part */
 	Written written;
 	ChunkBuilder *builder;
+	ChangeCounts changes; /* they go into the next chunk */
 	StringInfoData sealed;
 	int nest_level; /* of the innermost savepoint, or one */
 	Savepoint *savepoint;
+	SubTransactionId statement_scope; /* these two tell the last statement from the next */
+	CommandId statement;
 	bool queued;
 };
 
@@ -58,7 +70,7 @@ static Spool *spools;
 static Datum
 seal(Spool *spool, Written *written)
 {
-	Datum chunk = chunk_builder_seal(spool->builder, &spool->sealed);
+	Datum chunk = chunk_builder_seal(spool->builder, &spool->changes, &spool->sealed);
 
 	*written =
 		(Written){spool->written.parts + 1, spool->written.rows + spool->builder->extent.nrows,
@@ -82,18 +94,57 @@ write_part(Spool *spool)
 	fail_point("capture.after_part");
 	backlog_pace_writer(spool->stream_id, spool->written.bytes, written.bytes);
 	spool->written = written;
+	spool->changes = (ChangeCounts){0};
+}
+
+/* The innermost savepoint has the most rows before it, so its copy serves the others too. */
+static void
+save_rows_before_savepoints(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+	SharedRows *saved = NULL;
+
+	if (point != NULL && !point->chunk_ended && point->extent.nrows > 0)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
+
+		saved = palloc0(sizeof(SharedRows));
+		saved->rows = chunk_builder_save(spool->builder, point->extent);
+		MemoryContextSwitchTo(caller);
+	}
+	for (; point != NULL && !point->chunk_ended; point = point->outer)
+	{
+		point->chunk_ended = true;
+		point->saved = saved;
+		if (saved != NULL)
+			saved->nsavepoints++;
+	}
+}
+
+static void
+end_chunk(Spool *spool)
+{
+	save_rows_before_savepoints(spool);
+	write_part(spool);
+	spool->builder->extent = (ChunkExtent){0};
 }
 
 static void
 write_commit(Spool *spool)
 {
 	Written all;
-	QueuedCommit commit = {.spool = spool->id, .nparts = spool->written.parts};
+	QueuedCommit commit = {0};
 
-	if (spool->written.parts == 0 && spool->builder->extent.nrows == 0)
+	if (spool->written.parts == 0 && spool->builder->extent.nrows == 0 && spool->changes.epoch == 0)
 		return;
 	if (extension_relation("queue_commits") != spool->queue_table)
 		return;
+
+	/* Other writers wait while the commit is stored. */
+	if (chunk_builder_overflows(spool->builder))
+		end_chunk(spool);
+	commit.spool = spool->id;
+	commit.nparts = spool->written.parts;
 	commit.chunk = seal(spool, &all);
 	commit.totals = (QueueTotals){.rows = all.rows, .bytes = all.bytes};
 	fail_point("capture.before_commit");
@@ -107,13 +158,8 @@ write_commit(Spool *spool)
 static void
 start_chunk(Spool *spool, const ChunkLayout *layout)
 {
-	MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
-
-	for (Savepoint *point = spool->savepoint; point && !point->builder; point = point->outer)
-		point->builder = chunk_builder_copy(spool->builder);
-	MemoryContextSwitchTo(caller);
 	if (spool->builder->extent.nrows > 0)
-		write_part(spool);
+		end_chunk(spool);
 	chunk_builder_start(spool->builder, layout);
 }
 
@@ -122,7 +168,8 @@ push_savepoint(Spool *spool, int nest_level)
 {
 	Savepoint *point = MemoryContextAlloc(TopTransactionContext, sizeof(Savepoint));
 
-	*point = (Savepoint){spool->savepoint, nest_level, spool->written, spool->builder->extent};
+	*point = (Savepoint){spool->savepoint, nest_level, spool->written, spool->builder->extent,
+						 spool->changes};
 	spool->savepoint = point;
 	spool->nest_level = nest_level;
 }
@@ -134,8 +181,11 @@ pop_savepoint(Spool *spool)
 
 	spool->savepoint = point->outer;
 	spool->nest_level = point->outer ? point->outer->nest_level : 1;
-	if (point->builder != NULL)
-		chunk_builder_free(point->builder);
+	if (point->saved != NULL && --point->saved->nsavepoints == 0)
+	{
+		pfree(point->saved->rows);
+		pfree(point->saved);
+	}
 	pfree(point);
 }
 
@@ -143,15 +193,12 @@ static void
 roll_back_to_savepoint(Spool *spool)
 {
 	Savepoint *point = spool->savepoint;
-	ChunkBuilder *abandoned = spool->builder;
 
-	if (point->builder != NULL)
-	{
-		spool->builder = point->builder;
-		point->builder = abandoned;
-	}
+	if (point->saved != NULL)
+		chunk_builder_restore(spool->builder, point->saved->rows);
 	spool->builder->extent = point->extent;
 	spool->written = point->written;
+	spool->changes = point->changes;
 	pop_savepoint(spool);
 }
 
@@ -199,18 +246,33 @@ at_transaction_end(XactEvent event, void *arg)
 		spools = NULL;
 }
 
+static Spool *
+find_spool(int32 stream_id)
+{
+	Spool *spool = spools;
+
+	while (spool != NULL && spool->stream_id != stream_id)
+		spool = spool->next;
+	return spool;
+}
+
+bool
+spool_has_rows(int32 stream_id)
+{
+	const Spool *spool = find_spool(stream_id);
+
+	return spool != NULL && spool->written.rows + spool->builder->extent.nrows > 0;
+}
+
 Spool *
 spool_for_stream(int32 stream_id, Oid stream)
 {
 	static bool registered;
 	MemoryContext caller;
-	Spool *spool;
+	Spool *spool = find_spool(stream_id);
 
-	for (spool = spools; spool != NULL; spool = spool->next)
-	{
-		if (spool->stream_id == stream_id)
-			return spool;
-	}
+	if (spool != NULL)
+		return spool;
 	if (!registered)
 	{
 		RegisterXactCallback(at_transaction_end, NULL);
@@ -231,14 +293,44 @@ spool_for_stream(int32 stream_id, Oid stream)
 	return spool;
 }
 
-void
-spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
+static inline void
+notice_savepoint(Spool *spool)
 {
 	int nest_level = GetCurrentTransactionNestLevel();
 
 	if (unlikely(nest_level > spool->nest_level))
 		push_savepoint(spool, nest_level);
+}
+
+void
+spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
+{
+	notice_savepoint(spool);
 	while (spool->builder->epoch != layout->epoch ||
 		   !chunk_builder_add(spool->builder, layout, row))
 		start_chunk(spool, layout);
+}
+
+void
+spool_count(Spool *spool, int32 epoch, ChangeKind kind)
+{
+	notice_savepoint(spool);
+
+	/* A view that this transaction has just created must not count the earlier changes. */
+	if (unlikely(spool->changes.epoch != epoch) && spool->changes.epoch != 0)
+		end_chunk(spool);
+	spool->changes.epoch = epoch;
+	spool->changes.counts[kind]++;
+}
+
+bool
+spool_is_new_statement(Spool *spool)
+{
+	SubTransactionId scope = GetCurrentSubTransactionId();
+	CommandId statement = GetCurrentCommandId(true);
+	bool is_new = scope != spool->statement_scope || statement != spool->statement;
+
+	spool->statement_scope = scope;
+	spool->statement = statement;
+	return is_new;
 }

@@ -1,0 +1,17 @@
+/*
+ * reach.h
+ *		Which tables a DDL statement reaches, and whether any view depends on them.
+ */
+#ifndef WINDOWSTREAM_REACH_H
+#define WINDOWSTREAM_REACH_H
+
+#include "nodes/pg_list.h"
+
+/* The relation, the tables of its type if it is a composite type, and all that inherit from them.
+ */
+extern List *tables_changed_with(Oid relation);
+
+/* Whether DDL on the relation can matter to a view, and so is worth waking the workers for. */
+extern bool relation_concerns_views(Oid relation);
+
+#endif
