@@ -119,6 +119,7 @@ windowstream_upgrade_live_view(PG_FUNCTION_ARGS)
 	relation = relation_open(live, AccessExclusiveLock);
 	query = copyObjectImpl(get_view_query(relation));
 	relation_close(relation, NoLock);
+	conversion.level = query;
 	conversion.voucher = parse_voucher(conversion.result);
 	(void) convert_calls((Node *) query, &conversion);
 	if (conversion.changed)

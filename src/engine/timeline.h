@@ -39,7 +39,6 @@ typedef struct SavedClock
 	EventTime newest;
 } SavedClock;
 
-extern SavedClock timeline_saved_clock(const Progress *progress);
 extern void timeline_init(Timeline *timeline, const View *view, ViewQuery *query,
 						  SliceCache *slices, Progress *progress);
 extern void timeline_begin_batch(Timeline *timeline, const Source *source, TimestampTz now);
@@ -47,6 +46,10 @@ extern void timeline_observe(Timeline *timeline, Rows *rows);
 extern void timeline_end_batch(Timeline *timeline, bool caught_up);
 extern void timeline_advance(Timeline *timeline, EventTime watermark);
 extern TimestampTz timeline_reaches_at(Timeline *timeline, EventTime watermark);
+
+/* timeline_saved.c */
 extern void timeline_save(Timeline *timeline, Progress *progress);
+extern void timeline_restore(Timeline *timeline, const Progress *progress);
+extern SavedClock timeline_saved_clock(const Progress *progress);
 
 #endif
