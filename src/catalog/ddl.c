@@ -14,6 +14,7 @@
 #include "catalog/pg_extension.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
+#include "catalog/pg_proc.h"
 #include "commands/event_trigger.h"
 #include "commands/extension.h"
 #include "commands/tablecmds.h"
@@ -27,10 +28,11 @@
 #include "utils/syscache.h"
 
 #include "catalog/ddl.h"
+#include "catalog/ddl_state.h"
 #include "catalog/drop.h"
+#include "catalog/family.h"
 #include "catalog/relations.h"
 #include "catalog/tables.h"
-#include "catalog/types.h"
 #include "compat.h"
 #include "settings.h"
 #include "shmem/registry.h"
@@ -48,6 +50,14 @@ on_object_access(ObjectAccessType access, Oid class, Oid object, int column, voi
 {
 	if (next_object_access_hook != NULL)
 		next_object_access_hook(access, class, object, column, argument);
+	if (access == OAT_POST_CREATE && class == ProcedureRelationId)
+		note_stored_function(object);
+
+	/* The statement of CREATE OR REPLACE VIEW does not tell whether it adds columns. */
+	if (access == OAT_POST_CREATE && class == RelationRelationId && column > 0 &&
+		get_rel_relkind(object) == RELKIND_VIEW)
+		check_reshaped_type(get_rel_type_id(object));
+
 	if (access == OAT_POST_ALTER && column == 0 &&
 		(class == AuthIdRelationId ||
 		 (class == RelationRelationId && !((ObjectAccessPostAlter *) argument)->is_internal)) &&
@@ -250,6 +260,8 @@ windowstream_after_drop(PG_FUNCTION_ARGS)
 		;
 	dropped = dropped_relations(false);
 	narrowed = dropped_relations(true);
+	foreach(cell, narrowed)
+		check_reshaped_type(get_rel_type_id(lfirst_oid(cell)));
 	foreach(cell, view_list_current())
 	{
 		View *view = lfirst(cell);
@@ -264,11 +276,11 @@ windowstream_after_drop(PG_FUNCTION_ARGS)
 	PG_RETURN_VOID();
 }
 
-/* The views whose stream is this table, or a partition of it. They come locked. */
+/* The views whose stream changes with this table or row type. They come locked. */
 static List *
 lock_views_reading(Oid table)
 {
-	List *family = find_all_inheritors(table, NoLock, NULL);
+	List *family = tables_changed_with(table);
 	List *views = NIL;
 	ListCell *cell;
 
@@ -364,21 +376,13 @@ check_retyped_column(Oid table, const char *column)
 	}
 }
 
-/* Enums and composite values are stored as text, which would no longer read back. */
 static void
-check_reshaped_type(Oid type)
+check_reshaped_table(Oid table)
 {
 	ListCell *cell;
 
-	foreach(cell, view_list_current())
-	{
-		View *view = lfirst(cell);
-
-		LockRelationOid(view->definition, AccessShareLock);
-		if (view_of_part(view->definition) != NULL && view_holds_type(view, type))
-			refuse_change(view,
-						  psprintf("change type %s, which is in the state", format_type_be(type)));
-	}
+	foreach(cell, tables_changed_with(table))
+		check_reshaped_type(get_rel_type_id(lfirst_oid(cell)));
 }
 
 static void
@@ -391,13 +395,14 @@ follow_altered_table(Oid table, const AlterTableStmt *alter)
 	{
 		AlterTableType change = lfirst_node(AlterTableCmd, cell)->subtype;
 
-		if (alter->objtype == OBJECT_TYPE && (change == AT_AddColumn || change == AT_DropColumn))
-			check_reshaped_type(get_rel_type_id(table));
+		if (change == AT_AddColumn || change == AT_AlterColumnType)
+			check_reshaped_table(table);
 		if (change == AT_AlterColumnType)
 			check_retyped_column(table, lfirst_node(AlterTableCmd, cell)->name);
 		if (change == AT_ChangeOwner)
 			follow_new_owner(table);
-		else if (change == AT_DropNotNull)
+		else if (change == AT_DropNotNull || change == AT_DropConstraint ||
+				 change == AT_AttachPartition)
 			follow_nullable_column(table);
 		else if (whole != NULL && change == AT_SetUnLogged)
 			refuse_change(whole, "stop logging a table");
@@ -419,6 +424,8 @@ windowstream_after_ddl(PG_FUNCTION_ARGS)
 			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("cannot rename the schema of extension windowstream"),
 			errhint("To call its functions without the prefix, add the schema to search_path."));
+	if (IsA(statement, DefineStmt) && ((DefineStmt *) statement)->kind == OBJECT_AGGREGATE)
+		check_replaced_aggregate();
 	if (creating_extension || !OidIsValid(extension_relation("view_catalog")))
 		PG_RETURN_VOID();
 	if (IsA(statement, RenameStmt))
@@ -438,6 +445,7 @@ windowstream_after_ddl(PG_FUNCTION_ARGS)
 	else if (IsA(statement, AlterEnumStmt) && ((AlterEnumStmt *) statement)->oldVal != NULL)
 		check_reshaped_type(typenameTypeId(
 			NULL, makeTypeNameFromNameList(((AlterEnumStmt *) statement)->typeName)));
+
 	else if (IsA(statement, GrantStmt))
 		registry_wake_at_commit();
 	PG_RETURN_VOID();

@@ -98,6 +98,23 @@ emitter_create(const Engine *engine)
 	return emitter;
 }
 
+/* A TooWideHandler. The values are the window's start, end and keys. */
+static void
+quarantine_window(void *arg, Datum *values, bool *nulls, const char *error)
+{
+	Engine *engine = arg;
+
+	quarantine_put(engine_quarantine(engine),
+				   &(Quarantined){.reason = REASON_ERROR,
+								  .time.value = TimestampGetDatum(DatumGetTimestamp(values[1]) - 1),
+								  .watermark = engine->counters->watermark,
+								  .detail = error,
+								  .is_window = true,
+								  .values = values,
+								  .nulls = nulls},
+				   true);
+}
+
 ResultSink *
 engine_results(Engine *engine)
 {
@@ -106,6 +123,8 @@ engine_results(Engine *engine)
 		MemoryContext previous = MemoryContextSwitchTo(engine->batch_context);
 
 		engine->results = result_open(engine->view->result, engine->query);
+		if (engine->careful)
+			result_skip_too_wide(engine->results, quarantine_window, engine);
 		MemoryContextSwitchTo(previous);
 	}
 	return engine->results;
@@ -138,7 +157,8 @@ emit_row(Engine *engine, RowAction action, const ResultRow *row)
 		if (row->is_partial)
 			engine->counters->partial_until = Max(engine->counters->partial_until, row->end);
 	}
-	else if (action != ROW_REMOVE || window_is_numbered(&engine->query->window))
+	else if (window_is_numbered(&engine->query->window) ||
+			 (action != ROW_REMOVE && row->end > engine->fired_until))
 	{
 		/* A removal, which is not partial, tells the live view to hide an earlier result. */
 		result_shape_fill(&engine->live_shape, row);
@@ -207,7 +227,7 @@ compute_window(void *arg)
 }
 
 static void
-quarantine_window(Engine *engine, const Emission *window, const char *error)
+quarantine_emission(Engine *engine, const Emission *window, const char *error)
 {
 	TupleTableSlot *slot = engine->emitter->econtext->ecxt_scantuple;
 	Datum values[MAX_KEYS + 2] = {TimestampGetDatum(window->start), TimestampGetDatum(window->end)};
@@ -215,15 +235,7 @@ quarantine_window(Engine *engine, const Emission *window, const char *error)
 
 	memcpy(values + 2, slot->tts_values, sizeof(Datum) * engine->query->nkeys);
 	memcpy(nulls + 2, slot->tts_isnull, sizeof(bool) * engine->query->nkeys);
-	quarantine_put(engine_quarantine(engine),
-				   &(Quarantined){.reason = REASON_ERROR,
-								  .time.value = TimestampGetDatum(window->end - 1),
-								  .watermark = engine->counters->watermark,
-								  .detail = error,
-								  .is_window = true,
-								  .values = values,
-								  .nulls = nulls},
-				   true);
+	quarantine_window(engine, values, nulls, error);
 }
 
 /* The keys are decoded. */
@@ -281,7 +293,7 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 	{
 		combine_cache_drop(key);
 		if (!window->is_partial && window->end > engine->silent_until)
-			quarantine_window(engine, window, error);
+			quarantine_emission(engine, window, error);
 	}
 	if (engine_ranks(engine))
 		ranking_add(engine, &row, emitter->passes ? row.values + noutputs : NULL,

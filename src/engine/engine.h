@@ -57,6 +57,7 @@ typedef struct Engine
 {
 	const View *view;
 	ViewQuery *query;
+	List *fingerprint; /* of the query, as it was compiled */
 	const struct WindowModel *model;
 	MemoryContext context;
 	Source *source;
@@ -93,7 +94,12 @@ typedef struct Engine
 	bool careful;			  /* guard each row and window, since one of them raised */
 	bool keys_expired;		  /* since the results were last flushed */
 
+	/* The checkpoint as last completed, for a trigger that reads the live view during a batch. */
+	ProgressCounters saved_counters;
+	CommandId saved_command;
+
 	/* Set in a reader of the live view, which writes nothing. */
+	EventTime fired_until; /* the batch around the reader has fired the windows that end by then */
 	Tuplestorestate *live_rows;
 	ResultShape live_shape;
 	EventTime silent_until; /* a window that ends by this time and raises is not quarantined */
@@ -114,10 +120,17 @@ typedef struct BatchOrder
 /* All of these run as the view's owner. The engine lives in the current memory context. */
 extern Engine *engine_prepare(const View *view, ViewQuery *query);
 extern Engine *engine_open(const View *view, Snapshot snapshot, bool for_reader);
+extern Engine *engine_open_at(const View *view, Progress *progress, Snapshot snapshot);
 extern bool engine_matches(Engine *engine, const View *view);
 extern void engine_run_batch(Engine *engine, const BatchOrder *order);
 extern TimestampTz engine_wake_at(Engine *engine);
 extern void engine_read_open_windows(const View *view, Snapshot snapshot, Tuplestorestate *rows);
+
+/* Call it as a batch begins, and whenever it has saved the store. */
+extern void engine_note_checkpoint(Engine *engine);
+
+/* The engine whose batch this process is running, or NULL. */
+extern Engine *engine_in_batch;
 
 static inline EventTime
 closed_by(const Engine *engine, EventTime watermark)

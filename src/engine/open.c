@@ -5,11 +5,13 @@
 #include "postgres.h"
 
 #include "access/table.h"
+#include "access/xact.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "engine/fingerprint.h"
 #include "engine/model.h"
 
 static const WindowModel *const models[] = {
@@ -37,22 +39,6 @@ create_aggregates(Engine *engine)
 	return aggregate_set_create(engine->query->aggregates, view->fast_paths, rows_resolve, rows);
 }
 
-static char *
-describe_layout(const Engine *engine)
-{
-	const StateLayout *layout = &engine->layout;
-	StringInfo description = makeStringInfo();
-
-	appendStringInfo(description, "window %d, pane %d, keys", engine->query->window.kind,
-					 layout->pane_size);
-	for (int i = 0; i < layout->keys.nparts; i++)
-		appendStringInfo(description, " %d/%d", layout->keys.parts[i].codec.form,
-						 layout->keys.parts[i].codec.length);
-	appendStringInfoChar(description, ',');
-	aggregate_set_describe(layout->aggregates, description);
-	return description->data;
-}
-
 /* Compiles the query, and lays out its state. It reads nothing that is stored. */
 Engine *
 engine_prepare(const View *view, ViewQuery *query)
@@ -64,7 +50,7 @@ engine_prepare(const View *view, ViewQuery *query)
 	engine->query = query;
 	engine->model = models[query->window.kind];
 	engine->context = CurrentMemoryContext;
-	engine->silent_until = TIME_MIN;
+	engine->silent_until = engine->fired_until = TIME_MIN;
 	key_format_init(&layout->keys, query);
 	rows_init(&engine->rows, query, &layout->keys, view->fast_paths);
 	layout->aggregates = create_aggregates(engine);
@@ -106,66 +92,71 @@ required_keys(const View *view, const ViewQuery *query)
 	return required;
 }
 
-/* No state is loaded yet, so an error here leaves only private memory behind. */
+/* The snapshot is NULL in the worker. */
+static void
+attach_state(Engine *engine, Progress *progress, Snapshot snapshot)
+{
+	engine->progress = progress;
+	engine->counters = &progress->counters;
+	engine->settled = progress->counters.watermark;
+	engine->closed_floor = progress->counters.closed_until;
+	engine->next_early_results = engine->next_retention = engine->quarantine_expires_at = TIME_MIN;
+	engine->store = (Store){.view_id = engine->view->id,
+							.layout = &engine->layout,
+							.basis = basis_describe(&engine->layout, engine->query->window.kind),
+							.snapshot = snapshot,
+							.context = CurrentMemoryContext,
+							.refresh = refresh_key,
+							.refresh_arg = engine};
+	store_init(&engine->store, progress->directory);
+}
+
+/* For a reader of the state that this progress describes. */
+Engine *
+engine_open_at(const View *view, Progress *progress, Snapshot snapshot)
+{
+	Engine *engine = engine_prepare(view, query_load(view));
+
+	attach_state(engine, progress, snapshot);
+	return engine;
+}
+
+/* No state is loaded into shared memory yet, so an error here leaves none behind. */
 Engine *
 engine_open(const View *view, Snapshot snapshot, bool for_reader)
 {
-	Engine *engine = engine_prepare(view, query_load(view));
 	Progress *progress = progress_read(view->id, snapshot);
+	ViewQuery *query;
+	List *fingerprint;
+	Engine *engine;
 	ByteReader position;
 
 	if (progress == NULL)
 		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
 				errmsg("view \"%s\" has no saved progress", view->name),
 				errhint("If a restore is under way, the view starts when it ends."));
-	engine->progress = progress;
-	engine->counters = &progress->counters;
-	engine->settled = progress->counters.watermark;
-	engine->closed_floor = progress->counters.closed_until;
-	engine->next_early_results = engine->next_retention = engine->quarantine_expires_at = TIME_MIN;
-	engine->store = (Store){.view_id = view->id,
-							.layout = &engine->layout,
-							.signature = describe_layout(engine),
-							.snapshot = for_reader ? snapshot : NULL,
-							.context = CurrentMemoryContext,
-							.refresh = refresh_key,
-							.refresh_arg = engine};
-	store_init(&engine->store, progress->directory);
 	if (for_reader)
-		return engine;
+		return engine_open_at(view, progress, snapshot);
 
+	/* The fingerprint comes first, so that a change during compilation cannot pass for compiled. */
+	query = query_load(view);
+	fingerprint = query_fingerprint(query);
+	engine = engine_prepare(view, query);
+	engine->fingerprint = fingerprint;
+	attach_state(engine, progress, NULL);
+	if (store_needs_conversion(&engine->store))
+	{
+		store_convert(&engine->store);
+		progress->directory = store_save(&engine->store);
+		progress_write(progress);
+		CommandCounterIncrement();
+	}
 	engine->rows.required_keys = required_keys(view, engine->query);
 	timeline_init(&engine->timeline, view, engine->query, &engine->slices, progress);
 	if (progress->position != 0)
-		position = sealed_open(progress->position, "source's position");
+		position = sealed_read(progress->position, FORMAT_POSITION, NULL);
 	engine->source = source_open(view, engine->query, progress->position ? &position : NULL);
 	return engine;
-}
-
-/* All that an engine has compiled, as a tree that equal() can compare. */
-static List *
-fingerprint(const ViewQuery *query)
-{
-	List *parts =
-		list_make5(query->time, query->filter, query->gap, query->close_when, query->having);
-
-	parts = lappend(parts, query->aggregates);
-	for (int i = 0; i < query->ninputs; i++)
-	{
-		const InputColumn *input = &query->inputs[i];
-
-		parts = lappend(parts, makeString(input->name));
-		parts = lappend(parts,
-						makeVar(1, input->attnum, input->type, input->typmod, input->collation, 0));
-	}
-	for (int i = 0; i < query->nkeys; i++)
-		parts = lappend(parts, query->keys[i].expression);
-	for (int i = 0; i < query->noutputs; i++)
-		parts = lappend(lappend(parts, makeString(query->outputs[i].name)),
-						query->outputs[i].expression);
-	for (int i = 0; i < query->norderings; i++)
-		parts = lappend(parts, query->orderings[i].expression);
-	return parts;
 }
 
 /* After DDL: checks the query and the rights again. False if the engine must be opened anew. */
@@ -177,5 +168,5 @@ engine_matches(Engine *engine, const View *view)
 	/* This checks the rights on every function. */
 	(void) engine_prepare(view, query);
 	engine->rows.required_keys = required_keys(view, query);
-	return equal(fingerprint(query), fingerprint(engine->query));
+	return equal(query_fingerprint(query), engine->fingerprint);
 }

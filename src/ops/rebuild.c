@@ -401,10 +401,10 @@ rebuild_state(const View *view, SortedRows *rows)
 	}
 	replay_run(&rebuild.replay);
 	sorted_rows_end(rows);
+	write_fired_windows(&rebuild);
 	if (engine->quarantine != NULL)
 		quarantine_close(engine->quarantine);
 	stamp_former_rejects(&rebuild);
-	write_fired_windows(&rebuild);
 	save_state(engine, rebuild.replay.partition);
 	PopActiveSnapshot();
 }

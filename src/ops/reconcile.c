@@ -151,6 +151,15 @@ rebuild_child(Reconciliation *work, ViewQuery *query)
 	rebuild_state(view, rebuild_read_rows(view, query));
 }
 
+/* A TooWideHandler. */
+static void
+warn_too_wide(void *query, Datum *values, bool *nulls, const char *error)
+{
+	ereport(WARNING, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("left out a result row of the window that starts at %s: %s",
+				   time_text(query, DatumGetTimestamp(values[0])), error));
+}
+
 static void reconcile_children(const View *parent, const Reconciliation *work);
 
 /* The view is locked. */
@@ -177,6 +186,7 @@ reconcile(const View *view, Scope scope, bool force, bool follows_parent)
 	work.removed_from_parent = removed_from_parent(view);
 	work.rows = run_batch_for(&work.comparison, query, work.progress);
 	work.sink = result_open(view->result, query);
+	result_skip_too_wide(work.sink, warn_too_wide, query);
 	compare_with_batch(&work.comparison);
 	(void) result_close(work.sink);
 	sorted_rows_end(work.rows);

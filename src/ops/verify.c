@@ -20,6 +20,7 @@
 #include "utils/snapmgr.h"
 
 #include "catalog/relations.h"
+#include "catalog/release.h"
 #include "compat.h"
 #include "ops/verify.h"
 #include "source/stream.h"
@@ -48,6 +49,7 @@ view_to_repair(FunctionCallInfo fcinfo)
 						   get_func_name(fcinfo->flinfo->fn_oid)),
 					errhint("Give a value for every argument. A time may be infinite."));
 	}
+	release_require_update();
 	view = view_require(PG_GETARG_OID(0));
 	view_check_owner(view);
 	return view;
@@ -77,10 +79,18 @@ sync_view(void *view)
 	run_statement(psprintf("SELECT windowstream.sync(%u)", ((View *) view)->result));
 }
 
+/* The view is paused or has failed, or this transaction cannot wait for it. */
+static bool
+says_sync_is_impossible(const ErrorData *error)
+{
+	return error->sqlerrcode == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE ||
+		   ERRCODE_TO_CATEGORY(error->sqlerrcode) == ERRCODE_INVALID_TRANSACTION_STATE;
+}
+
 void
 sync_if_possible(const View *view)
 {
-	(void) run_guarded(sync_view, (void *) view);
+	(void) run_catching(sync_view, (void *) view, says_sync_is_impossible);
 }
 
 void

@@ -7,6 +7,7 @@
 #include "postgres.h"
 
 #include "access/genam.h"
+#include "access/heaptoast.h"
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/tableam.h"
@@ -23,6 +24,7 @@
 #include "compat.h"
 #include "shmem/registry.h"
 #include "sink/result.h"
+#include "util/guard.h"
 #include "util/heartbeat.h"
 
 #define AMPLE_BYTES ((Size) 8 * 1024 * 1024)
@@ -40,6 +42,13 @@ typedef struct Change
 	RowAction action;
 } Change;
 
+typedef struct WideWrite
+{
+	ResultSink *sink;
+	HeapTuple tuple;
+	bool exists;
+} WideWrite;
+
 struct ResultSink
 {
 	Relation table;
@@ -47,6 +56,8 @@ struct ResultSink
 	ResultShape shape;
 	TableWriter *writer;
 	int64 rows_written;
+	TooWideHandler on_too_wide; /* NULL if such a row raises */
+	void *too_wide_arg;
 
 	/* The unique index's columns. */
 	int nidentity;
@@ -389,6 +400,70 @@ equals_found(ResultSink *sink, HeapTuple tuple)
 	return true;
 }
 
+void
+result_skip_too_wide(ResultSink *sink, TooWideHandler handler, void *arg)
+{
+	sink->on_too_wide = handler;
+	sink->too_wide_arg = arg;
+}
+
+/* It has a writer of its own, since an error leaves a writer unusable. */
+static void
+write_wide_row(void *arg)
+{
+	WideWrite *write = arg;
+	TableWriter *writer = writer_open(write->sink->table, &write->sink->shape.columns);
+
+	if (write->exists)
+		writer_update(writer, write->sink->found, write->tuple);
+	else
+		writer_insert(writer, write->tuple);
+	writer_close(writer);
+}
+
+static bool
+says_too_wide(const ErrorData *error)
+{
+	return error->sqlerrcode == ERRCODE_PROGRAM_LIMIT_EXCEEDED;
+}
+
+/* An early result is not reported: its window is, if it is still too wide when it fires. */
+static void
+report_too_wide(ResultSink *sink, HeapTuple tuple, const char *error)
+{
+	const ResultShape *shape = &sink->shape;
+	TupleDesc columns = shape->columns.table;
+	Datum values[MAX_KEYS + 2];
+	bool nulls[MAX_KEYS + 2];
+
+	if (DatumGetBool(heap_getattr(tuple, shape->is_partial, columns, &nulls[0])))
+		return;
+	values[0] = heap_getattr(tuple, shape->start, columns, &nulls[0]);
+	values[1] = heap_getattr(tuple, shape->end, columns, &nulls[1]);
+	for (int i = 0; i < shape->query->nkeys; i++)
+		values[i + 2] = heap_getattr(tuple, shape->outputs[shape->query->keys[i].output], columns,
+									 &nulls[i + 2]);
+	sink->on_too_wide(sink->too_wide_arg, values, nulls, error);
+}
+
+/* Returns whether the table has changed. */
+static bool
+try_wide_row(ResultSink *sink, HeapTuple tuple, bool exists)
+{
+	const char *error;
+
+	/* The subtransaction must not let go of a buffer that its parent pinned. */
+	if (exists)
+		ExecMaterializeSlot(sink->found);
+	error = run_catching(write_wide_row, &(WideWrite){sink, tuple, exists}, says_too_wide);
+	if (error == NULL)
+		return true;
+	report_too_wide(sink, tuple, error);
+	if (exists)
+		writer_delete(sink->writer, sink->found);
+	return exists;
+}
+
 /* The scan is NULL if the table is known to have no such row. */
 static void
 apply_change(ResultSink *sink, const Change *change, IndexScanDesc scan)
@@ -407,6 +482,11 @@ apply_change(ResultSink *sink, const Change *change, IndexScanDesc scan)
 		return;
 	if (change->action == ROW_REMOVE)
 		writer_delete(sink->writer, sink->found);
+	else if (sink->on_too_wide != NULL && change->tuple->t_len > TOAST_TUPLE_THRESHOLD)
+	{
+		if (!try_wide_row(sink, change->tuple, exists))
+			return;
+	}
 	else if (exists)
 		writer_update(sink->writer, sink->found, change->tuple);
 	else

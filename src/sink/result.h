@@ -44,6 +44,13 @@ extern void result_shape_init(ResultShape *shape, Relation table, const ViewQuer
 extern void result_shape_fill(ResultShape *shape, const ResultRow *row);
 
 extern ResultSink *result_open(Oid result, const ViewQuery *query);
+
+/* Takes a window's start, end and keys, and why the table or one of its indexes has no room. */
+typedef void (*TooWideHandler)(void *arg, Datum *values, bool *nulls, const char *error);
+
+/* From now on a row that is too wide is left out, with its earlier version. It is slower. */
+extern void result_skip_too_wide(ResultSink *sink, TooWideHandler handler, void *arg);
+
 extern void result_put(ResultSink *sink, RowAction action, const ResultRow *row);
 extern void result_clear_window(ResultSink *sink, EventTime start, EventTime end);
 extern int64 result_last_number(ResultSink *sink, const Datum *keys, const bool *nulls);

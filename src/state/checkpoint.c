@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/fmgroids.h"
 #include "utils/memutils.h"
@@ -192,7 +193,8 @@ save(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets
 				   .whole = whole,
 				   .writers = palloc(sizeof(PieceWriter) * ntargets),
 				   .nwriters = ntargets,
-				   .depth = pg_leftmost_one_pos32(partition->entry.id)};
+				   .depth =
+					   pg_leftmost_one_pos32(targets[0]->id) - pg_leftmost_one_pos32(ntargets)};
 	ListCell *cell;
 
 	saver.scratch = AllocSetContextCreate(context, "windowstream pane", ALLOCSET_DEFAULT_SIZES);
@@ -230,7 +232,7 @@ checkpoint_append_changes(int32 view_id, Partition *partition)
 	save(view_id, partition, &target, 1, false);
 }
 
-/* Writes every key, to the partition's own entry or to those of a power of two of its parts. */
+/* Writes every key, to the partition's own entry or to a power of two of others, by its hash. */
 void
 checkpoint_append_all(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets)
 {
@@ -269,7 +271,7 @@ checkpoint_delete(int32 view_id, PartitionEntry *entry)
 }
 
 static Key
-read_key(KeyFormat *format, ByteReader *reader)
+read_key(KeyFormat *format, ByteReader *reader, int encoding)
 {
 	Key key = {0};
 	uint8 null_bits;
@@ -279,6 +281,8 @@ read_key(KeyFormat *format, ByteReader *reader)
 	{
 		read_field(reader, key.detail);
 		key.bytes = read_bytes(reader, key.detail);
+		if (encoding != GetDatabaseEncoding())
+			key_recode(format, &key, encoding);
 	}
 	else
 	{
@@ -354,10 +358,10 @@ read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 }
 
 static void
-read_record(Partition *partition, ByteReader reader, Pane *image)
+read_record(Partition *partition, ByteReader reader, int encoding, Pane *image)
 {
 	StateLayout *layout = partition->layout;
-	Key key = read_key(&layout->keys, &reader);
+	Key key = read_key(&layout->keys, &reader, encoding);
 	KeyRef ref = key_find(partition, &key, layout->keys.form);
 	uint32 count;
 
@@ -378,7 +382,7 @@ read_record(Partition *partition, ByteReader reader, Pane *image)
 
 /* Plays the whole records in the buffer, and leaves the rest there. */
 static void
-read_records(Partition *partition, StringInfo buffer)
+read_records(Partition *partition, StringInfo buffer, int encoding)
 {
 	ByteReader reader = byte_reader(buffer->data, buffer->len);
 	Pane *image = palloc(partition->layout->pane_size);
@@ -390,16 +394,20 @@ read_records(Partition *partition, StringInfo buffer)
 		if (length > reader.end - reader.next - sizeof(length))
 			break;
 		reader.next += sizeof(length);
-		read_record(partition, byte_reader(read_bytes(&reader, length), length), image);
+		read_record(partition, byte_reader(read_bytes(&reader, length), length), encoding, image);
 	}
 	buffer->len = (int) (reader.end - reader.next);
 	if (reader.next != buffer->data)
 		memmove(buffer->data, reader.next, buffer->len);
 }
 
-/* Adds the entry's keys to an open partition. Some of their panes may have closed since. */
+/*
+ * Adds the entry's keys to an open partition, converted from the encoding that they were saved in.
+ * Their panes are as saved, and some may have closed since.
+ */
 void
-checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, Partition *into)
+checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, int encoding,
+				Partition *into)
 {
 	Relation table = extension_table_open("checkpoints", AccessShareLock);
 	ExtensionScan *scan = scan_pieces(table, view_id, entry, snapshot);
@@ -423,7 +431,7 @@ checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, P
 			report_damage("A piece of the checkpoint is missing.");
 		piece = sealed_read(values[DATA_COLUMN - 1], FORMAT_PIECE, NULL);
 		write_bytes(&buffer, piece.next, piece.end - piece.next);
-		read_records(into, &buffer);
+		read_records(into, &buffer, encoding);
 		MemoryContextSwitchTo(previous);
 		MemoryContextReset(scratch);
 	}

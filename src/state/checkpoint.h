@@ -14,6 +14,6 @@ extern void checkpoint_append_all(int32 view_id, Partition *partition, Partition
 								  int ntargets);
 extern void checkpoint_delete(int32 view_id, PartitionEntry *entry);
 extern void checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot,
-							Partition *into);
+							int encoding, Partition *into);
 
 #endif

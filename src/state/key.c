@@ -120,6 +120,25 @@ key_decode(KeyFormat *format, const Key *key, Datum *values, bool *nulls)
 	}
 }
 
+/* Converts the bytes of an encoded key from another database's encoding. It leaves the hash. */
+void
+key_recode(KeyFormat *format, Key *key, int encoding)
+{
+	ByteReader reader = byte_reader(key->bytes, key->detail);
+	StringInfo buffer = makeStringInfo();
+
+	for (int i = 0; i < format->nparts; i++)
+	{
+		Codec *codec = &format->parts[i].codec;
+		bool isnull;
+		Datum value = codec_read_recoded(codec, &reader, encoding, &isnull);
+
+		codec_write(codec, buffer, value, isnull);
+	}
+	key->bytes = buffer->data;
+	key->detail = buffer->len;
+}
+
 /* Compares encoded keys by their types' operators. */
 bool
 key_values_equal(KeyFormat *format, const Key *a, const Key *b)

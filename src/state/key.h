@@ -48,6 +48,7 @@ extern void keys_pack(const KeyFormat *format, Column *const *columns, int nrows
 extern void key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer,
 					   Key *key);
 extern void key_decode(KeyFormat *format, const Key *key, Datum *values, bool *nulls);
+extern void key_recode(KeyFormat *format, Key *key, int encoding);
 extern bool key_values_equal(KeyFormat *format, const Key *a, const Key *b);
 extern uint32 key_hash(KeyFormat *format, const Key *key);
 

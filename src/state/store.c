@@ -92,19 +92,12 @@ map_hashes(Store *store)
 }
 
 static void
-read_directory(Store *store, ByteReader reader)
+read_directory(Store *store, Datum directory)
 {
-	uint32 length;
-	char *signature;
+	Seal seal;
+	ByteReader reader = sealed_read(directory, FORMAT_DIRECTORY, &seal);
 
-	read_field(&reader, length);
-	signature = pnstrdup(read_bytes(&reader, length), length);
-	if (strcmp(signature, store->signature) != 0)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("the saved window state does not fit the view's query"),
-				errdetail("It was saved as \"%s\", and the query now needs \"%s\".", signature,
-						  store->signature),
-				errhint("Rebuild the open windows with windowstream.replace_view()."));
+	store->saved_basis = basis_read(&reader, &seal);
 	while (!reader_at_end(&reader))
 	{
 		PartitionEntry *entry = &add_partition(store, 0)->entry;
@@ -125,8 +118,11 @@ store_init(Store *store, Datum directory)
 	if (directory == 0)
 		(void) add_partition(store, 1);
 	else
-		read_directory(store, sealed_read(directory, FORMAT_DIRECTORY, NULL));
+		read_directory(store, directory);
 	map_hashes(store);
+	if (store_totals(store).nkeys == 0)
+		store->saved_basis = store->basis;
+	basis_check(&store->saved_basis, &store->basis);
 }
 
 static void
@@ -205,23 +201,51 @@ refresh(Store *store, Partition *partition)
 	partition_fit_index(partition);
 }
 
+static void
+recode_key(void *store, KeyRef *key)
+{
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "windowstream recode", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+
+	for (int i = 0; i < key_npanes(key); i++)
+		aggregates_recode(key->partition->layout->aggregates, &key->partition->arena,
+						  key_pane(key, i)->state, ((Store *) store)->saved_basis.encoding);
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+}
+
+static bool
+has_other_encoding(const Store *store)
+{
+	return store->saved_basis.encoding != store->basis.encoding &&
+		   store->saved_basis.encoding != ENCODING_UNKNOWN;
+}
+
+static void
+load_partition(Store *store, Partition *partition, bool shared)
+{
+	PartitionEntry saved = partition->entry;
+
+	partition_open(partition, store->context, shared, saved.saved_records);
+	if (saved.first_piece == saved.end_piece)
+		return;
+	checkpoint_load(store->view_id, &saved, store->snapshot ? store->snapshot : SnapshotSelf,
+					store->saved_basis.encoding, partition);
+	if (has_other_encoding(store))
+		partition_visit_marked(partition, 0, recode_key, store);
+	refresh(store, partition);
+}
+
 /* Brings a partition into memory, shared if there is room, until store_evict(). */
 void
 store_load(Store *store, Partition *partition)
 {
-	PartitionEntry saved = partition->entry;
+	Size size = partition->entry.size;
 
-	if (partition->context != NULL)
-		return;
-	partition_open(partition, store->context,
-				   store->snapshot == NULL && may_hold(store, saved.size + saved.size / 8),
-				   saved.saved_records);
-	if (saved.first_piece < saved.end_piece)
-	{
-		checkpoint_load(store->view_id, &saved, store->snapshot ? store->snapshot : SnapshotSelf,
-						partition);
-		refresh(store, partition);
-	}
+	if (partition->context == NULL)
+		load_partition(store, partition,
+					   store->snapshot == NULL && may_hold(store, size + size / 8));
 }
 
 static void
@@ -240,35 +264,91 @@ save_partition(Store *store, Partition *partition)
 	entry->size = entry->nkeys > 0 ? (int64) partition->arena.used : 0;
 }
 
+/* Adds the partitions into which so many more bits of the hash divide the one with this id. */
+static PartitionEntry **
+add_parts(Store *store, int32 id, int bits)
+{
+	PartitionEntry **parts = palloc(sizeof(PartitionEntry *) << bits);
+
+	for (int i = 0; i < 1 << bits; i++)
+		parts[i] =
+			&add_partition(store, id + (((1 << bits) - 1 + i) << pg_leftmost_one_pos32(id)))->entry;
+	return parts;
+}
+
+/* Moves a loaded partition's keys to the parts' checkpoints, and removes the partition. */
+static void
+distribute(Store *store, Partition *partition, PartitionEntry **parts, int nparts)
+{
+	int64 *added = palloc(sizeof(int64) * nparts);
+	int64 total = 1;
+
+	for (int i = 0; i < nparts; i++)
+		added[i] = -parts[i]->saved_bytes;
+	checkpoint_append_all(store->view_id, partition, parts, nparts);
+	for (int i = 0; i < nparts; i++)
+		total += added[i] += parts[i]->saved_bytes;
+	for (int i = 0; i < nparts; i++)
+	{
+		if (added[i] == 0)
+			continue;
+		parts[i]->due = Min(parts[i]->due, partition->entry.due);
+		parts[i]->marks |= partition->entry.marks;
+		parts[i]->size +=
+			(int64) ((double) partition->arena.used * (double) added[i] / (double) total);
+	}
+	pfree(added);
+	remove_partition(store, partition);
+}
+
 /* The parts exist only in the checkpoint until they are next needed. */
 static void
 split(Store *store, Partition *partition)
 {
-	int depth = depth_of(partition);
 	int bits = (int) pg_ceil_log2_64(partition->arena.used / partition_limit() + 1);
-	PartitionEntry *parts[1 << MAX_SPLIT_BITS];
-	int64 size = (int64) partition->arena.used;
-	int64 saved_bytes = 1;
-	int nparts;
 
-	bits = Min(Min(bits, MAX_SPLIT_BITS), MAX_DEPTH - depth);
-	nparts = 1 << bits;
+	bits = Min(Min(bits, MAX_SPLIT_BITS), MAX_DEPTH - depth_of(partition));
 	store->last_piece = Max(store->last_piece, partition->entry.end_piece);
-	for (int i = 0; i < nparts; i++)
-		parts[i] = &add_partition(store, partition->entry.id + ((nparts - 1 + i) << depth))->entry;
-	checkpoint_append_all(store->view_id, partition, parts, nparts);
-	for (int i = 0; i < nparts; i++)
-		saved_bytes += parts[i]->saved_bytes;
-	for (int i = 0; i < nparts; i++)
+	distribute(store, partition, add_parts(store, partition->entry.id, bits), 1 << bits);
+	map_hashes(store);
+}
+
+/* Keys that are only numbers have no text to check, and the same hash everywhere. */
+bool
+store_needs_conversion(const Store *store)
+{
+	if (store->saved_basis.hashing == NULL)
+		return store->layout->keys.form == KEY_ENCODED;
+	return has_other_encoding(store) ||
+		   strcmp(store->saved_basis.hashing, store->basis.hashing) != 0;
+}
+
+/*
+ * Rewrites the checkpoint in this database's encoding, with each key in the partition of its
+ * present hash. Call it before anything is loaded. It uses no shared memory.
+ */
+void
+store_convert(Store *store)
+{
+	List *partitions = list_copy(store->partitions);
+	int bits = Min((int) pg_ceil_log2_32(list_length(partitions)), MAX_SPLIT_BITS);
+	PartitionEntry **parts = add_parts(store, 1, bits);
+	ListCell *cell;
+
+	foreach(cell, partitions)
 	{
-		if (parts[i]->nkeys == 0)
-			continue;
-		parts[i]->due = partition->entry.due;
-		parts[i]->marks = partition->entry.marks;
-		parts[i]->size =
-			(int64) ((double) size * (double) parts[i]->saved_bytes / (double) saved_bytes);
+		MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "windowstream convert",
+													  ALLOCSET_DEFAULT_SIZES);
+		MemoryContext previous = MemoryContextSwitchTo(scratch);
+
+		load_partition(store, lfirst(cell), false);
+		distribute(store, lfirst(cell), parts, 1 << bits);
+		MemoryContextSwitchTo(previous);
+		MemoryContextDelete(scratch);
 	}
-	remove_partition(store, partition);
+	for (int i = 0; i < 1 << bits; i++)
+		store->last_piece = Max(store->last_piece, parts[i]->end_piece);
+	store->saved_basis = store->basis;
 	map_hashes(store);
 }
 
@@ -324,7 +404,8 @@ merge_if_small(Store *store)
 	{
 		Partition *part = lfirst(cell);
 
-		checkpoint_load(store->view_id, &part->entry, SnapshotSelf, whole);
+		checkpoint_load(store->view_id, &part->entry, SnapshotSelf, store->saved_basis.encoding,
+						whole);
 		remove_partition(store, part);
 	}
 	refresh(store, whole);
@@ -385,14 +466,12 @@ store_rebalance(Store *store)
 Datum
 store_save(Store *store)
 {
-	uint32 length = strlen(store->signature);
 	StringInfoData directory;
 	ListCell *cell;
 
 	initStringInfo(&directory);
 	sealed_begin(&directory);
-	write_field(&directory, length);
-	write_bytes(&directory, store->signature, length);
+	basis_write(&store->basis, &directory);
 	foreach(cell, store->partitions)
 	{
 		Partition *partition = lfirst(cell);
@@ -406,5 +485,5 @@ store_save(Store *store)
 		write_field(&directory, partition->entry);
 	}
 	set_holding(store, store_totals(store).reserved_bytes > 0);
-	return sealed_finish(&directory);
+	return sealed_close(&directory, FORMAT_DIRECTORY);
 }

@@ -6,13 +6,14 @@
 #define WINDOWSTREAM_STORE_H
 
 #include "shmem/registry.h"
+#include "state/basis.h"
 #include "state/checkpoint.h"
 
 typedef struct Store
 {
 	int32 view_id;
 	StateLayout *layout;
-	char *signature;   /* of the layout */
+	StateBasis basis;  /* of the state that is made now */
 	Snapshot snapshot; /* a reader's; NULL in the worker */
 	MemoryContext context;
 
@@ -20,6 +21,7 @@ typedef struct Store
 	KeyVisitor refresh;
 	void *refresh_arg;
 
+	StateBasis saved_basis; /* of the checkpoint */
 	List *partitions;
 	uint16 *by_hash; /* positions in the list */
 	uint32 hash_mask;
@@ -43,6 +45,8 @@ typedef struct StoreTotals
 } StoreTotals;
 
 extern void store_init(Store *store, Datum directory);
+extern bool store_needs_conversion(const Store *store);
+extern void store_convert(Store *store);
 extern void store_close(Store *store);
 extern void store_load(Store *store, Partition *partition);
 extern bool store_keeps(const Store *store, const Partition *partition);

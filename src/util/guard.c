@@ -116,11 +116,11 @@ error_blames_data(int sqlerrcode)
 }
 
 /*
- * Runs the action in a subtransaction. Returns NULL, or the message of an error that its data
- * caused. Other errors go on to the caller.
+ * Runs the action in a subtransaction. Returns NULL, or the message of an error that "catches"
+ * accepts. Other errors go on to the caller.
  */
 char *
-run_guarded(void (*action)(void *arg), void *arg)
+run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorData *error))
 {
 	MemoryContext context = CurrentMemoryContext;
 	ResourceOwner owner = CurrentResourceOwner;
@@ -147,7 +147,7 @@ run_guarded(void (*action)(void *arg), void *arg)
 		RollbackAndReleaseCurrentSubTransaction();
 		MemoryContextSwitchTo(context);
 		CurrentResourceOwner = owner;
-		if (!error_blames_values(error))
+		if (!catches(error))
 			ReThrowError(error);
 		message = pstrdup(error->message);
 		FreeErrorData(error);
@@ -156,4 +156,11 @@ run_guarded(void (*action)(void *arg), void *arg)
 	MemoryContextSwitchTo(context);
 	CurrentResourceOwner = owner;
 	return message;
+}
+
+/* Catches the errors that the action's values caused. */
+char *
+run_guarded(void (*action)(void *arg), void *arg)
+{
+	return run_catching(action, arg, error_blames_values);
 }

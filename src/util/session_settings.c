@@ -157,7 +157,7 @@ drop_own_settings(void)
 	List *own = worker_has_none ? NIL : own_settings();
 	ListCell *cell;
 
-	worker_has_none = IsBackgroundWorker && own == NIL;
+	worker_has_none = MyBackendType == B_BG_WORKER && own == NIL;
 	foreach(cell, own)
 		set_local_option(((struct config_generic *) lfirst(cell))->name,
 						 neutral_value(lfirst(cell)));

@@ -1,6 +1,6 @@
 /*
- * types.c
- *		Which types a view keeps values of.
+ * held.c
+ *		Which types and aggregates a view keeps values or states of.
  */
 #include "postgres.h"
 
@@ -12,7 +12,7 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
-#include "catalog/types.h"
+#include "catalog/held.h"
 #include "query/definition.h"
 
 static bool
@@ -48,6 +48,19 @@ state_type(Oid aggregate)
 	return GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtranstype, ObjectIdGetDatum(aggregate));
 }
 
+static bool
+fields_hold_type(const RowExpr *row, Oid type)
+{
+	ListCell *cell;
+
+	foreach(cell, row->args)
+	{
+		if (type_contains(exprType(lfirst(cell)), type))
+			return true;
+	}
+	return false;
+}
+
 /* Keys and the arguments of aggregates are target entries. */
 static bool
 node_holds_type(Node *node, Oid *type)
@@ -57,7 +70,9 @@ node_holds_type(Node *node, Oid *type)
 	if ((IsA(node, Var) && type_contains(exprType(node), *type)) ||
 		(IsA(node, TargetEntry) &&
 		 type_contains(exprType((Node *) ((TargetEntry *) node)->expr), *type)) ||
-		(IsA(node, Aggref) && type_contains(state_type(((Aggref *) node)->aggfnoid), *type)))
+		(IsA(node, Aggref) && type_contains(state_type(((Aggref *) node)->aggfnoid), *type)) ||
+		(IsA(node, RowExpr) && exprType(node) == RECORDOID &&
+		 fields_hold_type((RowExpr *) node, *type)))
 		return true;
 	return expression_tree_walker(node, node_holds_type, type);
 }
@@ -81,5 +96,21 @@ view_holds_type(const View *view, Oid type)
 	}
 	return column_holds_type(view, view->options.watermark_by, type) ||
 		   query_tree_walker(definition_fetch(view->definition), node_holds_type, &type,
+							 QTW_IGNORE_JOINALIASES);
+}
+
+static bool
+node_calls_aggregate(Node *node, Oid *aggregate)
+{
+	if (node == NULL)
+		return false;
+	return (IsA(node, Aggref) && ((Aggref *) node)->aggfnoid == *aggregate) ||
+		   expression_tree_walker(node, node_calls_aggregate, aggregate);
+}
+
+bool
+view_uses_aggregate(const View *view, Oid aggregate)
+{
+	return query_tree_walker(definition_fetch(view->definition), node_calls_aggregate, &aggregate,
 							 QTW_IGNORE_JOINALIASES);
 }
