@@ -13,33 +13,35 @@ use Releases qw(releases release_files start_release upgrade_library update_exte
 my $views = slurp_file("$FindBin::RealBin/../lib/every_kind.sql");
 
 # With --binary-upgrade, pg_dump writes out an extension's members, and what belongs to which.
-# This returns its entries, less OIDs, transaction IDs and the random parts of names.
+# This returns the lines of each entry, less OIDs, transaction IDs and the random parts of names.
 sub objects
 {
 	my ($node, $database, @options) = @_;
 	my ($dump, $errors) =
 	  run_command([ 'pg_dump', '--schema-only', @options, $node->connstr($database) ]);
+	my %entries;
 
 	die $errors if $errors;
 	$dump =~ s/^(\\(un)?restrict |SELECT .*binary_upgrade_set_next|SET relfrozen|WHERE oid = '\d).*\n?//gm;
 	$dump =~ s/^(SELECT .*binary_upgrade_create_empty_extension.*?)'\{[\d,]*\}'/$1/m;
 	$dump =~ s/(windowstream_capture_|capture_trigger\('|capture\(new.tableoid, )\d+/$1/g;
 	$dump =~ s/(windowstream_)[[:xdigit:]]{12}/$1/g;
-	return map { $_ => 1 } split /^--\n(?=-- Name: )/m, $dump;
+	for my $entry (split /^--\n(?=-- Name: )/m, $dump)
+	{
+		my ($name, @lines) = split /\n+/, $entry;
+		push @{ $entries{$name} }, @lines;
+	}
+	return \%entries;
 }
 
 sub same_objects
 {
 	my ($node, $title, @options) = @_;
-	my %upgraded = objects($node, 'postgres', @options);
-	my %new = objects($node, 'new', @options);
-	my @differences = (
-		(map { "only after the upgrade:\n$_" } grep { !$new{$_} } sort keys %upgraded),
-		(map { "only in a new database:\n$_" } grep { !$upgraded{$_} } sort keys %new));
+	my ($upgraded, $new) = map { objects($node, $_, @options) } qw(postgres new);
 
 	local $Test::Builder::Level = $Test::Builder::Level + 1;
-	ok(keys %new > 200 && !@differences, $title) or diag substr join('', @differences), 0, 8000;
-	return;
+	die 'the dump was not taken apart' if keys %$new < 200;
+	return is_deeply($upgraded, $new, $title);
 }
 
 release_files($_) for releases();
