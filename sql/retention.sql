@@ -1,5 +1,7 @@
--- retention removes the rows of closed windows that lie far behind the watermark.
+-- retention removes the rows of closed windows that lie far behind the watermark, and quarantine
+-- entries that were made long ago.
 CALL test.enter('retention');
+SELECT windowstream.set_clock(t(1000)) \gset
 
 CREATE TABLE events (ts timestamptz, k text);
 SELECT windowstream.create_view('v', $$
@@ -11,13 +13,24 @@ SELECT (SELECT array_agg(s(window_end) ORDER BY window_end) FROM v) AS window_en
        (SELECT array_agg(concat_ws(' ', reason, s(event_time)) ORDER BY quarantine_id)
         FROM v_quarantine) AS quarantined;
 
--- It cuts at the windows' own ends. A row with no usable time goes by the watermark that it met.
+-- It cuts at the windows' own ends. The watermark removes no quarantine entry.
 INSERT INTO events VALUES (t(3)), (t(13)), (t(23)), (t(33));
 INSERT INTO events VALUES (t(12.5)), (t(13)), (NULL), ('2999-01-01');
 SELECT windowstream.advance_watermark('v', t(42)) \gset
 TABLE progress;
 SELECT windowstream.advance_watermark('v', t(43)) \gset
 TABLE progress;
+
+-- An entry stays for that long by the clock, whatever its reason. It goes with no row or request.
+SELECT windowstream.set_clock(t(1030)) \gset
+INSERT INTO events VALUES (NULL);
+SELECT windowstream.sync() \gset
+TABLE progress;
+SELECT windowstream.set_clock(t(1060)) \gset
+CALL wait_for('(SELECT count(*) = 1 FROM v_quarantine)');
+TABLE progress;
+SELECT windowstream.set_clock(t(1070)) \gset
+CALL wait_for('NOT EXISTS (TABLE v_quarantine)');
 
 -- What a child has yet to read stays.
 SELECT windowstream.create_view('child', $$
@@ -59,4 +72,15 @@ INSERT INTO events VALUES (t(45), 'b');
 SELECT windowstream.sync() \gset
 TABLE numbers;
 
+-- The rows of a backfill meet no watermark. Many windows go in several portions.
+CREATE TABLE old AS SELECT t(-i) AS ts FROM generate_series(1, 3000) i;
+INSERT INTO old VALUES (NULL), ('2999-01-01');
+SELECT windowstream.create_view('backfilled', $$
+    SELECT count(*) FROM old GROUP BY windowstream.tumble(ts, '1 s') $$,
+    watermark_delay => '0', allowed_lateness => '0', retention => '10 s') \gset
+SELECT windowstream.sync() \gset
+SELECT (SELECT count(*) FROM backfilled) AS windows,
+       (SELECT array_agg(reason ORDER BY reason) FROM backfilled_quarantine) AS quarantined;
+
+SELECT windowstream.set_clock(NULL) \gset
 CALL test.leave();

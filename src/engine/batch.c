@@ -285,25 +285,40 @@ consumed_by_children(const View *parent)
 
 /* Rows that a cascaded view has yet to read stay. */
 static void
-apply_retention(Engine *engine, const BatchOrder *order)
+remove_old_windows(Engine *engine, EventTime until)
 {
-	ProgressCounters *counters = engine->counters;
-	EventTime until = counters->watermark == TIME_MAX ? counters->newest_time : counters->watermark;
-	EventTime consumed;
+	EventTime consumed = consumed_by_children(engine->view);
 
-	until = time_add(until, -engine->view->options.retention);
-	until = Min(until, counters->closed_until);
-	engine->retention_waits = until > counters->removed_until;
-	if (!engine->retention_waits || (order->now < engine->next_retention && !order->awaited))
-		return;
-	engine->next_retention = time_add(order->now, RETENTION_INTERVAL);
-	consumed = consumed_by_children(engine->view);
 	engine->retention_waits = consumed < until;
 	until = Min(until, consumed);
-	if (until <= counters->removed_until)
+	if (until <= engine->counters->removed_until)
 		return;
-	retention_remove(engine->view, engine->query, until);
-	counters->removed_until = until;
+	retention_remove_windows(engine->view, engine->query, until);
+	engine->counters->removed_until = until;
+}
+
+static void
+apply_retention(Engine *engine, const BatchOrder *order)
+{
+	const ProgressCounters *counters = engine->counters;
+	int64 retention = engine->view->options.retention;
+	EventTime until = counters->watermark == TIME_MAX ? counters->newest_time : counters->watermark;
+	bool entries_expired;
+
+	if (engine->quarantine != NULL)
+		engine->quarantine_expires_at =
+			Min(engine->quarantine_expires_at, time_add(order->now, retention));
+	entries_expired = order->now >= engine->quarantine_expires_at;
+	until = Min(time_add(until, -retention), counters->closed_until);
+	engine->retention_waits = until > counters->removed_until;
+	if ((!engine->retention_waits && !entries_expired) ||
+		(order->now < engine->next_retention && !order->awaited))
+		return;
+	engine->next_retention = time_add(order->now, RETENTION_INTERVAL);
+	if (engine->retention_waits)
+		remove_old_windows(engine, until);
+	if (entries_expired)
+		engine->quarantine_expires_at = retention_remove_quarantined(engine->view, order->now);
 }
 
 /* Returns whether the value differs. */
@@ -322,6 +337,20 @@ replace_part(Engine *engine, Datum *part, Datum value)
 	return true;
 }
 
+/* Returns whether it has changed, which it does with nothing but idle time. */
+static bool
+save_timeline(Engine *engine)
+{
+	Progress *progress = engine->progress;
+	Datum saved = progress->timeline;
+	Datum current;
+
+	timeline_save(&engine->timeline, progress);
+	current = progress->timeline;
+	progress->timeline = saved;
+	return replace_part(engine, &progress->timeline, current);
+}
+
 /* A batch that changed nothing writes nothing. */
 static void
 save(Engine *engine, const ProgressCounters *before)
@@ -338,7 +367,8 @@ save(Engine *engine, const ProgressCounters *before)
 	engine->checkpoint_micros = GetCurrentTimestamp() - began;
 	sealed_begin(position);
 	source->methods->end(source, position);
-	changed |= replace_part(engine, &engine->progress->position, sealed_finish(position));
+	changed |=
+		replace_part(engine, &engine->progress->position, sealed_close(position, FORMAT_POSITION));
 
 	totals = store_totals(&engine->store);
 	counters->next_due = totals.due;
@@ -348,7 +378,7 @@ save(Engine *engine, const ProgressCounters *before)
 	counters->deletes += source->deletes;
 	counters->truncates += source->truncates;
 	source->updates = source->deletes = source->truncates = 0;
-	timeline_save(&engine->timeline, engine->progress);
+	changed |= save_timeline(engine);
 	if (changed || memcmp(counters, before, sizeof(ProgressCounters)) != 0)
 	{
 		progress_write(engine->progress);
@@ -415,5 +445,7 @@ engine_wake_at(Engine *engine)
 			wake_at, time_add(engine->timeline.now, Max(idle_timeout / IDLE_STEPS, USECS_PER_SEC)));
 	if (engine->retention_waits)
 		wake_at = Min(wake_at, engine->next_retention);
+	if (engine->view->options.retention != OPTION_OFF)
+		wake_at = Min(wake_at, Max(engine->quarantine_expires_at, engine->next_retention));
 	return wake_at;
 }
