@@ -11,16 +11,17 @@
 #include "access/xact.h"
 #include "storage/lmgr.h"
 #include "utils/guc.h"
+#include "utils/memutils.h"
 
 #include "worker/attempt.h"
 #include "worker/locks.h"
 #include "worker/worker.h"
 
-#define QUEUE_AFTER USECS_PER_SEC
+#define QUEUE_AFTER (USECS_PER_SEC / 2)
 #define QUEUE_TIMEOUT "200ms"
 
-/* Between two waits of one worker, however many of its views are locked. */
-#define QUEUE_INTERVAL (USECS_PER_SEC / 2)
+/* A worker waits for at most one part in so many of its time, however many views are locked. */
+#define QUEUE_SHARE 4
 
 /* Until the transaction ends. NULL stands for the worker's own. */
 static void
@@ -33,13 +34,18 @@ set_lock_timeout(const char *value)
 static bool
 try_lock(Runner *runner, Oid relation, LOCKMODE mode)
 {
+	Obstacle *obstacle = &runner->obstacle;
+	TimestampTz now;
+
 	if (ConditionalLockRelationOid(relation, mode))
 		return true;
-	if (!OidIsValid(runner->obstacle.relation))
-		runner->obstacle.since = GetCurrentTimestamp();
-	runner->obstacle.relation = relation;
-	runner->obstacle.mode = mode;
-	runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
+	now = GetCurrentTimestamp();
+	*obstacle = (Obstacle){
+		.relation = relation,
+		.mode = mode,
+		.since = now - obstacle->met_at > QUEUE_SHARE * QUEUE_AFTER ? now : obstacle->since,
+		.met_at = now};
+	runner->not_before = now + LOCK_RETRY;
 	return false;
 }
 
@@ -72,32 +78,47 @@ begin_in_queue(void *arg)
 	set_lock_timeout(NULL);
 }
 
+/* Returns whether a transaction has begun, and holds the lock. */
+static bool
+wait_in_queue(Obstacle *obstacle)
+{
+	static TimestampTz not_before;
+	TimestampTz began = GetCurrentTimestamp();
+	bool granted;
+
+	if (began < Max(obstacle->since + QUEUE_AFTER, not_before))
+		return false;
+	granted = attempt(begin_in_queue, obstacle) == NULL;
+	not_before = began + QUEUE_SHARE * (GetCurrentTimestamp() - began);
+	if (granted)
+		MemoryContextSwitchTo(CurTransactionContext);
+	else
+		obstacle->since = not_before; /* the next wait is for another view, if one is locked */
+	return granted;
+}
+
+static bool
+take_or_abort(Runner *runner)
+{
+	if (locks_take(runner))
+		return true;
+	AbortCurrentTransaction();
+	return false;
+}
+
 bool
 locks_begin_transaction(Runner *runner)
 {
-	static TimestampTz next_wait;
-	Obstacle *obstacle = &runner->obstacle;
+	MemoryContext context = CurrentMemoryContext;
 
 	SetCurrentStatementStartTimestamp();
-	if (OidIsValid(obstacle->relation) &&
-		GetCurrentTimestamp() >= Max(obstacle->since + QUEUE_AFTER, next_wait))
+	StartTransactionCommand();
+	if (!take_or_abort(runner))
 	{
-		bool granted = attempt(begin_in_queue, obstacle) == NULL;
-
-		next_wait = GetCurrentTimestamp() + QUEUE_INTERVAL;
-		if (!granted)
-		{
-			obstacle->since = GetCurrentTimestamp(); /* other locked views get to wait too */
-			runner->not_before = obstacle->since + LOCK_RETRY;
+		MemoryContextSwitchTo(context);
+		if (!wait_in_queue(&runner->obstacle) || !take_or_abort(runner))
 			return false;
-		}
-	}
-	else
-		StartTransactionCommand();
-	if (!locks_take(runner))
-	{
-		AbortCurrentTransaction();
-		return false;
+		runner->not_before = TIME_MIN;
 	}
 
 	/* Where no other view waits, a lock is worth waiting for. The watch forestalls deadlocks. */

@@ -269,6 +269,7 @@ run_batch(Runner *runner, bool serves)
 						.flush = serves && runner->goal.flush,
 						.advance_to = serves ? runner->goal.advance_to : TIME_MIN,
 						.rows_so_far = &runner->slot->status.rows_so_far};
+	MemoryContext context = CurrentMemoryContext;
 	SavedIdentity saved;
 	int64 check_time = 0;
 	bool current;
@@ -276,7 +277,6 @@ run_batch(Runner *runner, bool serves)
 	order.reads = !order.flush && order.advance_to == TIME_MIN;
 	if (!begin_turn(runner))
 		return false;
-	runner->obstacle.relation = InvalidOid;
 	pgstat_report_activity(STATE_RUNNING, engine->view->name);
 	saved = view_become_owner(engine->view);
 	current = engine_is_current(runner, &check_time);
@@ -293,6 +293,7 @@ run_batch(Runner *runner, bool serves)
 	}
 	restore_identity(saved);
 	commit_turn();
+	MemoryContextSwitchTo(context);
 	if (current)
 		after_commit(runner, &before, check_time);
 	else
@@ -321,6 +322,7 @@ answer(Runner *runner, uint64 ticket, bool served)
 static void
 work(void *arg)
 {
+	MemoryContext context = CurrentMemoryContext;
 	Runner *runner = arg;
 	const ViewRequests *requests = &runner->requests;
 	Source *source;
@@ -329,6 +331,7 @@ work(void *arg)
 
 	if (runner->engine == NULL && !open_engine(runner))
 		return;
+	MemoryContextSwitchTo(context);
 	source = runner->engine->source;
 	if (runner->goal.ticket == 0 && requests->ticket != 0)
 	{

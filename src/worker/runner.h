@@ -8,12 +8,13 @@
 #include "engine/engine.h"
 #include "worker/watch.h"
 
-/* The lock that has kept a view from its turn. */
+/* The lock that last kept a view from its turn. */
 typedef struct Obstacle
 {
-	Oid relation; /* invalid if none */
+	Oid relation;
 	LOCKMODE mode;
-	TimestampTz since;
+	TimestampTz since; /* the view has met locks again and again from then on */
+	TimestampTz met_at;
 } Obstacle;
 
 typedef struct Runner

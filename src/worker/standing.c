@@ -259,7 +259,7 @@ standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
 
 	if (turn.verdict != VERDICT_NONE)
 		return follow_verdict(runner, error, turn);
-	if (runner->in_batch && !runner->engine->careful && error_blames_data(error->sqlerrcode))
+	if (runner->in_batch && !runner->engine->careful && error_blames_values(error))
 	{
 		standing->careful_until = TIME_MAX; /* its time runs from the next commit */
 		standing->careful_until_row = runner->engine->counters->rows_read;

@@ -22,6 +22,7 @@
 #include "compat.h"
 #include "settings.h"
 #include "shmem/area.h"
+#include "source/trim.h"
 #include "worker/attempt.h"
 #include "worker/changes.h"
 #include "worker/standing.h"
@@ -298,20 +299,26 @@ refresh_runners(void)
 		   (error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE ? LOCK_RETRY : ERROR_RETRY);
 }
 
+/* Each worker trims, so that one in a long turn stops no trimming. The first also drops slots. */
 static void
 maintain_once(void *next)
 {
-	*(TimestampTz *) next = sources_maintain();
+	*(TimestampTz *) next = my_seat->number == 0 ? sources_maintain() : trim_queues();
 }
 
-/* It gets as much time as the views took, so that it keeps up however busy they are. */
+/*
+ * Returns when there is more to do unprompted. It may take as long as the views have, so that it
+ * keeps up however busy they are. A failure here must not stop the views.
+ */
 static TimestampTz
 maintain_sources(int64 allowance)
 {
-	TimestampTz until = GetCurrentTimestamp() + Min(allowance, GRACE);
-	TimestampTz now;
-	TimestampTz next;
+	TimestampTz now = GetCurrentTimestamp();
+	TimestampTz until = now + Min(allowance, GRACE);
+	TimestampTz next = TIME_MAX;
 
+	if (my_seat->kind == SEAT_LOGICAL)
+		return TIME_MAX;
 	do
 	{
 		ErrorData *error = attempt(maintain_once, &next);
@@ -324,18 +331,6 @@ maintain_sources(int64 allowance)
 		}
 	} while (next <= now && now < until);
 	return next;
-}
-
-/* Only the database's first worker trims the queues. */
-static void
-wake_first_worker(void)
-{
-	Seat *first;
-
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	if ((first = seat_find(MyDatabaseId, 0, false)) != NULL)
-		seat_wake(first);
-	LWLockRelease(registry->lock);
 }
 
 /* Only a new process takes up the settings of ALTER DATABASE. */
@@ -353,11 +348,11 @@ restart_if_settings_changed(void)
 static TimestampTz
 run_round(bool is_first)
 {
-	TimestampTz began = GetCurrentTimestamp();
 	TimestampTz next = TIME_MAX;
+	TimestampTz began = GetCurrentTimestamp();
+	TimestampTz maintain_at;
 	int64 max_stall = SUSPICIOUS_STALL;
 	List *round = list_copy(runners);
-	bool committed = false;
 	ListCell *cell;
 
 	foreach(cell, round)
@@ -378,21 +373,13 @@ run_round(bool is_first)
 		stepping = NULL;
 
 		next = Min(next, time);
-		committed |= runner->committed;
 		if (runner->overran)
 			max_stall = Max(max_stall / 2, MIN_STALL);
 		if (runner->belongs_in != my_seat->kind)
 			release_runner(runner);
 	}
-	if (my_seat->number == 0)
-	{
-		TimestampTz time = maintain_sources(GetCurrentTimestamp() - began);
-
-		next = Min(next, time);
-	}
-	else if (committed)
-		wake_first_worker();
-	return next;
+	maintain_at = maintain_sources(GetCurrentTimestamp() - began);
+	return Min(next, maintain_at);
 }
 
 /* Temporary seats take turns among themselves without troubling the shared ones. */
