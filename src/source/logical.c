@@ -20,7 +20,7 @@
 #include "shmem/registry.h"
 #include "source/logical_catalog.h"
 
-#define CONFIRM_INTERVAL (200 * MILLISECOND)
+#define CONFIRM_INTERVAL (200 * USECS_PER_MSEC)
 
 /*
  * While its tables are quiet, a shard's position follows other WAL. Saving it writes WAL too, so
@@ -166,11 +166,10 @@ replace_shards(LogicalSource *source)
 	LogicalSettings *settings;
 	List *shards;
 
-	logical_settings_lock(source->view->id);
 	source->plan_context =
 		AllocSetContextCreate(source->context, "windowstream shards", ALLOCSET_DEFAULT_SIZES);
 	MemoryContextSwitchTo(source->plan_context);
-	settings = logical_settings_read(source->view->id);
+	settings = logical_settings_require(source->view->id);
 	plan_is_stale = false;
 	shards = plan_shards(source->view, source->query, settings);
 	adopt_shards(source, settings, shards);
@@ -209,6 +208,9 @@ plan_has_changed(LogicalSource *source)
 static bool
 has_unsaved_progress(const Shard *shard)
 {
+	for (int i = 0; i < shard->ntables; i++)
+		if (shard->tables[i].has_unsaved_evidence)
+			return true;
 	return memcmp(&shard->position, &shard->saved, sizeof(ShardPosition)) != 0;
 }
 
@@ -224,13 +226,14 @@ follow_quiet_wal(Shard *shard, TimestampTz now)
 		return TIME_MAX;
 	if (shard->position.lsn < shard->goal && shard->goal <= received)
 		due = now;
-	else if (large)
+	else if (large || has_ignored_changes(&shard->receiver.ignored))
 		due = shard->moved_at + LARGE_STEP_INTERVAL;
 	else if (shard->small_steps > 0)
 		due = shard->moved_at + SMALL_STEP_INTERVAL;
 	if (due > now)
 		return due;
 	shard->position.lsn = received;
+	move_ignored_changes(&shard->ignored, &shard->receiver.ignored);
 	shard->small_steps = large ? SMALL_STEPS : Max(shard->small_steps - 1, 0);
 	return TIME_MAX;
 }
@@ -309,7 +312,7 @@ await_first_start(LogicalSource *source)
 				return;
 		}
 		update_status(source);
-		pg_usleep(Min(Max(next - GetCurrentTimestamp(), 0), 100 * MILLISECOND));
+		pg_usleep(Min(Max(next - GetCurrentTimestamp(), 0), 100 * USECS_PER_MSEC));
 		CHECK_FOR_INTERRUPTS();
 	}
 }
@@ -369,9 +372,8 @@ read_backfill(LogicalSource *source, Shard *shard, RowBatch *batch)
 
 /* Shards take turns at being first, so that a backlog on one does not starve the others. */
 static bool
-logical_read(Source *base, RowBatch *batch)
+read_shards(LogicalSource *source, RowBatch *batch)
 {
-	LogicalSource *source = (LogicalSource *) base;
 	int nshards = list_length(source->shards);
 	bool has_more = false;
 
@@ -386,11 +388,21 @@ logical_read(Source *base, RowBatch *batch)
 		Shard *shard = list_nth(source->shards, (source->next_shard + i) % nshards);
 
 		if (!shard->backfill_ready)
-			read_changes(shard, batch, base);
+			read_changes(shard, batch);
 		else if (batch_has_room(batch))
 			read_backfill(source, shard, batch);
 		has_more |= shard->backfill_ready || shard->buffer.bytes > 0;
 	}
+	return has_more;
+}
+
+static bool
+logical_read(Source *base, RowBatch *batch)
+{
+	int level = use_published_forms();
+	bool has_more = read_shards((LogicalSource *) base, batch);
+
+	AtEOXact_GUC(false, level);
 	return has_more;
 }
 
@@ -407,6 +419,11 @@ logical_end(Source *base, StringInfo position)
 
 		(void) follow_quiet_wal(shard, now);
 		source->positions[shard->number] = shard->position;
+		base->updates += shard->ignored.updates;
+		base->deletes += shard->ignored.deletes;
+		base->truncates += shard->ignored.truncates;
+		shard->ignored = (IgnoredChanges){0};
+		record_evidence(shard);
 	}
 	write_bytes(position, source->positions, sizeof(ShardPosition) * source->npositions);
 }

@@ -12,13 +12,14 @@
 #include "executor/spi.h"
 #include "funcapi.h"
 #include "miscadmin.h"
+#include "tcop/utility.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "catalog/release.h"
 #include "compat.h"
-#include "shmem/registry.h"
 #include "source/logical_catalog.h"
 
 PG_FUNCTION_INFO_V1(windowstream_skip_gap);
@@ -83,7 +84,7 @@ check_remote(Shard *shard)
 void
 logical_attach(const View *view, const ViewQuery *query)
 {
-	LogicalSettings *settings = logical_settings_read(view->id);
+	LogicalSettings *settings = logical_settings_lock(view->id);
 	List *shards;
 	ListCell *cell;
 
@@ -109,14 +110,12 @@ logical_attach(const View *view, const ViewQuery *query)
 static void
 detach(const View *view)
 {
-	LogicalSettings *settings = logical_settings_read(view->id);
+	LogicalSettings *settings = logical_settings_lock(view->id);
 	ObjectAddress publication = {.classId = PublicationRelationId};
 
 	if (settings == NULL)
 		return;
-	internal_query("DELETE FROM windowstream.logical_sources WHERE view_id = %d", view->id);
-	internal_query("DELETE FROM windowstream.logical_tables WHERE view_id = %d", view->id);
-	retire_shards(view, settings, NIL);
+	unregister_source(view, settings);
 
 	publication.objectId = get_publication_oid(own_publication_name(settings), true);
 	if (OidIsValid(publication.objectId))
@@ -152,45 +151,49 @@ logical_before_drop_extension(void)
 }
 
 static View *
-require_logical_view(Oid result)
+lock_logical_view(FunctionCallInfo fcinfo)
 {
-	View *view = view_require(result);
+	View *view;
 
-	view_check_owner(view);
+	PreventCommandIfReadOnly(psprintf("%s()", get_func_name(fcinfo->flinfo->fn_oid)));
+	release_require_update();
+	view = view_lock_for_change(PG_GETARG_OID(0));
 	if (view->source != SOURCE_LOGICAL)
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("view \"%s\" does not have a logical source", view->name),
 				errhint("Call windowstream.resume() to retry a view that has failed."));
-	logical_settings_lock(view->id);
 	return view;
 }
 
 /* A new version of the view's catalog row makes its worker open the source again. */
 static void
-change_settings(const View *view, const char *assignments)
+change_settings(const View *view, const LogicalSettings *settings)
 {
-	internal_query("UPDATE windowstream.logical_sources SET %s WHERE view_id = %d", assignments,
-				   view->id);
-	internal_query("UPDATE windowstream.view_catalog SET paused = paused WHERE view_id = %d",
-				   view->id);
-	registry_wake_at_commit();
+	logical_settings_store(view->id, settings);
+	view_update(view);
 }
 
 Datum
 windowstream_skip_gap(PG_FUNCTION_ARGS)
 {
-	View *view = require_logical_view(PG_GETARG_OID(0));
+	View *view = lock_logical_view(fcinfo);
+	LogicalSettings *settings = logical_settings_require(view->id);
 
-	ensure_own_publication(view, logical_settings_read(view->id));
-	change_settings(view, PG_GETARG_BOOL(1) ? "skips = skips + 1, skip_backlog = true"
-											: "skips = skips + 1, skip_backlog = false");
+	ensure_own_publication(view, settings);
+	settings->skips++;
+	settings->skip_backlog = PG_GETARG_BOOL(1);
+	change_settings(view, settings);
 	PG_RETURN_VOID();
 }
 
 Datum
 windowstream_accept_columns(PG_FUNCTION_ARGS)
 {
-	change_settings(require_logical_view(PG_GETARG_OID(0)), "accept_columns = true");
+	View *view = lock_logical_view(fcinfo);
+	LogicalSettings *settings = logical_settings_require(view->id);
+
+	settings->accept_columns = true;
+	change_settings(view, settings);
 	PG_RETURN_VOID();
 }
 
@@ -239,14 +242,14 @@ windowstream_shard_name(PG_FUNCTION_ARGS)
 static const char *
 ask_about_slot(const SlotRecord *record, SlotState *slot)
 {
-	char *statement = slot_statement(record->slot, false);
+	char *statement = slot_statement(record->slot);
 	const char *error = NULL;
 	Publisher *publisher;
 	Link *link;
 
 	if (record->server == NULL)
 	{
-		*slot = slot_state(internal_query("%s", statement));
+		*slot = slot_state(query_catalogs(statement));
 		return NULL;
 	}
 	if ((publisher = slot_publisher(record)) == NULL)

@@ -1,27 +1,26 @@
 /*
  * logical_catalog.c
- *		The tables that say which slots a view has.
+ *		The tables that say which slots a view has, and which tables they carry.
+ *
+ * Whoever changes a view's rows in any of the three tables first locks its row of logical_sources.
+ * The row of a dropped slot belongs to no view, and the slot's own lock guards it.
  */
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "catalog/namespace.h"
-#include "catalog/pg_authid.h"
-#include "commands/extension.h"
 #include "common/hashfn.h"
 #include "common/string.h"
-#include "executor/spi.h"
 #include "miscadmin.h"
-#include "nodes/makefuncs.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/inval.h"
-#include "utils/snapmgr.h"
+#include "utils/pg_lsn.h"
 
-#include "catalog/tables.h"
-#include "settings.h"
+#include "catalog/table_row.h"
 #include "shmem/registry.h"
 #include "source/logical_catalog.h"
+
+#define TOKEN_BYTES 6
 
 MemoryContext
 own_transaction_begin(void)
@@ -40,117 +39,133 @@ own_transaction_commit(MemoryContext context)
 	MemoryContextSwitchTo(context);
 }
 
-static TextRows *
-copy_rows(const SPITupleTable *table)
+static Relation
+open_to_write(const char *name)
 {
-	TextRows *rows = palloc0(sizeof(TextRows));
-
-	if (table == NULL)
-		return rows;
-	rows->nrows = (int) table->numvals;
-	rows->ncolumns = table->tupdesc->natts;
-	rows->values = palloc(sizeof(char *) * rows->nrows * rows->ncolumns);
-	for (int row = 0; row < rows->nrows; row++)
-		for (int column = 0; column < rows->ncolumns; column++)
-			rows->values[row * rows->ncolumns + column] =
-				SPI_getvalue(table->vals[row], table->tupdesc, column + 1);
-	return rows;
+	return extension_table_open(name, RowExclusiveLock);
 }
 
-/* Like a change to PostgreSQL's own catalogs, it sees what has committed at any isolation level. */
-static TextRows *
-run_statement(const char *statement)
+static void
+finish_writing(Relation table)
 {
-	MemoryContext context = CurrentMemoryContext;
-	SavedIdentity identity = become_role(BOOTSTRAP_SUPERUSERID);
-	TextRows *rows;
-	int status;
-
-	set_local_option("jit", "off");
-	PushActiveSnapshot(GetTransactionSnapshot());
-	SPI_connect();
-	status = SPI_execute_snapshot(SPI_prepare(statement, 0, NULL), NULL, NULL, GetLatestSnapshot(),
-								  InvalidSnapshot, false, true, 0);
-	if (status < 0)
-		elog(ERROR, "could not run \"%s\": %s", statement, SPI_result_code_string(status));
-	MemoryContextSwitchTo(context);
-	rows = copy_rows(SPI_tuptable);
-	SPI_finish();
-	PopActiveSnapshot();
-	restore_identity(identity);
-	return rows;
+	table_close(table, NoLock);
+	CommandCounterIncrement();
 }
 
-TextRows *
-internal_query(const char *format, ...)
+/* Of logical_sources or logical_tables. */
+static List *
+rows_of_view(Relation table, int32 view_id)
 {
-	StringInfoData statement;
-	int needed = 0;
+	int64 key = view_id;
 
-	initStringInfo(&statement);
-	do
-	{
-		va_list arguments;
-
-		enlargeStringInfo(&statement, needed);
-		va_start(arguments, format);
-		needed = appendStringInfoVA(&statement, format, arguments);
-		va_end(arguments);
-	} while (needed > 0);
-	return run_statement(statement.data);
+	return table_rows(table, NULL, 1, &key);
 }
 
-static const char *
-quote_nullable_cstr(const char *value)
+static int32
+get_integer(TableRow *row, const char *column)
 {
-	return value == NULL ? "NULL" : quote_literal_cstr(value);
+	return DatumGetInt32(table_row_get(row, column));
+}
+
+static LogicalSettings *
+settings_of_row(TableRow *row)
+{
+	LogicalSettings *settings = palloc(sizeof(LogicalSettings));
+
+	settings->token = table_row_get_text(row, "token");
+	settings->shards = get_integer(row, "shards");
+	settings->skips = get_integer(row, "skips");
+	settings->skip_backlog = DatumGetBool(table_row_get(row, "skip_backlog"));
+	settings->accept_columns = DatumGetBool(table_row_get(row, "accept_columns"));
+	return settings;
 }
 
 LogicalSettings *
-logical_settings_read(int32 view_id)
+logical_settings_lock(int32 view_id)
 {
-	TextRows *rows = internal_query("SELECT token, shards, skips, skip_backlog, accept_columns "
-									"FROM windowstream.logical_sources WHERE view_id = %d",
-									view_id);
-	LogicalSettings *settings;
+	Relation table = open_to_write("logical_sources");
+	List *rows = rows_of_view(table, view_id);
+	LogicalSettings *settings =
+		rows != NIL && table_row_lock(linitial(rows)) ? settings_of_row(linitial(rows)) : NULL;
 
-	if (rows->nrows == 0)
-		return NULL;
-	settings = palloc(sizeof(LogicalSettings));
-	settings->token = rows->values[0];
-	settings->shards = pg_strtoint32(rows->values[1]);
-	settings->skips = pg_strtoint32(rows->values[2]);
-	settings->skip_backlog = *rows->values[3] == 't';
-	settings->accept_columns = *rows->values[4] == 't';
+	table_close(table, NoLock);
 	return settings;
+}
+
+void
+logical_settings_store(int32 view_id, const LogicalSettings *settings)
+{
+	Relation table = open_to_write("logical_sources");
+	List *rows = rows_of_view(table, view_id);
+	TableRow *row = rows != NIL ? linitial(rows) : table_row_create(table);
+
+	table_row_set(row, "view_id", Int32GetDatum(view_id));
+	table_row_set_text(row, "token", settings->token);
+	table_row_set(row, "shards", Int32GetDatum(settings->shards));
+	table_row_set(row, "skips", Int32GetDatum(settings->skips));
+	table_row_set(row, "skip_backlog", BoolGetDatum(settings->skip_backlog));
+	table_row_set(row, "accept_columns", BoolGetDatum(settings->accept_columns));
+	table_row_store(row);
+	finish_writing(table);
 }
 
 LogicalSettings *
 logical_settings_create(int32 view_id)
 {
-	internal_query("INSERT INTO windowstream.logical_sources (view_id, token) "
-				   "VALUES (%d, right(gen_random_uuid()::text, 12))",
-				   view_id);
-	return logical_settings_read(view_id);
+	LogicalSettings *settings = palloc0(sizeof(LogicalSettings));
+	char random[TOKEN_BYTES];
+
+	if (!pg_strong_random(random, sizeof(random)))
+		ereport(ERROR, errcode(ERRCODE_INTERNAL_ERROR), errmsg("could not generate random values"));
+	settings->token = palloc0(2 * sizeof(random) + 1);
+	(void) hex_encode(random, sizeof(random), settings->token);
+	logical_settings_store(view_id, settings);
+	return settings;
+}
+
+/* The rows of logical_slots that are the view's, and not dropped. */
+static List *
+slots_of_view(Relation table, int32 view_id)
+{
+	List *rows = table_rows(table, NULL, 0, NULL);
+	ListCell *cell;
+
+	foreach(cell, rows)
+		if (get_integer(lfirst(cell), "view_id") != view_id ||
+			!table_row_is_null(lfirst(cell), "dropped_at"))
+			rows = foreach_delete_current(rows, cell);
+	return rows;
 }
 
 /*
- * Keeps a drop of the view out until the transaction ends. A parallel restore loads the three
- * tables in any order, and shards that are not yet there must not pass for new ones.
+ * A parallel restore loads the three tables in any order, and shards that are not yet there must
+ * not pass for new ones.
  */
-void
-logical_settings_lock(int32 view_id)
+LogicalSettings *
+logical_settings_require(int32 view_id)
 {
-	if (internal_query("SELECT FROM windowstream.logical_sources s WHERE view_id = %d "
-					   "AND view_id IN (SELECT view_id FROM windowstream.logical_slots "
-					   "                WHERE dropped_at IS NULL) "
-					   "AND view_id IN (SELECT view_id FROM windowstream.logical_tables) "
-					   "FOR UPDATE",
-					   view_id)
-			->nrows == 0)
+	LogicalSettings *settings = logical_settings_lock(view_id);
+	Relation slots = extension_table_open("logical_slots", AccessShareLock);
+	Relation tables = extension_table_open("logical_tables", AccessShareLock);
+
+	if (settings == NULL || slots_of_view(slots, view_id) == NIL ||
+		rows_of_view(tables, view_id) == NIL)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("the view has no record of its replication slots"),
 				errhint("If a restore is under way, the view starts when it has finished."));
+	table_close(tables, AccessShareLock);
+	table_close(slots, AccessShareLock);
+	return settings;
+}
+
+static void
+delete_rows_of_view(const char *name, int32 view_id)
+{
+	Relation table = open_to_write(name);
+	int64 key = view_id;
+
+	(void) extension_table_delete(table, 1, &key);
+	finish_writing(table);
 }
 
 /*
@@ -164,83 +179,141 @@ slot_prefix(const View *view, const LogicalSettings *settings)
 					hash_combine(murmurhash32(MyDatabaseId), murmurhash32(view->result)));
 }
 
-/* A shard is known by its tables, as servers can be renamed. */
-static void
-number_shard(Shard *shard, const TextRows *known, Bitmapset **taken, LogicalSettings *settings)
+/* The first row in which the column, an integer or an OID, has this value; or NULL. */
+static TableRow *
+row_with(List *rows, const char *column, uint32 value)
 {
-	shard->number = -1;
-	for (int row = 0; row < known->nrows; row++)
-	{
-		int number = pg_strtoint32(text_rows_value(known, row, 1));
+	ListCell *cell;
 
-		for (int i = 0; i < shard->ntables; i++)
-		{
-			if (shard->tables[i].relation != atooid(text_rows_value(known, row, 0)))
-				continue;
-			if (shard->number < 0 && !bms_is_member(number, *taken))
-				shard->number = number;
-			if (shard->number == number)
-				shard->tables[i].membership = text_rows_value(known, row, 2);
-		}
+	foreach(cell, rows)
+		if (DatumGetUInt32(table_row_get(lfirst(cell), column)) == value)
+			return lfirst(cell);
+	return NULL;
+}
+
+static TableRow *
+find_slot_row(Relation table, const char *slot)
+{
+	ListCell *cell;
+
+	foreach(cell, table_rows(table, NULL, 0, NULL))
+		if (strcmp(table_row_get_text(lfirst(cell), "slot_name"), slot) == 0)
+			return lfirst(cell);
+	return NULL;
+}
+
+/* A shard is known by its tables, as servers can be renamed. */
+static int
+shard_number(const Shard *shard, List *known, const Bitmapset *taken, LogicalSettings *settings)
+{
+	for (int i = 0; i < shard->ntables; i++)
+	{
+		TableRow *row = row_with(known, "relation", shard->tables[i].relation);
+
+		if (row != NULL && !bms_is_member(get_integer(row, "shard"), taken))
+			return get_integer(row, "shard");
 	}
-	if (shard->number < 0)
-		shard->number = settings->shards++;
-	*taken = bms_add_member(*taken, shard->number);
+	return settings->shards++;
 }
 
 static void
 register_slot(Shard *shard)
 {
-	const char *slot = quote_literal_cstr(shard->slot);
-	const char *server = quote_nullable_cstr(shard->publisher ? shard->publisher->server : NULL);
-	const char *owner = quote_literal_cstr(GetUserNameFromId(shard->view->owner, false));
-	TextRows *updated = internal_query(
-		"UPDATE windowstream.logical_slots SET slot_name = %s, server = %s, owner = %s, "
-		"copy_of = CASE slot_name WHEN %s THEN copy_of ELSE slot_name END "
-		"WHERE view_id = %d AND shard = %d AND dropped_at IS NULL RETURNING copy_of",
-		slot, server, owner, slot, shard->view->id, shard->number);
+	Relation table = open_to_write("logical_slots");
+	TableRow *row = row_with(slots_of_view(table, shard->view->id), "shard", shard->number);
 
-	if (updated->nrows > 0)
-		shard->copy_of = updated->values[0];
-	else
-		internal_query("INSERT INTO windowstream.logical_slots VALUES (%s, %d, %d, %s, %s)", slot,
-					   shard->view->id, shard->number, server, owner);
+	if (row == NULL)
+		row = table_row_create(table);
+	else if (strcmp(table_row_get_text(row, "slot_name"), shard->slot) != 0)
+		table_row_set(row, "copy_of", table_row_get(row, "slot_name"));
+	shard->copy_of = table_row_get_text(row, "copy_of");
+	table_row_set_text(row, "slot_name", shard->slot);
+	table_row_set(row, "view_id", Int32GetDatum(shard->view->id));
+	table_row_set(row, "shard", Int32GetDatum(shard->number));
+	table_row_set_text(row, "server", shard->publisher ? shard->publisher->server : NULL);
+	table_row_set_text(row, "owner", GetUserNameFromId(shard->view->owner, false));
+	table_row_store(row);
+	finish_writing(table);
 }
 
-static bool
-is_known(const TextRows *known, Oid relation, int shard)
-{
-	for (int row = 0; row < known->nrows; row++)
-		if (atooid(text_rows_value(known, row, 0)) == relation)
-			return pg_strtoint32(text_rows_value(known, row, 1)) == shard;
-	return false;
-}
-
-/* Any INSERT has the workers look at their views again, and so cuts a back-off short. */
 static void
-register_tables(const Shard *shard, const TextRows *known, StringInfo relations)
+store_table(TableRow *row, const Shard *shard, PublishedTable *table)
+{
+	table_row_set(row, "view_id", Int32GetDatum(shard->view->id));
+	table_row_set(row, "relation", ObjectIdGetDatum(table->relation));
+	table_row_set(row, "shard", Int32GetDatum(shard->number));
+	table_row_set_text(row, "membership", table->membership);
+	table_row_set_text(row, "evidence", table->evidence ? evidence_to_text(table->evidence) : NULL);
+	table_row_set(row, "skipped_until", LSNGetDatum(table->skipped_until));
+	table_row_store(row);
+	table->has_unsaved_evidence = false;
+}
+
+static void
+load_table(TableRow *row, PublishedTable *table)
+{
+	const char *evidence = table_row_get_text(row, "evidence");
+
+	table->membership = table_row_get_text(row, "membership");
+	table->evidence = evidence ? evidence_from_text(evidence) : NULL;
+	table->skipped_until = DatumGetLSN(table_row_get(row, "skipped_until"));
+}
+
+/* Returns those of the known rows that are not this shard's. */
+static List *
+register_tables(Relation tables, List *known, Shard *shard)
 {
 	for (int i = 0; i < shard->ntables; i++)
 	{
-		Oid relation = shard->tables[i].relation;
+		PublishedTable *table = &shard->tables[i];
+		TableRow *row = row_with(known, "relation", table->relation);
 
-		appendStringInfo(relations, ",%u", relation);
-		if (!is_known(known, relation, shard->number))
-			internal_query("INSERT INTO windowstream.logical_tables VALUES (%d, %u, %d) "
-						   "ON CONFLICT (view_id, relation) "
-						   "DO UPDATE SET shard = excluded.shard, membership = NULL",
-						   shard->view->id, relation, shard->number);
+		if (row != NULL && get_integer(row, "shard") == shard->number)
+			load_table(row, table);
+		else
+			store_table(row ? row : table_row_create(tables), shard, table);
+		known = list_delete_ptr(known, row);
 	}
+	return known;
+}
+
+/* Marks slots for logical_maintain() to drop, and forgets those of a dump's original. */
+static void
+retire_shards(const View *view, const LogicalSettings *settings, const Bitmapset *kept)
+{
+	char *owner = OidIsValid(view->owner) ? GetUserNameFromId(view->owner, true) : NULL;
+	char *prefix = slot_prefix(view, settings);
+	Relation table = open_to_write("logical_slots");
+	ListCell *cell;
+
+	foreach(cell, slots_of_view(table, view->id))
+	{
+		TableRow *row = lfirst(cell);
+
+		if (bms_is_member(get_integer(row, "shard"), kept))
+			continue;
+		if (strncmp(table_row_get_text(row, "slot_name"), prefix, strlen(prefix)) != 0)
+		{
+			table_row_delete(row);
+			continue;
+		}
+		table_row_set(row, "dropped_at",
+					  TimestampTzGetDatum(GetCurrentTransactionStartTimestamp()));
+		if (owner != NULL)
+			table_row_set_text(row, "owner", owner);
+		table_row_store(row);
+		CacheInvalidateRelcache(table);
+		registry_wake_at_commit();
+	}
+	finish_writing(table);
 }
 
 /* Gives the planned shards their numbers and slot names, and retires all others. */
 void
 register_shards(const View *view, LogicalSettings *settings, List *shards)
 {
-	TextRows *known = internal_query("SELECT relation::oid, shard, membership "
-									 "FROM windowstream.logical_tables WHERE view_id = %d",
-									 view->id);
-	StringInfo relations = makeStringInfo();
+	Relation tables = open_to_write("logical_tables");
+	List *known = rows_of_view(tables, view->id);
 	Bitmapset *taken = NULL;
 	ListCell *cell;
 
@@ -248,73 +321,104 @@ register_shards(const View *view, LogicalSettings *settings, List *shards)
 	{
 		Shard *shard = lfirst(cell);
 
-		number_shard(shard, known, &taken, settings);
+		shard->number = shard_number(shard, known, taken, settings);
 		shard->slot = psprintf("%s%d", slot_prefix(view, settings), shard->number);
+		taken = bms_add_member(taken, shard->number);
 		register_slot(shard);
-		register_tables(shard, known, relations);
+		known = register_tables(tables, known, shard);
 	}
-	internal_query("DELETE FROM windowstream.logical_tables "
-				   "WHERE view_id = %d AND relation::oid <> ALL ('{0%s}')",
-				   view->id, relations->data);
-	internal_query("UPDATE windowstream.logical_sources SET shards = %d WHERE view_id = %d",
-				   settings->shards, view->id);
-	retire_shards(view, settings, shards);
+	foreach(cell, known)
+		table_row_delete(lfirst(cell));
+	finish_writing(tables);
+	logical_settings_store(view->id, settings);
+	retire_shards(view, settings, taken);
 }
 
-/* Marks slots for logical_maintain() to drop, and forgets those of a dump's original. */
 void
-retire_shards(const View *view, const LogicalSettings *settings, List *kept)
+unregister_source(const View *view, const LogicalSettings *settings)
 {
-	char *owner = OidIsValid(view->owner) ? GetUserNameFromId(view->owner, true) : NULL;
-	StringInfoData condition;
-	ListCell *cell;
-
-	initStringInfo(&condition);
-	appendStringInfo(&condition, "view_id = %d AND dropped_at IS NULL", view->id);
-	foreach(cell, kept)
-		appendStringInfo(&condition, " AND shard <> %d", ((Shard *) lfirst(cell))->number);
-
-	internal_query("DELETE FROM windowstream.logical_slots WHERE %s AND NOT slot_name ^@ %s",
-				   condition.data, quote_literal_cstr(slot_prefix(view, settings)));
-	if (internal_query("UPDATE windowstream.logical_slots SET dropped_at = now(), "
-					   "owner = coalesce(%s, owner) WHERE %s RETURNING shard",
-					   quote_nullable_cstr(owner), condition.data)
-			->nrows == 0)
-		return;
-	CacheInvalidateRelcacheByRelid(extension_relation("logical_slots"));
-	registry_wake_at_commit();
+	delete_rows_of_view("logical_sources", view->id);
+	delete_rows_of_view("logical_tables", view->id);
+	retire_shards(view, settings, NULL);
 }
 
-/* NIL where the extension is not installed. */
+static SlotRecord *
+slot_record_of_row(TableRow *row)
+{
+	SlotRecord *record = palloc(sizeof(SlotRecord));
+
+	record->slot = table_row_get_text(row, "slot_name");
+	record->view_id = get_integer(row, "view_id");
+	record->shard = get_integer(row, "shard");
+	record->server = table_row_get_text(row, "server");
+	record->owner = table_row_get_text(row, "owner");
+	record->dropped = !table_row_is_null(row, "dropped_at");
+	record->dropped_at = DatumGetTimestampTz(table_row_get(row, "dropped_at"));
+	record->retry_at = DatumGetTimestampTz(table_row_get(row, "retry_at"));
+	return record;
+}
+
+static int
+compare_slot_records(const ListCell *a, const ListCell *b)
+{
+	const SlotRecord *first = lfirst(a);
+	const SlotRecord *second = lfirst(b);
+
+	if (first->view_id != second->view_id)
+		return first->view_id < second->view_id ? -1 : 1;
+	return first->shard - second->shard;
+}
+
 List *
 slot_records(void)
 {
-	RangeVar *table = makeRangeVar(EXTENSION_NAME, "logical_slots", -1);
+	Relation table = try_table_open(extension_relation("logical_slots"), AccessShareLock);
 	List *records = NIL;
-	TextRows *rows;
+	ListCell *cell;
 
-	/* Without the extension, a table of this name could be anybody's. */
-	if (!OidIsValid(RangeVarGetRelid(table, AccessShareLock, true)) ||
-		!OidIsValid(get_extension_oid(EXTENSION_NAME, true)))
+	if (table == NULL)
 		return NIL;
-	rows = internal_query("SELECT slot_name, view_id, shard, server, owner, dropped_at, "
-						  "(extract(epoch FROM retry_at - '2000-01-01 +00') * 1e6)::bigint "
-						  "FROM windowstream.logical_slots ORDER BY view_id, shard");
-	for (int row = 0; row < rows->nrows; row++)
-	{
-		SlotRecord *record = palloc(sizeof(SlotRecord));
-		const char *retry_at = text_rows_value(rows, row, 6);
-
-		record->slot = text_rows_value(rows, row, 0);
-		record->view_id = pg_strtoint32(text_rows_value(rows, row, 1));
-		record->shard = pg_strtoint32(text_rows_value(rows, row, 2));
-		record->server = text_rows_value(rows, row, 3);
-		record->owner = text_rows_value(rows, row, 4);
-		record->dropped = text_rows_value(rows, row, 5) != NULL;
-		record->retry_at = retry_at ? pg_strtoint64(retry_at) : TIME_MIN;
-		records = lappend(records, record);
-	}
+	foreach(cell, table_rows(table, NULL, 0, NULL))
+		records = lappend(records, slot_record_of_row(lfirst(cell)));
+	table_close(table, AccessShareLock);
+	list_sort(records, compare_slot_records);
 	return records;
+}
+
+SlotRecord *
+slot_record_find(const char *slot)
+{
+	ListCell *cell;
+
+	foreach(cell, slot_records())
+		if (strcmp(((SlotRecord *) lfirst(cell))->slot, slot) == 0)
+			return lfirst(cell);
+	return NULL;
+}
+
+void
+slot_record_postpone(const char *slot, TimestampTz retry_at)
+{
+	Relation table = open_to_write("logical_slots");
+	TableRow *row = find_slot_row(table, slot);
+
+	if (row != NULL)
+	{
+		table_row_set(row, "retry_at", TimestampTzGetDatum(retry_at));
+		table_row_store(row);
+	}
+	finish_writing(table);
+}
+
+void
+slot_record_delete(const char *slot)
+{
+	Relation table = open_to_write("logical_slots");
+	TableRow *row = find_slot_row(table, slot);
+
+	if (row != NULL)
+		table_row_delete(row);
+	finish_writing(table);
 }
 
 /* NULL if the server, the role or its user mapping is gone. */
@@ -339,45 +443,83 @@ await_extension_drop(void)
 	own_transaction_commit(context);
 }
 
+/* The rows are gone if the view has been dropped meanwhile. */
 static void
-record_membership(const Shard *shard, const PublishedTable *table, const char *membership)
+record_table(const Shard *shard, PublishedTable *table)
 {
-	MemoryContext context = own_transaction_begin();
+	Relation tables;
+	TableRow *row;
 
-	internal_query("UPDATE windowstream.logical_tables SET membership = %s "
-				   "WHERE view_id = %d AND relation::oid = %u",
-				   quote_literal_cstr(membership), shard->view->id, table->relation);
-	own_transaction_commit(context);
+	(void) logical_settings_lock(shard->view->id);
+	tables = open_to_write("logical_tables");
+	row = row_with(rows_of_view(tables, shard->view->id), "relation", table->relation);
+	if (row != NULL)
+		store_table(row, shard, table);
+	finish_writing(tables);
+}
+
+void
+record_evidence(Shard *shard)
+{
+	for (int i = 0; i < shard->ntables; i++)
+		if (shard->tables[i].has_unsaved_evidence)
+			record_table(shard, &shard->tables[i]);
+}
+
+static void
+forget_original_slot(Shard *shard)
+{
+	Relation table;
+	TableRow *row;
+
+	(void) logical_settings_lock(shard->view->id);
+	table = open_to_write("logical_slots");
+	if ((row = find_slot_row(table, shard->slot)) != NULL)
+	{
+		table_row_set_null(row, "copy_of");
+		table_row_store(row);
+	}
+	finish_writing(table);
+	shard->copy_of = NULL;
 }
 
 /* Notes what the shard's slot starts from, so that a later difference shows as a gap. */
 void
 record_start(Shard *shard)
 {
-	MemoryContext context;
+	MemoryContext context = own_transaction_begin();
+	bool is_first = XLogRecPtrIsInvalid(shard->position.lsn);
 
 	for (int i = 0; i < shard->ntables; i++)
 	{
 		PublishedTable *table = &shard->tables[i];
 
-		if (table->membership != NULL && strcmp(table->membership, table->found_membership) == 0)
+		if (!is_first && !may_skip_gap(shard) && table->membership != NULL)
 			continue;
-		record_membership(shard, table, table->found_membership);
+		accept_evidence(shard, table);
 		table->membership = MemoryContextStrdup(shard->context, table->found_membership);
+		if (may_skip_gap(shard))
+			table->skipped_until = shard->inspected_lsn;
+		record_table(shard, table);
 	}
-	if (shard->copy_of == NULL)
-		return;
-	context = own_transaction_begin();
-	internal_query("UPDATE windowstream.logical_slots SET copy_of = NULL WHERE slot_name = %s",
-				   quote_literal_cstr(shard->slot));
+	if (is_first)
+		shard->ignored = (IgnoredChanges){0};
+	if (shard->copy_of != NULL)
+		forget_original_slot(shard);
 	own_transaction_commit(context);
-	shard->copy_of = NULL;
 }
 
 /* Makes sure of a gap being reported even if the publication is put back exactly as it was. */
 void
 record_interruption(const Shard *shard, const PublishedTable *table)
 {
-	if (table->membership != NULL && !pg_str_endswith(table->membership, "!"))
-		record_membership(shard, table, psprintf("%s!", table->membership));
+	PublishedTable interrupted = *table;
+	MemoryContext context;
+
+	if (table->membership == NULL || pg_str_endswith(table->membership, "!"))
+		return;
+	interrupted.membership = psprintf("%s!", table->membership);
+	context = own_transaction_begin();
+	record_table(shard, &interrupted);
+	own_transaction_commit(context);
 }

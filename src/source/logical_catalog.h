@@ -17,23 +17,30 @@ typedef struct SlotRecord
 	char *server; /* NULL for this database */
 	char *owner;
 	bool dropped;
-	TimestampTz retry_at;
+	TimestampTz dropped_at;
+	TimestampTz retry_at; /* long past if there has been no attempt */
 } SlotRecord;
 
 /* Outside a transaction. Between the two, memory comes from the context that was current. */
 extern MemoryContext own_transaction_begin(void);
 extern void own_transaction_commit(MemoryContext context);
 
-/* Runs with the extension's rights. Values must be quoted; text_rows_value() reads the result. */
-extern TextRows *internal_query(const char *format, ...) pg_attribute_printf(1, 2);
-
-/* All of these need a transaction. The first gives NULL if the view has no row. */
-extern LogicalSettings *logical_settings_read(int32 view_id);
+/* These need a transaction, and lock the view's row. The first gives NULL if there is none. */
+extern LogicalSettings *logical_settings_lock(int32 view_id);
+extern LogicalSettings *logical_settings_require(int32 view_id);
 extern LogicalSettings *logical_settings_create(int32 view_id);
-extern void logical_settings_lock(int32 view_id);
+extern void record_evidence(Shard *shard);
+
+/* With that row locked. */
+extern void logical_settings_store(int32 view_id, const LogicalSettings *settings);
 extern void register_shards(const View *view, LogicalSettings *settings, List *shards);
-extern void retire_shards(const View *view, const LogicalSettings *settings, List *kept);
+extern void unregister_source(const View *view, const LogicalSettings *settings);
+
+/* In a transaction. There are none where the extension is not installed. */
 extern List *slot_records(void);
+extern SlotRecord *slot_record_find(const char *slot);
+extern void slot_record_postpone(const char *slot, TimestampTz retry_at);
+extern void slot_record_delete(const char *slot);
 extern Publisher *slot_publisher(const SlotRecord *record);
 
 /* These run a transaction of their own. */

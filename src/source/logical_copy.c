@@ -49,7 +49,7 @@ copy_rows(Shard *shard, Link *link, CopyProgress *progress, RowBatch *batch)
 	ByteReader row;
 
 	if (!progress->in_table)
-		(void) link_run(link, copy_statement(shard, table), wal_receiver_timeout * MILLISECOND);
+		(void) link_run(link, copy_statement(shard, table), wal_receiver_timeout * USECS_PER_MSEC);
 	while (batch_has_room(batch) && link_receive(link, &row, true))
 	{
 		if (!progress->in_table)

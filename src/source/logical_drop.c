@@ -26,7 +26,8 @@
 #include "source/logical_catalog.h"
 
 #define SLOT_LOCK_CLASS 0x5753 /* SQL's advisory locks use 1 and 2 */
-#define BUSY_RETRY (250 * MILLISECOND)
+#define BUSY_RETRY (250 * USECS_PER_MSEC)
+#define LONGEST_RETRY (5 * USECS_PER_MINUTE)
 
 typedef struct DoomedSlot
 {
@@ -82,7 +83,7 @@ drop_local_slot(const char *name)
 	while (holder != 0 && (slot = SearchNamedReplicationSlot(name, true)) != NULL &&
 		   slot->active_pid == holder)
 	{
-		pg_usleep(MILLISECOND);
+		pg_usleep(USECS_PER_MSEC);
 		CHECK_FOR_INTERRUPTS();
 	}
 	if (exists && SearchNamedReplicationSlot(name, true) != NULL)
@@ -134,40 +135,30 @@ drop_slot(const char *slot, const Publisher *publisher, bool last_chance)
 	return dropped;
 }
 
-static void
-forget_slot(const char *slot)
-{
-	internal_query("DELETE FROM windowstream.logical_slots WHERE slot_name = %s",
-				   quote_literal_cstr(slot));
-}
-
 /* Waits about as long again as the slot has waited so far. */
 static void
-postpone_slot(const char *slot)
+postpone_slot(const SlotRecord *record)
 {
-	internal_query("UPDATE windowstream.logical_slots SET retry_at = clock_timestamp() + "
-				   "least(greatest(now() - dropped_at, '1 second'), '5 minutes') "
-				   "WHERE slot_name = %s",
-				   quote_literal_cstr(slot));
+	TimestampTz now = GetCurrentTimestamp();
+	int64 delay = Min(Max(now - record->dropped_at, USECS_PER_SEC), LONGEST_RETRY);
+
+	slot_record_postpone(record->slot, now + delay);
 }
 
 static void
 drop_if_unwanted(const char *slot, const Publisher *publisher)
 {
 	Oid table = extension_relation("logical_slots");
-	const SlotRecord *found = NULL;
-	ListCell *cell;
+	const SlotRecord *found;
 
 	/* Most likely a DROP EXTENSION has it, and sees to the slot. */
 	if (OidIsValid(table) && !ConditionalLockRelationOid(table, RowExclusiveLock))
 		return;
-	foreach(cell, slot_records())
-		if (strcmp(((SlotRecord *) lfirst(cell))->slot, slot) == 0)
-			found = lfirst(cell);
+	found = slot_record_find(slot);
 	if (found == NULL)
 		(void) drop_slot(slot, publisher, true);
 	else if (found->dropped && drop_slot(slot, publisher, false))
-		forget_slot(slot);
+		slot_record_delete(slot);
 }
 
 /* Outside a transaction: unlocks the slot, and drops it first if its view or shard is gone. */
@@ -196,9 +187,7 @@ maintain_slot(const SlotRecord *record)
 		return now + BUSY_RETRY;
 
 	/* The worker may have finished the job since the record was read. */
-	if (internal_query("SELECT FROM windowstream.logical_slots WHERE slot_name = %s",
-					   quote_literal_cstr(record->slot))
-			->nrows == 0)
+	if (slot_record_find(record->slot) == NULL)
 		return TIME_MAX;
 
 	publisher = record->server ? slot_publisher(record) : NULL;
@@ -206,10 +195,10 @@ maintain_slot(const SlotRecord *record)
 		report_remaining(record->slot, record->server, NO_MAPPING_CAUSE, true);
 	else if (!drop_slot(record->slot, publisher, false))
 	{
-		postpone_slot(record->slot);
+		postpone_slot(record);
 		return now;
 	}
-	forget_slot(record->slot);
+	slot_record_delete(record->slot);
 	return TIME_MAX;
 }
 

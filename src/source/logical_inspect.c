@@ -2,7 +2,8 @@
  * logical_inspect.c
  *		Asks a publisher about a shard's slot, publication and tables, and judges the answers.
  *
- * The same statements run here and on foreign servers. They read catalogs only, and lock no table.
+ * The same statements run here and on foreign servers. Except for the probe, which only a foreign
+ * server gets, they read catalogs only, and lock no table.
  */
 #include "postgres.h"
 
@@ -11,16 +12,23 @@
 
 #include "source/logical_catalog.h"
 
-#define SKIP_HINT \
-	"Call windowstream.skip_gap() to go on without the rows that are missing, or create the view " \
-	"again to read the whole table."
+/*
+ * Makes the server flush the commits that did not wait for that, as it sends only flushed WAL. A
+ * commit flushes only if its transaction has written WAL. A message is WAL that any role may write,
+ * and once it is rolled back no subscriber sees it.
+ */
+#define FLUSH_COMMAND \
+	"BEGIN; SAVEPOINT flush;" \
+	"SELECT pg_logical_emit_message(true, 'windowstream', '') WHERE CASE WHEN pg_is_in_recovery()" \
+	"  THEN false ELSE pg_current_wal_insert_lsn() > pg_current_wal_flush_lsn() END;" \
+	"ROLLBACK TO flush; COMMIT"
 
-/* An empty transaction makes the server flush the commits that did not wait for that. */
 #define SLOT_STATEMENT \
 	"SELECT current_setting('wal_level') = 'logical', w.flushed, w.inserted, s.active," \
 	"  s.wal_status = 'lost' OR to_jsonb(s) ->> 'conflicting' = 'true'," \
 	"  s.confirmed_flush_lsn, s.restart_lsn," \
-	"  CASE WHEN %s AND w.inserted > w.flushed THEN pg_current_xact_id() END " \
+	"  (SELECT bool_and(has_function_privilege(oid, 'EXECUTE')) FROM pg_proc" \
+	"   WHERE proname = 'pg_logical_emit_message' AND pronamespace = 'pg_catalog'::regnamespace) " \
 	"FROM (SELECT CASE WHEN standby THEN replayed ELSE pg_current_wal_insert_lsn() END," \
 	"             CASE WHEN standby THEN replayed ELSE pg_current_wal_flush_lsn() END" \
 	"      FROM pg_is_in_recovery() standby, pg_last_wal_replay_lsn() replayed" \
@@ -36,15 +44,24 @@ enum
 	SLOT_INVALIDATED,
 	SLOT_CONFIRMED,
 	SLOT_RESTART,
-	SLOT_COLUMNS = SLOT_RESTART + 2
+	SLOT_MAY_FLUSH,
+	SLOT_COLUMNS
 };
 
 /*
  * A row for each column. The first value numbers an entry of publication_faults. A table that
  * leaves a publication and comes back has a new entry in it, and so another membership.
+ * Without an entry of its own it is there by its schema or by a parent, which its route then
+ * covers.
  */
 #define TABLE_STATEMENT \
-	"SELECT f.fault, c.oid, concat_ws(' ', p.oid, c.oid, m.entry), a.attname, t.typname," \
+	"SELECT f.fault, c.oid, concat_ws(' ', p.oid, c.oid, m.entry)," \
+	"  concat_ws(' ', p.xmin, CASE WHEN NOT p.puballtables AND r.oid IS NULL THEN (" \
+	"    SELECT string_agg(concat_ws(' ', d.xmin, i.xmin), ' ' ORDER BY d.objid)" \
+	"    FROM pg_depend d LEFT JOIN pg_inherits i ON i.inhrelid = d.objid" \
+	"    WHERE d.classid = c.tableoid AND d.refclassid = 'pg_namespace'::regclass AND d.objid =" \
+	"      ANY (c.oid || ARRAY(SELECT relid::oid FROM pg_partition_ancestors(c.oid)))) END)," \
+	"  a.attname, t.typname," \
 	"  a.atttypmod," \
 	"  coalesce(a.attnum = ANY (r.prattrs), a.attgenerated = ''" \
 	"           OR a.attgenerated = 's' AND to_jsonb(p) ->> 'pubgencols' = 's')," \
@@ -87,6 +104,7 @@ enum
 	TABLE_FAULT,
 	TABLE_ID,
 	TABLE_MEMBERSHIP,
+	TABLE_ROUTE,
 	COLUMN_NAME,
 	COLUMN_TYPE,
 	COLUMN_TYPMOD,
@@ -115,32 +133,37 @@ static const struct
 };
 
 char *
-slot_statement(const char *slot, bool flush)
+slot_statement(const char *slot)
 {
-	return psprintf(SLOT_STATEMENT, flush ? "true" : "false", quote_literal_cstr(slot));
+	return psprintf(SLOT_STATEMENT, quote_literal_cstr(slot));
 }
 
+/* Finds the table as "c" in pg_class. */
 static char *
-table_statement(const Shard *shard, const PublishedTable *table)
+table_condition(const Shard *shard, const PublishedTable *table)
 {
-	const char *condition =
-		shard->publisher == NULL
-			? psprintf("c.oid = '%u'", table->relation)
-			: psprintf("c.relname = %s AND c.relnamespace = "
-					   "(SELECT oid FROM pg_namespace WHERE nspname = %s)",
-					   quote_literal_cstr(table->name), quote_literal_cstr(table->schema));
-
-	return psprintf(TABLE_STATEMENT, condition, quote_literal_cstr(shard->publication));
+	if (shard->publisher == NULL)
+		return psprintf("c.oid = '%u'", table->relation);
+	return psprintf("c.relname = %s AND c.relnamespace = "
+					"(SELECT oid FROM pg_namespace WHERE nspname = %s)",
+					quote_literal_cstr(table->name), quote_literal_cstr(table->schema));
 }
 
+/* One for the slot, two for each table, and the probe. */
 List *
-inspection_statements(const Shard *shard, bool flush)
+inspection_statements(const Shard *shard)
 {
-	List *statements = list_make1(slot_statement(shard->slot, flush));
+	List *statements = list_make1(slot_statement(shard->slot));
+	char *publication = quote_literal_cstr(shard->publication);
 
 	for (int i = 0; i < shard->ntables; i++)
-		statements = lappend(statements, table_statement(shard, &shard->tables[i]));
-	return statements;
+	{
+		char *condition = table_condition(shard, &shard->tables[i]);
+
+		statements = lappend(statements, psprintf(TABLE_STATEMENT, condition, publication));
+		statements = lappend(statements, parts_statement(shard, &shard->tables[i], condition));
+	}
+	return lappend(statements, probe_statement(shard));
 }
 
 char *
@@ -150,8 +173,10 @@ inspection_command(const Shard *shard, bool flush)
 	ListCell *cell;
 
 	initStringInfo(&command);
-	foreach(cell, inspection_statements(shard, flush))
+	foreach(cell, inspection_statements(shard))
 		appendStringInfo(&command, "%s;", (char *) lfirst(cell));
+	if (flush && shard->may_flush)
+		appendStringInfoString(&command, FLUSH_COMMAND);
 	return command.data;
 }
 
@@ -168,12 +193,6 @@ required_value(const TextRows *rows, int row, int column)
 {
 	check_answer(text_rows_value(rows, row, column) != NULL);
 	return text_rows_value(rows, row, column);
-}
-
-static bool
-is_true(const char *value)
-{
-	return value != NULL && *value == 't';
 }
 
 XLogRecPtr
@@ -196,6 +215,7 @@ slot_state(const TextRows *rows)
 		.invalidated = is_true(rows->values[SLOT_INVALIDATED]),
 		.confirmed = parse_lsn(rows->values[SLOT_CONFIRMED]),
 		.restart = parse_lsn(rows->values[SLOT_RESTART]),
+		.may_flush = is_true(rows->values[SLOT_MAY_FLUSH]),
 	};
 }
 
@@ -300,92 +320,30 @@ report_wal_level(const char *place)
 SlotState
 check_publisher(Shard *shard, List *results)
 {
+	Probe probe = {.tables = shard->probes};
 	SlotState slot;
 	bool binary = !shard->settings->accept_columns;
 
-	check_answer(list_length(results) == shard->ntables + 1);
+	check_answer(list_length(results) >= 2 * shard->ntables + 2);
 	slot = slot_state(linitial(results));
 	if (!slot.logical_wal)
 		report_wal_level(shard->place);
+	probe.rewritten = list_nth(results, 2 * shard->ntables + 1);
+	check_answer(probe.rewritten->ncolumns == 1);
+	shard->probes = NIL;
 	for (int i = 0; i < shard->ntables; i++)
-		binary &= check_table(shard, &shard->tables[i], list_nth(results, i + 1));
-	shard->binary = binary;
-	return slot;
-}
-
-/* The first number of a membership is the publication's. */
-static bool
-has_new_publication(const Shard *shard)
-{
-	for (int i = 0; i < shard->ntables; i++)
-		if (shard->tables[i].membership != NULL &&
-			atooid(shard->tables[i].membership) != atooid(shard->tables[i].found_membership))
-			return true;
-	return false;
-}
-
-/* Why the slot cannot deliver all that follows the position, or NULL if it can. */
-static const char *
-describe_gap(const Shard *shard, const SlotState *slot)
-{
-	if (!slot->exists)
-		return "does not exist";
-	if (slot->invalidated)
-		return "has been invalidated";
-	if (slot->confirmed > shard->position.lsn)
-		return psprintf("is at %X/%X, ahead of the view's position %X/%X",
-						LSN_FORMAT_ARGS(slot->confirmed), LSN_FORMAT_ARGS(shard->position.lsn));
-	for (int i = 0; i < shard->ntables; i++)
-		if (shard->tables[i].membership != NULL &&
-			strcmp(shard->tables[i].membership, shard->tables[i].found_membership) != 0)
-			return psprintf("may lack rows: table \"%s\" has not been in publication \"%s\" all "
-							"the time",
-							shard->tables[i].name, shard->publication);
-	return NULL;
-}
-
-static void
-report_gap(const Shard *shard, const char *gap)
-{
-	if (gap != NULL)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("replication slot \"%s\" %s %s", shard->slot, shard->place, gap),
-				errhint(SKIP_HINT));
-}
-
-void
-check_continuity(Shard *shard, const SlotState *slot)
-{
-	report_gap(shard, describe_gap(shard, slot));
-}
-
-/* Raises if there is a gap that the owner has not agreed to skip. */
-StartAction
-choose_start(Shard *shard, const SlotState *slot)
-{
-	bool may_skip = shard->position.skips < shard->settings->skips;
-	bool rewound = shard->position.lsn > slot->inserted;
-	const char *gap = describe_gap(shard, slot);
-
-	if (XLogRecPtrIsInvalid(shard->position.lsn))
-		return shard->wants_backfill ? START_BACKFILL : START_NEW_SLOT;
-	if (gap == NULL && rewound)
-		gap = "belongs to a server whose WAL ends before the view's position";
-	if (!may_skip)
 	{
-		report_gap(shard, gap);
-		return START_STREAMING;
-	}
-	if (gap != NULL)
-		ereport(LOG, errmsg("view \"%s\" skips a gap: replication slot \"%s\" %s %s",
-							shard->view->name, shard->slot, shard->place, gap));
+		const TextRows *columns = list_nth(results, 2 * i + 1);
 
-	/* Decoding cannot cross a time when the publication did not exist. */
-	if (!slot->exists || slot->invalidated || rewound || has_new_publication(shard) ||
-		shard->settings->skip_backlog)
-		return START_NEW_SLOT;
-	shard->position.lsn = Max(shard->position.lsn, slot->confirmed);
-	return START_STREAMING;
+		binary &= check_table(shard, &shard->tables[i], columns);
+		weigh_evidence(shard, &shard->tables[i], required_value(columns, 0, TABLE_ROUTE),
+					   list_nth(results, 2 * i + 2), &probe);
+	}
+	list_free_deep(probe.tables);
+	shard->binary = binary;
+	shard->may_flush = slot.may_flush;
+	shard->inspected_lsn = slot.inserted;
+	return slot;
 }
 
 void

@@ -20,15 +20,25 @@
 #include "utils/syscache.h"
 #include "utils/wait_event.h"
 
+#include "source/logical_hosts.h"
 #include "source/logical_link.h"
 
 #define OLDEST_PUBLISHER 150000
 
-/* Values must print as we read them, and a backfill must see all the rows that the slot sends. */
+/*
+ * These override the settings of the publisher's server, database and role. Values must print as
+ * we read them, a backfill must see all the rows that the slot sends, and no timeout may end it.
+ * A commit must flush the WAL, but not wait for a standby.
+ */
 #define SESSION_OPTIONS \
-	"-c datestyle=ISO -c intervalstyle=postgres -c extra_float_digits=3 " \
-	"-c search_path=pg_catalog -c row_security=off -c jit=off -c statement_timeout=0 " \
-	"-c lock_timeout=0 -c idle_in_transaction_session_timeout=0 -c idle_session_timeout=0"
+	"-c datestyle=ISO -c intervalstyle=postgres -c extra_float_digits=3 -c timezone=GMT " \
+	"-c lc_monetary=C -c bytea_output=hex -c search_path=pg_catalog -c row_security=off " \
+	"-c default_transaction_isolation=read\\ committed -c synchronous_commit=local -c jit=off " \
+	"-c statement_timeout=0 -c lock_timeout=0 -c idle_in_transaction_session_timeout=0 " \
+	"-c idle_session_timeout=0"
+
+/* An older server would refuse a connection that names this setting. */
+#define TRANSACTION_TIMEOUT_VERSION 170000
 
 #define PASSWORD_HINT \
 	"Put a password in the user mapping and have the server ask for it, or let a superuser set " \
@@ -140,23 +150,42 @@ ignore_notice(void *arg, const char *message)
 {
 }
 
+static List *
+replace_options(List *options, List *replacements)
+{
+	List *result = list_copy(options);
+	ListCell *replacement;
+	ListCell *cell;
+
+	foreach(replacement, replacements)
+	{
+		const char *name = lfirst_node(DefElem, replacement)->defname;
+
+		foreach(cell, result)
+			if (strcmp(lfirst_node(DefElem, cell)->defname, name) == 0)
+				result = foreach_delete_current(result, cell);
+	}
+	return list_concat(result, replacements);
+}
+
 /* Takes those of the options that libpq knows. postgres_fdw has checked who may set which. */
 static PGconn *
-start_connection(const Publisher *publisher, bool replication)
+start_connection(const Publisher *publisher, bool replication, List *hosts)
 {
+	List *options = replace_options(publisher->options, hosts);
 	const char *fixed[][2] = {
 		{"options", psprintf("%s " SESSION_OPTIONS, publisher_option(publisher, "options"))},
 		{"application_name", "windowstream"},
 		{"client_encoding", GetDatabaseEncodingName()},
 		{"replication", replication ? "database" : "false"},
 	};
-	int room = list_length(publisher->options) + (int) lengthof(fixed) + 1;
+	int room = list_length(options) + (int) lengthof(fixed) + 1;
 	const char **names = palloc0(sizeof(char *) * room);
 	const char **values = palloc0(sizeof(char *) * room);
 	int count = 0;
 	ListCell *cell;
 
-	foreach(cell, publisher->options)
+	foreach(cell, options)
 	{
 		DefElem *option = lfirst_node(DefElem, cell);
 		PQconninfoOption *parsed = PQconninfoParse(psprintf("%s=''", option->defname), NULL);
@@ -175,8 +204,23 @@ start_connection(const Publisher *publisher, bool replication)
 	return PQconnectStartParams(names, values, false);
 }
 
+/* Each host has the link's whole patience. */
 static void
-connect_link(Link *link, bool replication)
+note_host(Link *link)
+{
+	char *host = current_host(link->connection);
+
+	if (link->host == NULL || strcmp(link->host, host) != 0)
+	{
+		link->host = MemoryContextStrdup(link->context, host);
+		link->since = GetCurrentTimestamp();
+	}
+	pfree(host);
+}
+
+/* Options in "hosts" replace the foreign server's. */
+static void
+connect_link(Link *link, List *hosts)
 {
 	if (link->publisher->password_required && !*publisher_option(link->publisher, "password"))
 	{
@@ -184,13 +228,26 @@ connect_link(Link *link, bool replication)
 			 "A password is required, as the view's owner is not a superuser.");
 		return;
 	}
-	link->connection = start_connection(link->publisher, replication);
+	link->awaited_event = WL_SOCKET_WRITEABLE;
+	link->host = NULL;
+	link->connection = start_connection(link->publisher, link->replication, hosts);
 	if (link->connection == NULL)
 		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
 	ReserveExternalFD();
 	PQsetNoticeProcessor(link->connection, ignore_notice, NULL);
 	if (PQstatus(link->connection) == CONNECTION_BAD)
 		fail_from_connection(link);
+	else
+		note_host(link);
+}
+
+/* The option connect_timeout can shorten the wait, but others may be waiting behind the caller. */
+static int64
+connection_patience(const Publisher *publisher, int64 longest)
+{
+	int64 seconds = strtoi64(publisher_option(publisher, "connect_timeout"), NULL, 10);
+
+	return seconds > 0 && seconds <= longest / USECS_PER_SEC ? seconds * USECS_PER_SEC : longest;
 }
 
 Link *
@@ -202,16 +259,15 @@ link_open(const Publisher *publisher, bool replication, int64 patience)
 	Link *link = palloc0(sizeof(Link));
 
 	link->state = LINK_CONNECTING;
-	link->since = GetCurrentTimestamp();
-	link->patience = patience;
+	link->patience = connection_patience(publisher, patience);
 	link->context = context;
 	link->results_context =
 		AllocSetContextCreate(context, "windowstream link results", ALLOCSET_SMALL_SIZES);
 	link->publisher = publisher;
-	link->awaited_event = WL_SOCKET_WRITEABLE;
+	link->replication = replication;
 	link->on_reset = (MemoryContextCallback){.func = disconnect, .arg = link};
 	MemoryContextRegisterResetCallback(context, &link->on_reset);
-	connect_link(link, replication);
+	connect_link(link, NIL);
 	MemoryContextSwitchTo(previous);
 	return link;
 }
@@ -241,9 +297,18 @@ wait_for_socket(const Link *link, long milliseconds)
 static void
 check_patience(Link *link)
 {
-	link->timed_out = link->patience > 0 && GetCurrentTimestamp() > link->since + link->patience;
-	if (link->timed_out)
-		fail(link, ERRCODE_CONNECTION_FAILURE, "The server did not answer in time.");
+	List *hosts;
+
+	if (link->patience == 0 || GetCurrentTimestamp() <= link->since + link->patience)
+		return;
+	if (link->state == LINK_CONNECTING && (hosts = remaining_hosts(link->connection)) != NIL)
+	{
+		disconnect(link);
+		connect_link(link, hosts);
+		return;
+	}
+	link->timed_out = true;
+	fail(link, ERRCODE_CONNECTION_FAILURE, "The server did not answer in time.");
 }
 
 static void
@@ -257,6 +322,8 @@ finish_connecting(Link *link)
 			 "did not ask for it.");
 	else if (PQserverVersion(link->connection) < OLDEST_PUBLISHER)
 		fail(link, ERRCODE_FEATURE_NOT_SUPPORTED, "It must run PostgreSQL 15 or later.");
+	else if (PQserverVersion(link->connection) >= TRANSACTION_TIMEOUT_VERSION)
+		link_send(link, "SET transaction_timeout = 0", link->patience);
 }
 
 static void
@@ -271,8 +338,11 @@ continue_connecting(Link *link)
 		else if (status == PGRES_POLLING_FAILED)
 			fail_from_connection(link);
 		else
+		{
 			link->awaited_event =
 				status == PGRES_POLLING_WRITING ? WL_SOCKET_WRITEABLE : WL_SOCKET_READABLE;
+			note_host(link);
+		}
 	}
 }
 
@@ -303,9 +373,9 @@ take_result(Link *link, const PGresult *result)
 		link->state = LINK_READY;
 	else if (status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH)
 		link->state = LINK_COPYING;
-	else if (status == PGRES_TUPLES_OK || status == PGRES_COMMAND_OK)
+	else if (status == PGRES_TUPLES_OK)
 		keep_rows(link, result);
-	else
+	else if (status != PGRES_COMMAND_OK)
 		fail_from_result(link, result);
 }
 

@@ -10,7 +10,7 @@
 #include "util/bytes.h"
 #include "util/times.h"
 
-#define MILLISECOND INT64CONST(1000)
+#define USECS_PER_MSEC INT64CONST(1000)
 
 /* For callers that have others waiting behind them. */
 #define SHORT_PATIENCE (3 * USECS_PER_SEC)
@@ -36,6 +36,12 @@ text_rows_value(const TextRows *rows, int row, int column)
 	return rows->values[row * rows->ncolumns + column];
 }
 
+static inline bool
+is_true(const char *value)
+{
+	return value != NULL && *value == 't';
+}
+
 typedef enum LinkState
 {
 	LINK_CONNECTING,
@@ -51,7 +57,7 @@ typedef struct Link
 	LinkState state;
 	TimestampTz since; /* when the connection attempt or the command began */
 	int64 patience;	   /* how long that may take; zero for ever */
-	List *results;	   /* TextRows, one for each statement of the last command */
+	List *results;	   /* TextRows, one for each query of the last command */
 	char *error;
 	int error_code;
 	bool timed_out;
@@ -60,7 +66,9 @@ typedef struct Link
 	MemoryContext results_context;
 	MemoryContextCallback on_reset;
 	const Publisher *publisher;
+	bool replication;
 	struct pg_conn *connection;
+	char *host; /* that is being tried */
 	int awaited_event;
 	char *message; /* the last one received, which libpq owns */
 } Link;
@@ -69,7 +77,7 @@ typedef struct Link
 extern Publisher *publisher_find(const ForeignServer *server, Oid role, bool missing_ok);
 extern bool server_is_postgres(const ForeignServer *server);
 
-/* The link is closed with the current memory context at the latest. */
+/* Each host gets that long to answer. The link closes with the memory context at the latest. */
 extern Link *link_open(const Publisher *publisher, bool replication, int64 patience);
 extern void link_close(Link *link);
 extern pgsocket link_socket(const Link *link);

@@ -29,10 +29,11 @@
 #include "shmem/registry.h"
 #include "source/logical_catalog.h"
 #include "source/table_scan.h"
+#include "util/text_form.h"
 
-#define DECODING_SLICE (100 * MILLISECOND)
-#define SHORTEST_NAP (5 * MILLISECOND)
-#define LONGEST_NAP (250 * MILLISECOND)
+#define DECODING_SLICE (100 * USECS_PER_MSEC)
+#define SHORTEST_NAP (5 * USECS_PER_MSEC)
+#define LONGEST_NAP (250 * USECS_PER_MSEC)
 
 typedef struct Local
 {
@@ -61,17 +62,6 @@ flush_wal(void)
 		end -= SizeOfXLogShortPHD;
 	XLogFlush(end);
 	return end;
-}
-
-List *
-inspect_here(const Shard *shard)
-{
-	List *results = NIL;
-	ListCell *cell;
-
-	foreach(cell, inspection_statements(shard, false))
-		results = lappend(results, internal_query("%s", (char *) lfirst(cell)));
-	return results;
 }
 
 static SlotState
@@ -260,6 +250,7 @@ open_decoder(Shard *shard)
 											   .segment_close = wal_segment_close),
 									prepare_message, write_message, NULL);
 	decoder->output_writer_private = shard;
+	observe_decoder(decoder);
 	XLogBeginRead(decoder->reader, decoder->slot->data.restart_lsn);
 	MemoryContextSwitchTo(previous);
 	return decoder;
@@ -270,9 +261,10 @@ static bool
 decode_records(Shard *shard, LogicalDecodingContext *decoder, XLogRecPtr end)
 {
 	TimestampTz deadline = GetCurrentTimestamp() + DECODING_SLICE;
+	XLogRecPtr stop = Min(end, end_of_skip(shard, decoder->reader->EndRecPtr));
 	bool historic = false;
 
-	for (uint32 count = 1; decoder->reader->EndRecPtr < end; count++)
+	for (uint32 count = 1; decoder->reader->EndRecPtr < stop; count++)
 	{
 		char *error = NULL;
 		XLogRecord *record = XLogReadRecord(decoder->reader, &error);
@@ -305,9 +297,7 @@ decode(Shard *shard, XLogRecPtr end)
 	SavedIdentity identity = view_become_owner(shard->view);
 	volatile bool historic = true;
 
-	set_local_option("DateStyle", "ISO");
-	set_local_option("IntervalStyle", "postgres");
-	set_local_option("extra_float_digits", "3");
+	(void) use_portable_settings(); /* until restore_identity() */
 	if (local->decoder == NULL)
 	{
 		SlotState slot = {.exists = true};
@@ -315,7 +305,7 @@ decode(Shard *shard, XLogRecPtr end)
 		/* The slot could still be moved after it was inspected. */
 		local->decoder = open_decoder(shard);
 		slot.confirmed = local->decoder->slot->data.confirmed_flush;
-		check_continuity(shard, &slot);
+		check_slot(shard, &slot);
 	}
 	InvalidateCatalogSnapshot();
 	PG_TRY();
@@ -350,7 +340,8 @@ local_poll(Shard *shard)
 		SlotState slot = inspect(shard);
 
 		if (!shard->backfill_ready)
-			check_continuity(shard, &slot);
+			check_slot(shard, &slot);
+		check_tables(shard);
 	}
 	shard->goal = goal;
 	shard->goal_wanted = false;

@@ -9,10 +9,13 @@
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "replication/logicalproto.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "source/logical_shard.h"
+#include "util/heartbeat.h"
+#include "util/text_form.h"
 
 typedef struct Field
 {
@@ -57,6 +60,8 @@ input_reader_init(InputReader *reader, const InputColumn *input)
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for type %u", type);
 	form = (Form_pg_type) GETSTRUCT(tuple);
+	reader->type = type;
+	reader->holds_domain = type_holds_domain(type, reader->typmod);
 	reader->type_name = pstrdup(NameStr(form->typname));
 	reader->swapped_size = reader->typmod == input->typmod ? swapped_size(type) : 0;
 	reader->io_param = getTypeIOParam(tuple);
@@ -74,6 +79,18 @@ input_readers(const ViewQuery *query)
 	for (int i = 0; i < query->nstream_inputs; i++)
 		input_reader_init(&readers[i], &query->inputs[i]);
 	return readers;
+}
+
+/* Lets values be read as a publisher prints them for us. Returns the GUC level to end. */
+int
+use_published_forms(void)
+{
+	int level = NewGUCNestLevel();
+
+	set_local_option("array_nulls", "on");
+	set_local_option("lc_monetary", "C");
+	set_local_option("xmloption", "content");
+	return level;
 }
 
 static inline Datum
@@ -99,6 +116,8 @@ convert_value(Shard *shard, InputReader *reader, const Field *field)
 	if (!field->binary)
 	{
 		pg_verifymbstr(bytes->data, bytes->len, false);
+		if (reader->holds_domain && !shard->settings->accept_columns)
+			return text_form_read(bytes->data, reader->type, reader->typmod);
 		return InputFunctionCall(&reader->from_text, bytes->data, reader->io_param, reader->typmod);
 	}
 	if (OidIsValid(reader->from_binary.fn_oid))
@@ -135,6 +154,7 @@ add_value(Shard *shard, int input, const Field *field, RowBatch *batch)
 	{
 		ErrorContextCallback callback = {error_context_stack, explain_conversion, reader};
 
+		heartbeat();
 		error_context_stack = &callback;
 		column_set(column, batch->nrows, convert_value(shard, reader, field), false);
 		error_context_stack = callback.previous;
@@ -259,11 +279,12 @@ read_commit(Shard *shard, ByteReader body)
 	read_field(&body, record);
 	shard->position = (ShardPosition){.lsn = record.lsn, .skips = shard->position.skips};
 	shard->small_steps = SMALL_STEPS;
+	move_ignored_changes(&shard->ignored, &record.ignored);
 }
 
 /* Reads while the batch has room. A transaction's rows may go on in a later call. */
 void
-read_changes(Shard *shard, RowBatch *batch, Source *source)
+read_changes(Shard *shard, RowBatch *batch)
 {
 	int first_row = batch->nrows;
 	RecordHeader header;
@@ -287,9 +308,9 @@ read_changes(Shard *shard, RowBatch *batch, Source *source)
 			read_layout(shard, &shard->tables[header.table], body);
 		else
 		{
-			source->updates += header.kind == LOGICAL_REP_MSG_UPDATE;
-			source->deletes += header.kind == LOGICAL_REP_MSG_DELETE;
-			source->truncates += header.kind == LOGICAL_REP_MSG_TRUNCATE;
+			shard->ignored.updates += header.kind == LOGICAL_REP_MSG_UPDATE;
+			shard->ignored.deletes += header.kind == LOGICAL_REP_MSG_DELETE;
+			shard->ignored.truncates += header.kind == LOGICAL_REP_MSG_TRUNCATE;
 		}
 		CHECK_FOR_INTERRUPTS();
 	}

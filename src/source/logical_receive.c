@@ -25,7 +25,7 @@ void
 receiver_start(Shard *shard, XLogRecPtr lsn)
 {
 	list_free_deep(shard->receiver.types);
-	shard->receiver = (Receiver){.lsn = lsn};
+	shard->receiver = (Receiver){.lsn = lsn, .end = PG_UINT64_MAX};
 	record_buffer_reset(&shard->buffer);
 	if (shard->position.lsn != lsn)
 		shard->position = (ShardPosition){.lsn = lsn};
@@ -36,7 +36,7 @@ void
 receive_progress(Shard *shard, XLogRecPtr lsn)
 {
 	if (!shard->receiver.in_transaction)
-		shard->receiver.lsn = Max(shard->receiver.lsn, lsn);
+		shard->receiver.lsn = Min(Max(shard->receiver.lsn, lsn), shard->receiver.end);
 }
 
 static const char *
@@ -57,8 +57,10 @@ find_table(const Shard *shard, Oid published_id)
 static void
 add_commit_record(Shard *shard, char kind, XLogRecPtr lsn)
 {
-	CommitRecord record = {lsn, shard->receiver.committed_at};
+	CommitRecord record = {.lsn = lsn, .time = shard->receiver.committed_at};
 
+	if (kind == LOGICAL_REP_MSG_COMMIT)
+		move_ignored_changes(&record.ignored, &shard->receiver.ignored);
 	record_buffer_add(&shard->buffer, (RecordHeader){.kind = kind, .size = sizeof(record)},
 					  &record);
 }
@@ -75,9 +77,14 @@ receive_begin(Shard *shard, ByteReader *message)
 {
 	Receiver *receiver = &shard->receiver;
 
+	receiver->commit_lsn = read_uint64(message);
+	if (receiver->commit_lsn >= receiver->end)
+	{
+		receive_progress(shard, receiver->end);
+		return;
+	}
 	receiver->in_transaction = true;
 	receiver->forwarded = false;
-	receiver->commit_lsn = read_uint64(message);
 	receiver->committed_at = (TimestampTz) read_uint64(message);
 	receiver->changes = 0;
 	receiver->consumed_changes = 0;
@@ -108,6 +115,8 @@ receive_change(Shard *shard, char kind, int table, const ByteReader *body)
 	Receiver *receiver = &shard->receiver;
 	RecordHeader header = {.number = ++receiver->changes, .table = (int16) table, .kind = kind};
 
+	receiver->described = InvalidOid;
+	receiver->own_changes += table >= 0;
 	if (table < 0 || header.number <= receiver->consumed_changes)
 		return;
 	if (!receiver->forwarded)
@@ -115,6 +124,33 @@ receive_change(Shard *shard, char kind, int table, const ByteReader *body)
 	if (kind == LOGICAL_REP_MSG_INSERT)
 		header.size = (int32) (body->end - body->next);
 	record_buffer_add(&shard->buffer, header, body->next);
+}
+
+/*
+ * A publication that includes a parent of one of our tables sends the rows under that parent's
+ * name. The first such change follows a description of the table that really holds the row.
+ */
+static void
+check_attribution(const Shard *shard, Oid changed)
+{
+	Oid holder = shard->receiver.described;
+
+	if (!OidIsValid(holder) || holder == changed || shard->publisher == NULL)
+		return;
+	for (const PublishedTable *table = shard->tables; table < shard->tables + shard->ntables;
+		 table++)
+		if (changed != table->published_id && evidence_has_part(table, holder))
+			report_missed_rows(shard, table, shard->receiver.commit_lsn,
+							   "was published under the name of a parent", table->name);
+}
+
+static void
+receive_row(Shard *shard, char kind, ByteReader *message)
+{
+	Oid changed = read_uint32(message);
+
+	check_attribution(shard, changed);
+	receive_change(shard, kind, find_table(shard, changed), message);
 }
 
 static int
@@ -189,13 +225,15 @@ place_field(const Shard *shard, int table, int field, ByteReader *message, Field
 static void
 receive_relation(Shard *shard, ByteReader *message)
 {
-	int table = find_table(shard, read_uint32(message));
+	Oid id = read_uint32(message);
+	int table = find_table(shard, id);
 	RecordHeader header = {.size = (int32) sizeof(FieldLayout) * shard->ninputs,
 						   .table = (int16) table,
 						   .kind = LOGICAL_REP_MSG_RELATION};
 	FieldLayout *layouts;
 	int nfields;
 
+	shard->receiver.described = id;
 	if (table < 0)
 		return;
 	layouts = palloc0(header.size);
@@ -223,7 +261,7 @@ receive_message(Shard *shard, ByteReader message)
 		case LOGICAL_REP_MSG_INSERT:
 		case LOGICAL_REP_MSG_UPDATE:
 		case LOGICAL_REP_MSG_DELETE:
-			receive_change(shard, kind, find_table(shard, read_uint32(&message)), &message);
+			receive_row(shard, kind, &message);
 			break;
 		case LOGICAL_REP_MSG_TRUNCATE:
 			receive_change(shard, kind, truncated_table(shard, &message), &message);

@@ -16,11 +16,11 @@
 #include "source/logical_catalog.h"
 
 #define CONNECTION_PATIENCE (10 * USECS_PER_SEC)
-#define FIRST_RETRY (100 * MILLISECOND)
+#define FIRST_RETRY (100 * USECS_PER_MSEC)
 #define LONGEST_RETRY (10 * USECS_PER_SEC)
 #define FAILURES_TO_REPORT 4
-#define GATHERING_TIME (20 * MILLISECOND)
-#define CATCH_UP_TIME (500 * MILLISECOND)
+#define GATHERING_TIME (20 * USECS_PER_MSEC)
+#define CATCH_UP_TIME (500 * USECS_PER_MSEC)
 
 typedef enum Phase
 {
@@ -54,6 +54,7 @@ typedef struct Remote
 	bool has_more;
 	bool inspecting;
 	bool inspecting_for_goal;
+	bool probing;  /* this inspection repeats the last, with a probe */
 	bool verified; /* inspected since the slot was ours, so it cannot have moved unseen */
 	TimestampTz inspect_at;
 	XLogRecPtr expected_lsn; /* the shard is behind if this has not come by then */
@@ -63,7 +64,7 @@ typedef struct Remote
 static int64
 patience(void)
 {
-	return wal_receiver_timeout * MILLISECOND;
+	return wal_receiver_timeout * USECS_PER_MSEC;
 }
 
 static void
@@ -75,6 +76,9 @@ remote_stop(Shard *shard)
 	link_close(remote->control);
 	remote->stream = remote->control = NULL;
 	remote->phase = PHASE_DOWN;
+	remote->probing = false;
+	list_free_deep(shard->probes);
+	shard->probes = NIL;
 	shard->socket = PGINVALID_SOCKET;
 }
 
@@ -126,6 +130,18 @@ send_inspection(Shard *shard, bool for_goal)
 	link_send(remote->control, inspection_command(shard, for_goal), patience());
 }
 
+/* Returns whether the last answer needs a probe to be judged. A second such answer is put off. */
+static bool
+inspect_again(Shard *shard, bool for_goal)
+{
+	Remote *remote = shard->transport;
+
+	remote->probing = !remote->probing && shard->probes != NIL;
+	if (remote->probing)
+		send_inspection(shard, for_goal);
+	return remote->probing;
+}
+
 /* Replication commands know no escapes but the doubled quote. */
 static char *
 replication_literal(const char *value)
@@ -144,6 +160,7 @@ start_streaming(Shard *shard, XLogRecPtr lsn)
 	Remote *remote = shard->transport;
 
 	receiver_start(shard, lsn);
+	shard->receiver.end = end_of_skip(shard, lsn);
 	shard->has_started = true;
 	link_send(remote->stream,
 			  psprintf("START_REPLICATION SLOT %s LOGICAL %X/%X (proto_version '1', "
@@ -191,6 +208,8 @@ begin_shard(Shard *shard)
 	Remote *remote = shard->transport;
 	SlotState slot = check_publisher(shard, remote->control->results);
 
+	if (inspect_again(shard, false))
+		return;
 	if (!slot.exists && shard->copy_of != NULL && !remote->tried_copy &&
 		!XLogRecPtrIsInvalid(shard->position.lsn))
 	{
@@ -328,7 +347,8 @@ receive_changes(Shard *shard, TimestampTz now)
 	ByteReader frame;
 
 	/* Messages for other tables count too, or they could keep the worker here for good. */
-	while (room > 0 && link_receive(remote->stream, &frame, false))
+	while (room > 0 && shard->receiver.lsn < shard->receiver.end &&
+		   link_receive(remote->stream, &frame, false))
 	{
 		room -= frame.end - frame.next;
 		receive_frame(shard, frame);
@@ -350,7 +370,20 @@ inspection_interval(const Shard *shard)
 
 	if (idle_timeout == OPTION_OFF)
 		return INSPECTION_INTERVAL;
-	return Min(INSPECTION_INTERVAL, Max(idle_timeout / 4, 100 * MILLISECOND));
+	return Min(INSPECTION_INTERVAL, Max(idle_timeout / 4, 100 * USECS_PER_MSEC));
+}
+
+/* A sender that has let go of the slot may have said why, behind changes that are of no use now. */
+static void
+abandon_stream(Link *stream)
+{
+	int64 room = RECORD_BUFFER_LIMIT;
+	ByteReader frame;
+
+	while (room > 0 && link_receive(stream, &frame, false))
+		room -= frame.end - frame.next;
+	(void) link_advance(stream);
+	link_end_stream(stream);
 }
 
 static void
@@ -359,9 +392,12 @@ finish_inspection(Shard *shard, TimestampTz now)
 	Remote *remote = shard->transport;
 	SlotState slot = check_publisher(shard, remote->control->results);
 
-	check_continuity(shard, &slot);
+	if (inspect_again(shard, remote->inspecting_for_goal))
+		return;
+	check_slot(shard, &slot);
+	check_tables(shard);
 	if (!slot.active)
-		link_end_stream(remote->stream);
+		abandon_stream(remote->stream);
 	if (remote->inspecting_for_goal && !shard->goal_wanted)
 		shard->goal = slot.inserted;
 	if (!remote->verified || shard->receiver.lsn >= remote->expected_lsn)
@@ -438,6 +474,20 @@ take_step(Shard *shard, TimestampTz now)
 	}
 }
 
+/* Once the last of the rows is consumed, the next connection starts where this one has ended. */
+static void
+reconnect_after_skip(Shard *shard, TimestampTz now)
+{
+	Remote *remote = shard->transport;
+
+	if (remote->phase != PHASE_STREAMING || shard->receiver.lsn < shard->receiver.end ||
+		shard->buffer.bytes > 0)
+		return;
+	shard->position.lsn = Max(shard->position.lsn, shard->receiver.end);
+	remote_stop(shard);
+	remote->retry_at = now;
+}
+
 static bool
 is_waiting(const Link *link)
 {
@@ -454,7 +504,7 @@ next_poll(const Shard *shard, TimestampTz now)
 	if (remote->phase == PHASE_STREAMING && remote->verified && remote->has_more)
 		return now;
 	if (is_waiting(awaited))
-		return now + Min(100 * MILLISECOND, MILLISECOND + (now - awaited->since) / 4);
+		return now + Min(100 * USECS_PER_MSEC, USECS_PER_MSEC + (now - awaited->since) / 4);
 	if (shard->receiver.lsn < remote->expected_lsn && now < remote->expected_by)
 		return Min(remote->inspect_at, remote->expected_by);
 	return remote->inspect_at;
@@ -498,6 +548,7 @@ remote_poll(Shard *shard)
 			go_down(shard, &remote->stream);
 		else if (remote->control->state == LINK_FAILED)
 			go_down(shard, &remote->control);
+		reconnect_after_skip(shard, now);
 	}
 	shard->behind = is_behind(shard, now);
 	if (remote->phase == PHASE_DOWN)

@@ -12,6 +12,7 @@
 #include "access/xlogdefs.h"
 #include "fmgr.h"
 #include "port/pg_bswap.h"
+#include "replication/logical.h"
 
 #include "source/logical.h"
 #include "source/logical_buffer.h"
@@ -44,13 +45,32 @@ typedef struct ShardPosition
 typedef struct InputReader
 {
 	const InputColumn *input;
-	char *type_name; /* of the base type */
+	Oid type; /* the base type */
+	char *type_name;
+	bool holds_domain; /* in an array, a row or a range */
 	int32 typmod;
 	int swapped_size; /* if the binary form is the value in network byte order; else zero */
 	Oid io_param;
 	FmgrInfo from_text;
 	FmgrInfo from_binary; /* unset if there is none */
 } InputReader;
+
+/* Changes that are only counted. */
+typedef struct IgnoredChanges
+{
+	int64 updates;
+	int64 deletes;
+	int64 truncates;
+} IgnoredChanges;
+
+/* See logical_evidence.c. */
+typedef struct Evidence Evidence;
+
+typedef struct Probe
+{
+	List *tables; /* that were probed */
+	const TextRows *rewritten;
+} Probe;
 
 typedef struct PublishedTable
 {
@@ -59,9 +79,19 @@ typedef struct PublishedTable
 	char *name;
 	char **columns;	  /* one for each input */
 	Oid published_id; /* its OID on the publisher */
-	char *membership; /* as recorded, or NULL */
+	int *fields;	  /* for each input, its place in the rows now being read, or -1 */
+
+	/* The row of logical_tables. The first two are NULL until the first inspection. */
+	char *membership;
+	Evidence *evidence;
+	XLogRecPtr skipped_until;
+	bool has_unsaved_evidence;
+
+	/* What the last inspection has found. */
 	char *found_membership;
-	int *fields; /* for each input, its place in the rows now being read, or -1 */
+	Evidence *found_evidence; /* NULL once it is accepted */
+	char *found_gap;
+	IgnoredChanges found_changes;
 } PublishedTable;
 
 /* Where an input is in a table's messages, and as what. */
@@ -76,12 +106,16 @@ typedef struct FieldLayout
 typedef struct Receiver
 {
 	XLogRecPtr lsn; /* earlier commits have all gone to the buffer */
+	XLogRecPtr end; /* of a remote stream: later commits are for a new connection */
 	bool in_transaction;
 	bool forwarded; /* the buffer has the transaction's beginning */
 	TimestampTz committed_at;
 	XLogRecPtr commit_lsn;
 	int64 changes;
 	int64 consumed_changes; /* by earlier batches */
+	int64 own_changes;		/* to the shard's tables, since the start */
+	IgnoredChanges ignored; /* that were not published, since the buffer's last commit */
+	Oid described;			/* the table of the last message, if that gave its columns */
 	List *types;
 } Receiver;
 
@@ -90,6 +124,7 @@ typedef struct CommitRecord
 {
 	XLogRecPtr lsn;
 	TimestampTz time;
+	IgnoredChanges ignored;
 } CommitRecord;
 
 typedef struct Shard Shard;
@@ -131,12 +166,15 @@ struct Shard
 	void *transport;
 	pgsocket socket; /* that brings news, if any */
 	bool binary;
+	bool may_flush;	  /* the publisher lets us make it flush its WAL */
 	bool has_started; /* it has, or has had, a usable slot */
 	bool backfill_ready;
 	bool behind;		 /* rows may exist that have not been received */
 	const Link *failure; /* while it stays out of reach */
 	bool goal_wanted;
 	XLogRecPtr goal;
+	XLogRecPtr inspected_lsn; /* the end of the publisher's WAL at the last inspection */
+	List *probes;			  /* the names of tables that the next inspection must look into */
 
 	Receiver receiver;
 	RecordBuffer buffer;
@@ -145,6 +183,7 @@ struct Shard
 	StringInfoData scratch;
 
 	ShardPosition position;
+	IgnoredChanges ignored; /* before the position, and not yet in the view's counters */
 	ShardPosition saved;
 	XLogRecPtr confirmed;
 	TimestampTz confirmed_at;
@@ -163,6 +202,7 @@ typedef struct SlotState
 	bool invalidated;
 	XLogRecPtr confirmed;
 	XLogRecPtr restart;
+	bool may_flush;
 } SlotState;
 
 typedef struct CopyProgress
@@ -177,6 +217,28 @@ typedef enum StartAction
 	START_NEW_SLOT,
 	START_BACKFILL /* with a new slot */
 } StartAction;
+
+static inline void
+move_ignored_changes(IgnoredChanges *to, IgnoredChanges *from)
+{
+	to->updates += from->updates;
+	to->deletes += from->deletes;
+	to->truncates += from->truncates;
+	*from = (IgnoredChanges){0};
+}
+
+static inline bool
+has_ignored_changes(const IgnoredChanges *changes)
+{
+	return changes->updates > 0 || changes->deletes > 0 || changes->truncates > 0;
+}
+
+/* Has skip_gap been called since the shard last started? */
+static inline bool
+may_skip_gap(const Shard *shard)
+{
+	return shard->position.skips < shard->settings->skips;
+}
 
 /* Integers as the protocol sends them. */
 static inline uint16
@@ -213,19 +275,39 @@ extern char *own_publication_name(const LogicalSettings *settings);
 extern void check_replication_right(const View *view);
 
 /* logical_inspect.c: the statements give one result each, which the others judge. */
-extern char *slot_statement(const char *slot, bool flush);
+extern char *slot_statement(const char *slot);
 extern void check_answer(bool expected);
 extern XLogRecPtr parse_lsn(const char *value);
 extern SlotState slot_state(const TextRows *rows);
-extern List *inspection_statements(const Shard *shard, bool flush);
+extern List *inspection_statements(const Shard *shard);
 extern char *inspection_command(const Shard *shard, bool flush);
 extern SlotState check_publisher(Shard *shard, List *results);
-extern StartAction choose_start(Shard *shard, const SlotState *slot);
-extern void check_continuity(Shard *shard, const SlotState *slot);
 extern void check_column(const Shard *shard, const PublishedTable *table, int input,
 						 const char *type_name, int32 typmod);
 extern void report_wal_level(const char *place);
 extern void report_rewrite(const PublishedTable *table);
+
+/* logical_evidence.c */
+extern char *parts_statement(const Shard *shard, const PublishedTable *table,
+							 const char *condition);
+extern char *probe_statement(const Shard *shard);
+extern void weigh_evidence(Shard *shard, PublishedTable *table, const char *route,
+						   const TextRows *rows, const Probe *probe);
+extern void accept_evidence(Shard *shard, PublishedTable *table);
+extern bool evidence_has_part(const PublishedTable *table, Oid id);
+extern char *evidence_to_text(const Evidence *evidence);
+extern Evidence *evidence_from_text(const char *text);
+
+/* logical_gap.c: check_tables() and choose_start() run outside a transaction. */
+extern void check_slot(const Shard *shard, const SlotState *slot);
+extern void check_tables(Shard *shard);
+extern XLogRecPtr end_of_skip(const Shard *shard, XLogRecPtr lsn);
+extern StartAction choose_start(Shard *shard, const SlotState *slot);
+extern void report_missed_rows(const Shard *shard, const PublishedTable *table, XLogRecPtr commit,
+							   const char *cause, const char *name);
+
+/* logical_observe.c */
+extern void observe_decoder(LogicalDecodingContext *decoder);
 
 /* logical_receive.c */
 extern void receiver_start(Shard *shard, XLogRecPtr lsn);
@@ -234,13 +316,17 @@ extern void receive_progress(Shard *shard, XLogRecPtr lsn);
 
 /* logical_read.c */
 extern InputReader *input_readers(const ViewQuery *query);
-extern void read_changes(Shard *shard, RowBatch *batch, Source *source);
+extern void read_changes(Shard *shard, RowBatch *batch);
+extern int use_published_forms(void);
 extern void read_copied_row(Shard *shard, ByteReader row, RowBatch *batch);
 
 /* logical_local.c */
 extern void local_shard_init(Shard *shard);
-extern List *inspect_here(const Shard *shard);
 extern XLogRecPtr flush_wal(void);
+
+/* logical_query.c: in a transaction. */
+extern TextRows *query_catalogs(const char *statement);
+extern List *inspect_here(const Shard *shard);
 
 /* logical_copy.c */
 extern bool copy_tables(Shard *shard, Link *link, CopyProgress *progress, RowBatch *batch);
