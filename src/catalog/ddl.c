@@ -30,7 +30,7 @@
 #include "catalog/ddl.h"
 #include "catalog/ddl_state.h"
 #include "catalog/drop.h"
-#include "catalog/family.h"
+#include "catalog/reach.h"
 #include "catalog/relations.h"
 #include "catalog/tables.h"
 #include "compat.h"

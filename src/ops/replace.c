@@ -313,7 +313,7 @@ windowstream_replace_view(PG_FUNCTION_ARGS)
 
 	PreventCommandIfReadOnly("replace_view()");
 	check_read_committed("replace_view()");
-	definition = definition_parse(text_to_cstring(PG_GETARG_TEXT_PP(1)));
+	definition = view_parse(view, PG_GETARG_TEXT_PP(1));
 	check_tables(view);
 	if (view->source == SOURCE_LOGICAL)
 	{

@@ -8,9 +8,14 @@
 #include "miscadmin.h"
 #include "util/session_user.h"
 #include "utils/guc.h"
+#include "utils/inval.h"
 #include "utils/resowner.h"
+#include "utils/syscache.h"
 
 #include "util/guard.h"
+
+/* Some function has been created or changed since the outermost become_role(). */
+static bool functions_changed;
 
 /* Sets a parameter until the enclosing GUC nest level ends. */
 void
@@ -30,12 +35,31 @@ use_system_search_path(void)
 	return level;
 }
 
+static void
+note_changed_function(Datum unused, int cache, uint32 hash)
+{
+	functions_changed = true;
+}
+
+static void
+watch_functions(void)
+{
+	static bool registered;
+
+	if (!registered)
+		CacheRegisterSyscacheCallback(PROCOID, note_changed_function, 0);
+	registered = true;
+	functions_changed = false;
+}
+
 /* Lasts until restore_identity(), or until the (sub)transaction aborts. */
 SavedIdentity
 become_role(Oid role)
 {
 	SavedIdentity saved;
 
+	if (!InSecurityRestrictedOperation())
+		watch_functions();
 	GetUserIdAndSecContext(&saved.user, &saved.security_context);
 	SetUserIdAndSecContext(role, saved.security_context | SECURITY_LOCAL_USERID_CHANGE |
 									 SECURITY_RESTRICTED_OPERATION);
@@ -115,6 +139,11 @@ error_blames_data(int sqlerrcode)
 	return error_blames_values(&(ErrorData){.sqlerrcode = sqlerrcode});
 }
 
+static void
+add_no_context(void *unused)
+{
+}
+
 /*
  * Runs the action in a subtransaction. Returns NULL, or the message of an error that "catches"
  * accepts. Other errors go on to the caller.
@@ -125,14 +154,16 @@ run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorDa
 	MemoryContext context = CurrentMemoryContext;
 	ResourceOwner owner = CurrentResourceOwner;
 	ErrorContextCallback *callers = error_context_stack;
+	ErrorContextCallback silent = {.callback = add_no_context};
 	char *volatile message = NULL;
 
 	BeginInternalSubTransaction(NULL);
 	MemoryContextSwitchTo(context);
 	PG_TRY();
 	{
-		/* So that an error has a context only if it arose inside a user's function. */
-		error_context_stack = NULL;
+		/* An error gets a context only from the action's functions. inside_function() stays true.
+		 */
+		error_context_stack = callers ? &silent : NULL;
 		action(arg);
 		error_context_stack = callers;
 		ReleaseCurrentSubTransaction();
@@ -149,6 +180,15 @@ run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorDa
 		CurrentResourceOwner = owner;
 		if (!catches(error))
 			ReThrowError(error);
+
+		/*
+		 * PL/pgSQL may have failed to compile a function's new body. It would crash if called
+		 * again through the same FmgrInfo, so the caller must start over.
+		 */
+		if (functions_changed && error->context != NULL && catches == error_blames_values)
+			ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+					errmsg("a function was changed while a view ran"),
+					errdetail_internal("%s", error->message), errhint("Try again."));
 		message = pstrdup(error->message);
 		FreeErrorData(error);
 	}
