@@ -625,14 +625,15 @@ BEGIN
     PERFORM windowstream.sync('v');
 END $$;
 
--- A row that would raise may be found late first.
-CREATE FUNCTION test.check_quarantine(s test.scenario, since timestamptz) RETURNS SETOF text
+-- A row that would raise may be found late first. Retention goes by the clock, so under it
+-- any entry may be gone.
+CREATE FUNCTION test.check_quarantine(s test.scenario) RETURNS SETOF text
 LANGUAGE sql AS $$
-SELECT 'quarantine: ' || test.diff(
-    format($q$
+SELECT 'quarantine: ' || difference FROM test.diff(
+    $q$
         SELECT id, CASE WHEN reason = 'late' AND id IN (TABLE raised) THEN 'error' ELSE reason END,
                event_time, date_trunc('ms', watermark)
-        FROM v_quarantine, CAST(source_row->>'id' AS int) id WHERE event_time >= %L $q$, since),
+        FROM v_quarantine, CAST(source_row->>'id' AS int) id $q$,
     format($q$
         SELECT id, reason, ts, test.instant(watermark) FROM planned JOIN (
             SELECT id, CASE WHEN bool_or(counted) THEN 'partly_late' ELSE 'late' END
@@ -642,9 +643,10 @@ SELECT 'quarantine: ' || test.diff(
             UNION ALL
             SELECT id, 'no_match' FROM planned
             WHERE %L AND %s AND (%L OR txn > 0) AND (k_int4 IN (SELECT k_int4 FROM places)) IS NOT TRUE
-        ) q(id, reason) USING (id) WHERE ts >= %L $q$,
-        s.lookup = 'JOIN', s.filter, s.clock IS NULL, since),
-    may_be_empty => true)
+        ) q(id, reason) USING (id) $q$,
+        s.lookup = 'JOIN', s.filter, s.clock IS NULL),
+    may_be_empty => true) difference
+WHERE s.retention IS NULL OR difference NOT LIKE 'missing%'
 $$;
 
 -- Compares the rows of the result table that pass a filter.
@@ -673,7 +675,7 @@ BEGIN
     RETURN QUERY SELECT 'live: ' || test.compare(
         'v_live', format('SELECT * FROM expected WHERE window_end > %L', removed_until),
         may_be_empty => true);
-    RETURN QUERY SELECT test.check_quarantine(s, removed_until);
+    RETURN QUERY SELECT test.check_quarantine(s);
     RETURN QUERY SELECT test.check_table('fired', removed_until, CASE
         WHEN s.early = 'emit_every_rows => 1' THEN 'true'
         WHEN test.is_numbered(s) THEN 'NOT is_partial'
