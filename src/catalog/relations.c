@@ -206,8 +206,8 @@ time_windows_query(const char *result, const View *view, const ViewQuery *query)
 {
 	const char *columns = live_columns(view, query, false);
 	const char *voucher = result_voucher(view->result);
-	const char *closed = psprintf("(SELECT windowstream.live_closed_until%s(%s))",
-								  query->time_type == TIMESTAMPOID ? "_timestamp" : "", voucher);
+	const char *name = query->time_type == TIMESTAMPOID ? "closed_until_timestamp" : "closed_until";
+	const char *closed = psprintf("(SELECT windowstream.live_%s(%s) AS %s)", name, voucher, name);
 
 	return psprintf(
 		"SELECT %s FROM ("

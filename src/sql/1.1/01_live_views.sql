@@ -1,7 +1,5 @@
 
--- Live views. This part comes first because their readers lock them before the extension's tables.
-
--- api/voucher.c explains the argument of these functions.
+-- Live views call these functions. api/voucher.c explains their argument.
 CREATE FUNCTION windowstream.check_voucher(internal) RETURNS internal STRICT
 LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_check_voucher';
 
