@@ -56,7 +56,8 @@ enum
  */
 #define TABLE_STATEMENT \
 	"SELECT f.fault, c.oid, concat_ws(' ', p.oid, c.oid, m.entry)," \
-	"  concat_ws(' ', p.xmin, CASE WHEN NOT p.puballtables AND r.oid IS NULL THEN (" \
+	"  concat_ws(' ', p.xmin, nullif(r.oid::int8, m.entry)," \
+	"    CASE WHEN NOT p.puballtables AND r.oid IS NULL THEN (" \
 	"    SELECT string_agg(concat_ws(' ', d.xmin, i.xmin), ' ' ORDER BY d.objid)" \
 	"    FROM pg_depend d LEFT JOIN pg_inherits i ON i.inhrelid = d.objid" \
 	"    WHERE d.classid = c.tableoid AND d.refclassid = 'pg_namespace'::regclass AND d.objid =" \
