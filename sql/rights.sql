@@ -34,7 +34,7 @@ SELECT try() <> 'accepted' AS refused_under_row_security;
 RESET ROLE;
 ALTER TABLE events DISABLE ROW LEVEL SECURITY;
 
--- The view's code, triggers on its result included, runs as the owner with a safe search path.
+-- The view's code, triggers on its result included, runs as the owner with the creator's search path.
 SET ROLE regress_ws_owner;
 CREATE FUNCTION context(anything int) RETURNS text STABLE LANGUAGE plpgsql AS $$
 BEGIN

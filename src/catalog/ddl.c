@@ -61,7 +61,8 @@ on_object_access(ObjectAccessType access, Oid class, Oid object, int column, voi
 	if (access == OAT_POST_ALTER && column == 0 &&
 		(class == AuthIdRelationId ||
 		 (class == RelationRelationId && !((ObjectAccessPostAlter *) argument)->is_internal)) &&
-		OidIsValid(extension_relation("view_catalog")))
+		OidIsValid(extension_relation("view_catalog")) &&
+		(class == AuthIdRelationId || relation_concerns_views(object)))
 		registry_wake_at_commit();
 }
 

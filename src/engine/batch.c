@@ -253,7 +253,6 @@ write_early_results(Engine *engine)
 static void
 close_sinks(Engine *engine)
 {
-	ranking_finish(engine);
 	if (engine->results != NULL)
 	{
 		engine->counters->rows_written += result_close(engine->results);
@@ -351,20 +350,29 @@ save_timeline(Engine *engine)
 	return replace_part(engine, &progress->timeline, current);
 }
 
-/* A batch that changed nothing writes nothing. */
-static void
-save(Engine *engine, const ProgressCounters *before)
+/* Returns whether the checkpoint's directory has changed. */
+static bool
+save_state(Engine *engine)
 {
-	ProgressCounters *counters = engine->counters;
-	Source *source = engine->source;
-	StringInfo position = makeStringInfo();
 	TimestampTz began = GetCurrentTimestamp();
-	StoreTotals totals;
 	bool changed;
 
 	store_rebalance(&engine->store);
 	changed = replace_part(engine, &engine->progress->directory, store_save(&engine->store));
 	engine->checkpoint_micros = GetCurrentTimestamp() - began;
+	engine_note_checkpoint(engine);
+	return changed;
+}
+
+/* A batch that changed nothing writes nothing. */
+static void
+save_progress(Engine *engine, const ProgressCounters *before, bool changed)
+{
+	ProgressCounters *counters = engine->counters;
+	Source *source = engine->source;
+	StringInfo position = makeStringInfo();
+	StoreTotals totals;
+
 	sealed_begin(position);
 	source->methods->end(source, position);
 	changed |=
@@ -387,10 +395,10 @@ save(Engine *engine, const ProgressCounters *before)
 	}
 }
 
-/* Call it in a transaction with an active snapshot. After an error the engine is of no use. */
-void
-engine_run_batch(Engine *engine, const BatchOrder *order)
+static void
+run_batch(Engine *engine, const BatchOrder *order)
 {
+	bool state_changed;
 	ProgressCounters before = *engine->counters;
 	ListCell *cell;
 
@@ -414,10 +422,31 @@ engine_run_batch(Engine *engine, const BatchOrder *order)
 		visit_keys(engine, 0, aligned_rerank);
 	if (early_results_are_due(engine, order, before.watermark))
 		write_early_results(engine);
+	ranking_finish(engine);
+
+	/* Before the results are written, so that their triggers find the live view up to date. */
+	state_changed = save_state(engine);
 	close_sinks(engine);
 	if (engine->view->options.retention != OPTION_OFF)
 		apply_retention(engine, order);
-	save(engine, &before);
+	save_progress(engine, &before, state_changed);
+}
+
+/* Call it in a transaction with an active snapshot. After an error the engine is of no use. */
+void
+engine_run_batch(Engine *engine, const BatchOrder *order)
+{
+	engine_note_checkpoint(engine);
+	engine_in_batch = engine;
+	PG_TRY();
+	{
+		run_batch(engine, order);
+	}
+	PG_FINALLY();
+	{
+		engine_in_batch = NULL;
+	}
+	PG_END_TRY();
 }
 
 /* When, by clock_now(), a batch has work even if no row comes. Call it after each batch. */

@@ -133,12 +133,6 @@ error_blames_values(const ErrorData *error)
 	}
 }
 
-bool
-error_blames_data(int sqlerrcode)
-{
-	return error_blames_values(&(ErrorData){.sqlerrcode = sqlerrcode});
-}
-
 static void
 add_no_context(void *unused)
 {
@@ -181,14 +175,6 @@ run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorDa
 		if (!catches(error))
 			ReThrowError(error);
 
-		/*
-		 * PL/pgSQL may have failed to compile a function's new body. It would crash if called
-		 * again through the same FmgrInfo, so the caller must start over.
-		 */
-		if (functions_changed && error->context != NULL && catches == error_blames_values)
-			ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
-					errmsg("a function was changed while a view ran"),
-					errdetail_internal("%s", error->message), errhint("Try again."));
 		message = pstrdup(error->message);
 		FreeErrorData(error);
 	}
@@ -198,9 +184,25 @@ run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorDa
 	return message;
 }
 
+/*
+ * PL/pgSQL may have failed to compile a function's new body. It would crash if it were called again
+ * through the same FmgrInfo, so the caller must start over.
+ */
+static bool
+may_go_on_after(const ErrorData *error)
+{
+	if (!error_blames_values(error))
+		return false;
+	if (functions_changed && error->context != NULL)
+		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+				errmsg("a function was changed while a view ran"),
+				errdetail_internal("%s", error->message), errhint("Try again."));
+	return true;
+}
+
 /* Catches the errors that the action's values caused. */
 char *
 run_guarded(void (*action)(void *arg), void *arg)
 {
-	return run_catching(action, arg, error_blames_values);
+	return run_catching(action, arg, may_go_on_after);
 }
