@@ -2,7 +2,8 @@
 CALL test.enter('local_times');
 CREATE TABLE events (ts timestamptz, utc timestamp, zone text, v int);
 
--- Rows of the present are not in the future on any clock, and one that is 61 minutes ahead is.
+-- Rows of the present are not in the future on any clock, and one that is 61 minutes ahead is,
+-- unless only its date counts.
 SELECT windowstream.set_clock('2024-06-01 20:00Z') \gset
 CREATE TABLE times (name text, time text, zone text DEFAULT 'UTC');
 INSERT INTO times VALUES

@@ -16,7 +16,6 @@
 
 #include "compat.h"
 #include "query/internal.h"
-#include "window/alignment.h"
 
 /* Longer shifts are left to the general rule, so that sums of lengths cannot overflow. */
 #define MAX_SHIFT_DAYS 366
@@ -130,9 +129,9 @@ set_zone(LocalClock *clock, List *zones, const View *view)
 		local_clock_set_any_zone(clock);
 }
 
-/* Takes off casts and constant shifts. "behind" is how far they can round a reading down. */
+/* Takes off casts and constant shifts, and notes a cast to date. */
 static Node *
-unwrap(Node *node, LocalClock *clock, int64 *behind)
+unwrap(Node *node, LocalClock *clock, bool *is_date)
 {
 	for (;;)
 	{
@@ -141,7 +140,7 @@ unwrap(Node *node, LocalClock *clock, int64 *behind)
 		int64 shift;
 
 		if (function == F_DATE_TIMESTAMP || function == F_DATE_TIMESTAMPTZ)
-			*behind += USECS_PER_DAY - 1;
+			*is_date = true;
 		if (IsA(node, RelabelType))
 			node = (Node *) ((RelabelType *) node)->arg;
 		else if (IsA(node, CoerceToDomain))
@@ -157,20 +156,6 @@ unwrap(Node *node, LocalClock *clock, int64 *behind)
 		else
 			return node;
 	}
-}
-
-/* Would the time fall in the same windows if it were not rounded down to a date? */
-static bool
-rounding_is_moot(ViewQuery *query, int64 behind)
-{
-	Length day = {.micros = USECS_PER_DAY};
-	List *arguments = NIL;
-	Grid midnights;
-
-	grid_init(&midnights, day, day, (Length){0}, NULL);
-	return behind < USECS_PER_DAY && window_is_aligned(&query->window) &&
-		   called_function((Node *) query->time, &arguments) == F_TIMESTAMP_DATE &&
-		   windows_follow_grid(&query->window, &midnights, 0);
 }
 
 /* For a timestamptz that is made from a timestamp, in a constant zone or the view's. */
@@ -194,7 +179,7 @@ local_time_read(ViewQuery *query, const View *view)
 	LocalClock *clock = &query->clock;
 	Conversion conversion;
 	List *zones = NIL;
-	int64 behind = 0;
+	bool is_date = false;
 
 	if (query->time_kind != TIME_OF_EVENT || view->source == SOURCE_CASCADE)
 		return;
@@ -203,12 +188,13 @@ local_time_read(ViewQuery *query, const View *view)
 		read_source_zone(query, view);
 		return;
 	}
-	clock->knows_instant = is_conversion(unwrap((Node *) query->time, clock, &behind), &conversion);
+
+	/* The watermark of a view by date follows the dates, so its delay runs from the next midnight.
+	 */
+	clock->knows_instant =
+		is_conversion(unwrap((Node *) query->time, clock, &is_date), &conversion) && !is_date;
 	if (clock->knows_instant)
-	{
 		query->instant = (Expr *) conversion.instant;
-		clock->behind = rounding_is_moot(query, behind) ? 0 : behind;
-	}
 	(void) collect_zones((Node *) query->time, &zones);
 	set_zone(clock, zones, view);
 }

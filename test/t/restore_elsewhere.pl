@@ -51,7 +51,8 @@ CREATE FUNCTION longer(text, text) RETURNS text IMMUTABLE STRICT RETURN greatest
 CREATE AGGREGATE longest(text) (STYPE = text, SFUNC = longer, COMBINEFUNC = longer);
 CREATE PROCEDURE send(copies int, keys int) LANGUAGE sql AS $$
     INSERT INTO events
-    SELECT t(1), k, k, jsonb_build_object(k, k), ARRAY[k], U&'d\00E9\00E7u', (k, 1)::place, '\xe9c3'
+    SELECT t(1), k, k, jsonb_build_object(k, k), ARRAY[k], U&'d\00E9\00E7u'::mood, (k, 1)::place,
+           '\xe9c3'::bytea
     FROM (SELECT U&'caf\00E9' || i FROM generate_series(1, keys) i) keys(k), generate_series(1, copies)
     UNION ALL SELECT t(1), repeat(U&'\00E9', 5000), NULL, NULL, NULL, NULL, NULL, NULL $$;
 CALL create_view('by_text', $$
