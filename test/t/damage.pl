@@ -91,7 +91,7 @@ BEGIN
         WHEN 4 THEN set_byte(body, place, pick(seed, 3, 256))
         WHEN 5 THEN set_byte(body, place, 255)
         ELSE set_byte(body, place, get_byte(body, place) # (1 << pick(seed, 3, 8))) END;
-    crc := crc32c_of(body);
+    crc := crc32c_of(substr(sealed, 1, 4) || body);
     FOR i IN 0 .. 3 LOOP
         sealed := set_byte(sealed, 4 + CASE get_byte(sealed, 0) WHEN 0 THEN 3 - i ELSE i END,
                            (crc >> 8 * i & 255)::int);
