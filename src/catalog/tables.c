@@ -84,8 +84,8 @@ extension_table_open(const char *name, LOCKMODE mode)
 	return table;
 }
 
-Oid
-extension_table_key(Relation table)
+static Oid
+primary_key(Relation table)
 {
 	if (!table->rd_indexvalid)
 		list_free(RelationGetIndexList(table));
@@ -94,23 +94,6 @@ extension_table_key(Relation table)
 				errmsg("table \"%s.%s\" has no valid primary key", EXTENSION_NAME,
 					   RelationGetRelationName(table)));
 	return table->rd_pkindex;
-}
-
-/* Scans in primary key order, where the key's first columns, all integers, equal those given. */
-SysScanDesc
-extension_table_scan(Relation table, Snapshot snapshot, int nkeys, const int64 *keys)
-{
-	ScanKeyData conditions[INDEX_MAX_KEYS];
-
-	/* The primary key is always the table's first columns. */
-	for (int i = 0; i < nkeys; i++)
-	{
-		bool wide = TupleDescAttr(RelationGetDescr(table), i)->atttypid == INT8OID;
-
-		ScanKeyInit(&conditions[i], (AttrNumber) (i + 1), BTEqualStrategyNumber,
-					wide ? F_INT8EQ : F_INT4EQ, Int64GetDatum(keys[i]));
-	}
-	return systable_beginscan(table, extension_table_key(table), true, snapshot, nkeys, conditions);
 }
 
 /*
@@ -124,7 +107,7 @@ begin_scan(Relation table, Snapshot snapshot, int nconditions, ScanKey condition
 	ExtensionScan *scan = palloc(sizeof(ExtensionScan));
 
 	scan->table = table;
-	scan->index = index_open(extension_table_key(table), AccessShareLock);
+	scan->index = index_open(primary_key(table), AccessShareLock);
 	scan->slot = table_slot_create(table, NULL);
 
 	/* For a table that is no catalog this is always a new snapshot, also in parallel mode. */

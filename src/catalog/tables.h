@@ -13,15 +13,11 @@
 #include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
-#include "catalog/indexing.h"
 #include "executor/tuptable.h"
 #include "utils/rel.h"
 
 extern Oid extension_relation(const char *name);
 extern Relation extension_table_open(const char *name, LOCKMODE mode);
-extern Oid extension_table_key(Relation table);
-extern SysScanDesc extension_table_scan(Relation table, Snapshot snapshot, int nkeys,
-										const int64 *keys);
 
 /* A scan in the order of the primary key. It takes no predicate locks. */
 typedef struct ExtensionScan ExtensionScan;

@@ -24,7 +24,7 @@
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/cascade.h"
-#include "source/position.h"
+#include "source/stream.h"
 #include "source/table_scan.h"
 #include "state/progress.h"
 
@@ -148,31 +148,6 @@ read_position(ByteReader *reader)
 
 	read_field(reader, position);
 	return position;
-}
-
-EventTime
-cascade_consumed_until(Oid parent, Snapshot snapshot)
-{
-	EventTime lowest = TIME_MAX;
-	ListCell *cell;
-
-	foreach(cell, view_list(snapshot))
-	{
-		const View *child = lfirst(cell);
-		Progress *progress;
-		ByteReader bytes;
-		EventTime position;
-
-		if (child->source != SOURCE_CASCADE || child->stream != parent)
-			continue;
-		progress = progress_read(child->id, snapshot);
-		if (progress == NULL || progress->position == 0 || position_is_damaged(progress->position))
-			return TIME_MIN;
-		bytes = sealed_open(progress->position, "position");
-		position = read_position(&bytes);
-		lowest = Min(lowest, position);
-	}
-	return lowest;
 }
 
 static Source *

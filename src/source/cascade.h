@@ -12,7 +12,4 @@ extern const SourceMethods cascade_source_methods;
 extern void cascade_attach(const View *view, const ViewQuery *query);
 extern void cascade_detach(const View *view);
 
-/* Rows of this view that end later are still needed by a child. TIME_MAX if it has none. */
-extern EventTime cascade_consumed_until(Oid parent, Snapshot snapshot);
-
 #endif

@@ -7,8 +7,8 @@
  */
 #include "postgres.h"
 
-#include "access/detoast.h"
 #include "access/htup_details.h"
+#include "mb/pg_wchar.h"
 
 #include "compat.h"
 #include "source/chunk.h"
@@ -99,6 +99,7 @@ void
 chunk_column_init(ChunkColumn *column, int tag, Oid type)
 {
 	codec_init(&column->codec, type, -1);
+	column->codec.compresses = true;
 	column->tag = (uint16) tag;
 	column->width = column->codec.form == CODEC_BY_VALUE ? (uint8) column->codec.length : 0;
 }
@@ -153,15 +154,6 @@ widen_for(ChunkBuilder *builder, ValueRange *range, const NullableDatum *cell)
 	builder->row_bits += bits_per_row(range);
 }
 
-/* Such a value fills a chunk alone, which is known without fetching it. */
-static inline bool
-is_large_and_external(const ChunkColumn *column, const NullableDatum *cell)
-{
-	return column->codec.length == -1 && !cell->isnull &&
-		   unlikely(VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(cell->value))) &&
-		   toast_datum_size(cell->value) > CHUNK_BYTES;
-}
-
 bool
 chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row)
 {
@@ -169,8 +161,6 @@ chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatu
 	NullableDatum *cells;
 	int64 bits;
 
-	if (nrows == MAX_CHUNK_ROWS)
-		return false;
 	builder->coded.len = builder->extent.coded_bytes;
 	builder->cells.len = size_of_cells(builder, nrows);
 	if (unlikely(size_of_cells(builder, nrows + 1) >= builder->cells.maxlen))
@@ -187,17 +177,37 @@ chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatu
 			widen_for(builder, &builder->columns[i].range, &row[i]);
 			continue;
 		}
-		if (is_large_and_external(&layout->columns[i], &row[i]) && nrows > 0)
-			return false;
 		codec_write(&layout->columns[i].codec, &builder->coded, row[i].value, row[i].isnull);
 		cells[i].value = start << 32 | (builder->coded.len - start);
 	}
 
 	bits = (int64) builder->row_bits * (nrows + 1) + (int64) builder->coded.len * BITS_PER_BYTE;
-	if (bits > builder->max_bits && nrows > 0)
+	if ((bits > builder->max_bits && nrows > 0) || nrows == MAX_CHUNK_ROWS)
 		return false;
 	builder->extent = (ChunkExtent){nrows + 1, builder->coded.len};
 	return true;
+}
+
+/* The row is still behind the others. Coding it again could mean fetching and compressing it again.
+ */
+void
+chunk_builder_carry_over(ChunkBuilder *builder, const ChunkLayout *layout)
+{
+	NullableDatum *cells = (NullableDatum *) builder->cells.data;
+	ChunkExtent before = builder->extent;
+	int coded_bytes = builder->coded.len - before.coded_bytes;
+
+	chunk_builder_start(builder, layout);
+	memmove(builder->coded.data, builder->coded.data + before.coded_bytes, coded_bytes);
+	for (int i = 0; i < builder->ncolumns; i++)
+	{
+		cells[i] = cells[before.nrows * builder->ncolumns + i];
+		if (builder->columns[i].header.width != 0)
+			widen_for(builder, &builder->columns[i].range, &cells[i]);
+		else
+			cells[i].value -= (uint64) before.coded_bytes << 32;
+	}
+	builder->extent = (ChunkExtent){1, coded_bytes};
 }
 
 bool
@@ -315,7 +325,7 @@ chunk_builder_seal(const ChunkBuilder *builder, const ChangeCounts *changes, Str
 		column.size = buffer->len - start;
 		memcpy(buffer->data + start - sizeof(column), &column, sizeof(column));
 	}
-	return sealed_finish(buffer);
+	return sealed_close(buffer, FORMAT_CHUNK);
 }
 
 static void
@@ -456,27 +466,37 @@ unpack_short_varlenas(ByteReader *reader, int most, Datum *restrict values)
 	return count;
 }
 
-static void
-unpack_coded(ByteReader *reader, Codec *codec, int nrows, Column *column, int first)
+/* Returns what the values take beyond their stored bytes, which may be compressed. */
+static Size
+unpack_coded(ByteReader *reader, Codec *codec, int encoding, int nrows, Column *column, int first)
 {
 	Size size = reader->end - reader->next;
+	bool recodes = encoding != GetDatabaseEncoding();
 	int end = first + nrows;
+	Size expanded = 0;
 
 	/* Values point into these bytes, and the chunk's own may be on a shared page. */
 	*reader = byte_reader(memcpy(palloc(size), reader->next, size), size);
 	memset(column->nulls + first, false, nrows);
 	for (int row = first; row < end; row++)
 	{
+		const char *stored;
 		bool isnull;
 		Datum value;
 
-		if (codec->form == CODEC_VARLENA && codec->packable)
+		if (codec->form == CODEC_VARLENA && codec->packable && !recodes)
 			row += unpack_short_varlenas(reader, end - row, column->values + row);
 		if (row == end)
 			break;
-		value = codec_read(codec, reader, &isnull);
+		stored = reader->next;
+		value = recodes ? codec_read_recoded(codec, reader, encoding, &isnull)
+						: codec_read(codec, reader, &isnull);
 		column_set(column, row, value, isnull);
+		if (!isnull && codec->length == -1 &&
+			VARSIZE_ANY(DatumGetPointer(value)) > (Size) (reader->next - stored))
+			expanded += VARSIZE_ANY(DatumGetPointer(value)) - (reader->next - stored);
 	}
+	return expanded;
 }
 
 /* Leaves "reader" at the column's bytes. */
@@ -494,7 +514,8 @@ find_column(ByteReader columns, int tag, ColumnHeader *header, ByteReader *reade
 }
 
 static void
-read_column(ByteReader columns, int nrows, ChunkColumn *wanted, Column *column, RowBatch *batch)
+read_column(ByteReader columns, int encoding, int nrows, ChunkColumn *wanted, Column *column,
+			RowBatch *batch)
 {
 	ColumnHeader header;
 	ByteReader reader;
@@ -510,10 +531,8 @@ read_column(ByteReader columns, int nrows, ChunkColumn *wanted, Column *column, 
 	if (header.width != 0)
 		unpack_fixed(&reader, header.has_nulls, nrows, column, batch->nrows);
 	else
-	{
-		unpack_coded(&reader, &wanted->codec, nrows, column, batch->nrows);
-		batch->bytes += header.size;
-	}
+		batch->bytes += header.size + unpack_coded(&reader, &wanted->codec, encoding, nrows, column,
+												   batch->nrows);
 	if (!reader_at_end(&reader))
 		report_damage("A queued column has more values than its chunk has rows.");
 }
@@ -535,7 +554,8 @@ ChunkSummary
 chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 {
 	struct varlena *whole = PG_DETOAST_DATUM_PACKED(chunk);
-	ByteReader reader = sealed_open(PointerGetDatum(whole), "queued chunk");
+	Seal seal;
+	ByteReader reader = sealed_read(PointerGetDatum(whole), FORMAT_CHUNK, &seal);
 	ChunkHeader header;
 	ChunkSummary summary;
 
@@ -548,7 +568,8 @@ chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 	if (header.epoch >= layout->epoch)
 	{
 		for (int i = 0; i < layout->ncolumns; i++)
-			read_column(reader, header.nrows, &layout->columns[i], &batch->columns[i], batch);
+			read_column(reader, seal.encoding, header.nrows, &layout->columns[i],
+						&batch->columns[i], batch);
 		batch->nrows += header.nrows;
 	}
 	if (PointerGetDatum(whole) != chunk)

@@ -79,6 +79,9 @@ extern void chunk_builder_restore(ChunkBuilder *builder, const SavedRows *saved)
 /* False if the row belongs in a new chunk. An empty builder takes any row. */
 extern bool chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row);
 
+/* Empties the builder but for the row that it has just refused. */
+extern void chunk_builder_carry_over(ChunkBuilder *builder, const ChunkLayout *layout);
+
 /* Whether it holds a row that is too large for a page. */
 extern bool chunk_builder_overflows(const ChunkBuilder *builder);
 

@@ -30,6 +30,7 @@
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
+#include "catalog/relations.h"
 #include "catalog/release.h"
 #include "catalog/table_row.h"
 #include "shmem/registry.h"
@@ -434,8 +435,7 @@ may_be_current(const QueuePosition *position, const Commit *commit)
 static void
 warn_of_damage(const View *view, int64 recovered, int64 unknown)
 {
-	const char *name = quote_literal_cstr(
-		DatumGetCString(DirectFunctionCall1(regclassout, ObjectIdGetDatum(view->result))));
+	const char *name = quote_literal_cstr(qualified_name(view->result));
 
 	if (unknown > 0)
 		ereport(

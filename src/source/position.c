@@ -54,7 +54,7 @@ position_seal(const QueuePosition *position)
 
 	sealed_begin(buffer);
 	position_write(position, buffer);
-	return sealed_finish(buffer);
+	return sealed_close(buffer, FORMAT_POSITION);
 }
 
 void
@@ -89,7 +89,7 @@ position_is_damaged(Datum position)
 
 	PG_TRY();
 	{
-		(void) sealed_open(position, "position");
+		(void) sealed_read(position, FORMAT_POSITION, NULL);
 	}
 	PG_CATCH();
 	{
@@ -114,7 +114,7 @@ position_of_reader(const StreamReader *reader, Snapshot snapshot, QueuePosition 
 		return progress != NULL;
 	if (position_is_damaged(progress->position))
 		return false;
-	bytes = sealed_open(progress->position, "position");
+	bytes = sealed_read(progress->position, FORMAT_POSITION, NULL);
 	*position = position_read(&bytes);
 	return true;
 }

@@ -9,8 +9,6 @@
 
 #include <sched.h>
 
-#include "access/toast_compression.h"
-#include "access/toast_internals.h"
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
@@ -18,7 +16,6 @@
 #include "utils/snapmgr.h"
 
 #include "catalog/table_row.h"
-#include "compat.h"
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/queue.h"
@@ -51,12 +48,6 @@ enum
 #define MARKER_STREAM 0
 
 #define LOCK_TRIES 20
-
-/*
- * A trigger sees a value as the statement gave it, before the table compresses it. Below this size,
- * writing it as it is costs a writer less than compressing it a second time.
- */
-#define COMPRESSED_PART_BYTES (256 * 1024)
 
 static void
 scan_begin(QueueScan *scan, const char *name, int64 key, int64 first, int64 last, Snapshot snapshot)
@@ -289,15 +280,9 @@ void
 queue_append_part(int64 spool, int64 part, Datum chunk)
 {
 	Relation table = extension_table_open("queue_parts", RowExclusiveLock);
-	Datum compressed = VARSIZE(DatumGetPointer(chunk)) >= COMPRESSED_PART_BYTES
-						   ? toast_compress_datum(chunk, InvalidCompressionMethod)
-						   : (Datum) 0;
-	Datum values[PART_COLUMNS] = {Int64GetDatum(spool), Int64GetDatum(part),
-								  compressed ? compressed : chunk};
+	Datum values[PART_COLUMNS] = {Int64GetDatum(spool), Int64GetDatum(part), chunk};
 
 	insert_row(table, values, PART_COLUMNS);
-	if (compressed)
-		pfree(DatumGetPointer(compressed));
 	table_close(table, NoLock);
 }
 

@@ -78,25 +78,6 @@ seal(Spool *spool, Written *written)
 	return chunk;
 }
 
-static void
-write_part(Spool *spool)
-{
-	Written written;
-	Datum chunk = seal(spool, &written);
-
-	while (spool->id == 0)
-	{
-		if (!pg_strong_random(&spool->id, sizeof(spool->id)))
-			elog(ERROR, "could not generate a random number");
-	}
-	fail_point("capture.before_part");
-	queue_append_part(spool->id, spool->written.parts, chunk);
-	fail_point("capture.after_part");
-	backlog_pace_writer(spool->stream_id, spool->written.bytes, written.bytes);
-	spool->written = written;
-	spool->changes = (ChangeCounts){0};
-}
-
 /* The innermost savepoint has the most rows before it, so its copy serves the others too. */
 static void
 save_rows_before_savepoints(Spool *spool)
@@ -122,9 +103,28 @@ save_rows_before_savepoints(Spool *spool)
 }
 
 static void
+write_part(Spool *spool)
+{
+	Written written;
+	Datum chunk = seal(spool, &written);
+
+	save_rows_before_savepoints(spool);
+	while (spool->id == 0)
+	{
+		if (!pg_strong_random(&spool->id, sizeof(spool->id)))
+			elog(ERROR, "could not generate a random number");
+	}
+	fail_point("capture.before_part");
+	queue_append_part(spool->id, spool->written.parts, chunk);
+	fail_point("capture.after_part");
+	backlog_pace_writer(spool->stream_id, spool->written.bytes, written.bytes);
+	spool->written = written;
+	spool->changes = (ChangeCounts){0};
+}
+
+static void
 end_chunk(Spool *spool)
 {
-	save_rows_before_savepoints(spool);
 	write_part(spool);
 	spool->builder->extent = (ChunkExtent){0};
 }
@@ -306,9 +306,13 @@ void
 spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
 {
 	notice_savepoint(spool);
-	while (spool->builder->epoch != layout->epoch ||
-		   !chunk_builder_add(spool->builder, layout, row))
+	if (unlikely(spool->builder->epoch != layout->epoch))
 		start_chunk(spool, layout);
+	if (unlikely(!chunk_builder_add(spool->builder, layout, row)))
+	{
+		write_part(spool);
+		chunk_builder_carry_over(spool->builder, layout);
+	}
 }
 
 void

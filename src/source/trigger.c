@@ -22,6 +22,7 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
+#include "catalog/relations.h"
 #include "catalog/tables.h"
 #include "compat.h"
 #include "settings.h"
@@ -155,12 +156,6 @@ trigger_column(const Stream *stream, int tag)
 			return list_nth_node(Var, arguments, i)->varattno;
 	}
 	return InvalidAttrNumber;
-}
-
-static char *
-qualified_name(Oid relation)
-{
-	return DatumGetCString(DirectFunctionCall1(regclassout, ObjectIdGetDatum(relation)));
 }
 
 bool
