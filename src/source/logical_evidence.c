@@ -25,51 +25,54 @@
 
 #include "source/logical_shard.h"
 
+/* The formatter cannot lay out strings with a macro's call among them. */
+/* clang-format off */
 #define NO_COLUMN_CHANGED_BY(xid) \
-	"NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = l.oid AND attnum > 0 " \
-	"AND xmin = " xid ")"
+	"NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = l.oid AND attnum > 0 AND xmin = " xid ")"
 
-/*
- * A row for each part, and for each former part that still exists. A table that the publication
- * names cannot be set unlogged, so its file is of no interest. A partition that was made in place
- * got its schema in the same transaction.
- */
+/* A row for each part, and for each former part that still exists. */
 #define PARTS_STATEMENT \
 	"WITH RECURSIVE tree (id, link, root) AS (" \
 	"  SELECT c.oid, '1'::xid, c.oid FROM pg_class c WHERE %s UNION ALL" \
 	"  SELECT inhrelid, i.xmin, root FROM pg_inherits i, tree" \
 	"  WHERE inhparent = id AND NOT inhdetachpending) " \
-	"SELECT l.oid, link," \
-	"  CASE WHEN NOT EXISTS (SELECT FROM pg_publication_rel" \
-	"                        WHERE prpubid = p.oid AND prrelid = l.oid AND prrelid = root)" \
-	"       THEN l.relfilenode END," \
-	"  l.reltoastrelid," \
-	"  CASE WHEN NOT p.pubupdate THEN pg_stat_get_tuples_updated(l.oid) END," \
-	"  CASE WHEN NOT p.pubdelete THEN pg_stat_get_tuples_deleted(l.oid) END," \
-	"  l.oid::regclass," \
-	"  EXISTS (SELECT FROM pg_depend WHERE classid = l.tableoid AND objid = l.oid" \
-	"          AND refclassid = 'pg_namespace'::regclass AND xmin = link)," \
-	"  EXISTS (SELECT FROM pg_depend d, pg_attribute t" \
-	"          WHERE d.classid = l.tableoid AND d.objid = l.reltoastrelid" \
-	"          AND t.attrelid = l.reltoastrelid AND t.attnum = 1 AND t.xmin = d.xmin" \
-	"          AND " NO_COLUMN_CHANGED_BY( \
-		"d.xmin") ")," \
-				  "  (SELECT r.oid::regclass FROM pg_class r WHERE r.oid IN (l.oid, root)" \
-				  "   AND has_table_privilege(r.oid, 'SELECT') AND has_schema_privilege(r.relnamespace, 'USAGE')" \
-				  "   AND NOT row_security_active(r.oid) ORDER BY r.oid = root LIMIT 1) " \
-				  "FROM tree FULL JOIN unnest('{0%s}'::oid[]) known (id) USING (id) " \
-				  "JOIN pg_class l ON l.oid = id " \
-				  "LEFT JOIN pg_publication p ON p.pubname = %s ORDER BY l.oid"
+	"SELECT l.oid, link, l.oid::regclass, %s " \
+	"FROM tree FULL JOIN unnest('{0%s}'::oid[]) known (id) USING (id) " \
+	"JOIN pg_class l ON l.oid = id " \
+	"LEFT JOIN pg_publication p ON p.pubname = %s ORDER BY l.oid"
+
+/*
+ * The columns from PART_FILE on. A table that the publication names cannot be set unlogged, so its
+ * file is of no interest. A partition that was made in place got its schema in the same
+ * transaction.
+ */
+#define REMOTE_COLUMNS \
+	"CASE WHEN NOT EXISTS (SELECT FROM pg_publication_rel" \
+	"                      WHERE prpubid = p.oid AND prrelid = l.oid AND prrelid = root)" \
+	"     THEN l.relfilenode END," \
+	"l.reltoastrelid," \
+	"CASE WHEN NOT p.pubupdate THEN pg_stat_get_tuples_updated(l.oid) END," \
+	"CASE WHEN NOT p.pubdelete THEN pg_stat_get_tuples_deleted(l.oid) END," \
+	"EXISTS (SELECT FROM pg_depend WHERE classid = l.tableoid AND objid = l.oid" \
+	"        AND refclassid = 'pg_namespace'::regclass AND xmin = link)," \
+	"EXISTS (SELECT FROM pg_depend d, pg_attribute t" \
+	"        WHERE d.classid = l.tableoid AND d.objid = l.reltoastrelid" \
+	"        AND t.attrelid = l.reltoastrelid AND t.attnum = 1 AND t.xmin = d.xmin" \
+	"        AND " NO_COLUMN_CHANGED_BY("d.xmin") ")," \
+	"(SELECT r.oid::regclass FROM pg_class r WHERE r.oid IN (l.oid, root)" \
+	" AND has_table_privilege(r.oid, 'SELECT') AND has_schema_privilege(r.relnamespace, 'USAGE')" \
+	" AND NOT row_security_active(r.oid) ORDER BY r.oid = root LIMIT 1)"
+#define LOCAL_COLUMNS "NULL, NULL, NULL, NULL, NULL, NULL, NULL"
 
 enum
 {
 	PART_ID,
 	PART_LINK,
+	PART_NAME,
 	PART_FILE,
 	PART_TOAST,
 	PART_UPDATES,
 	PART_DELETES,
-	PART_NAME,
 	PART_MADE_IN_PLACE,
 	PART_TOAST_IS_OF_REWRITE,
 	PART_READABLE_AS,
@@ -81,6 +84,7 @@ enum
 	"SELECT l.oid FROM %s t JOIN pg_class l ON l.oid = t.tableoid " \
 	"WHERE t.ctid < '(8,0)' AND t.xmin = l.xmin AND t.cmin::text::int8 <= l.cmin::text::int8 " \
 	"AND " NO_COLUMN_CHANGED_BY("l.xmin")
+/* clang-format on */
 
 #define NOT_COUNTED (-1)
 
@@ -193,7 +197,8 @@ parts_statement(const Shard *shard, const PublishedTable *table, const char *con
 	initStringInfo(&known);
 	for (int i = 0; table->evidence != NULL && i < table->evidence->nparts; i++)
 		appendStringInfo(&known, ",%u", table->evidence->parts[i].id);
-	return psprintf(PARTS_STATEMENT, condition, known.data, quote_literal_cstr(shard->publication));
+	return psprintf(PARTS_STATEMENT, condition, shard->publisher ? REMOTE_COLUMNS : LOCAL_COLUMNS,
+					known.data, quote_literal_cstr(shard->publication));
 }
 
 /* Gives the parts whose rows were last written by a rewrite. */
@@ -227,16 +232,15 @@ number_or(const char *value, int64 otherwise)
 	return value ? pg_strtoint64(value) : otherwise;
 }
 
-/* The local slot is observed, so only a remote part's file and statistics matter. */
 static Part
-read_part(const Shard *shard, char *const *row)
+read_part(char *const *row)
 {
 	Part part = {.id = (Oid) number_or(row[PART_ID], 0),
 				 .link = (TransactionId) number_or(row[PART_LINK], 0),
 				 .updates = NOT_COUNTED,
 				 .deletes = NOT_COUNTED};
 
-	if (shard->publisher == NULL || !TransactionIdIsValid(part.link))
+	if (!TransactionIdIsValid(part.link))
 		return part;
 	part.file = (Oid) number_or(row[PART_FILE], 0);
 	part.toast = (Oid) number_or(row[PART_TOAST], 0);
@@ -334,7 +338,7 @@ weigh_evidence(Shard *shard, PublishedTable *table, const char *route, const Tex
 		char *const *row = &rows->values[(Size) i * PART_COLUMNS];
 
 		check_answer(row[PART_NAME] != NULL);
-		found->parts[i] = read_part(shard, row);
+		found->parts[i] = read_part(row);
 		if (table->evidence != NULL)
 			compare_part(shard, table, probe, &found->parts[i], row);
 	}

@@ -25,7 +25,7 @@ sub lost_row
 
 sub row
 {
-	my $insert = lost_row(@_);
+	my $insert = lost_row();
 
 	push @counted, $key;
 	return $insert;
