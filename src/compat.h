@@ -16,9 +16,6 @@
 #include "utils/acl.h"
 #include "utils/rangetypes.h"
 
-/* A token of the date parser, whose name we use for a length of time. */
-#undef MILLISECOND
-
 #if PG_VERSION_NUM >= 160000
 #include "varatt.h"
 #endif
