@@ -55,6 +55,8 @@ typedef struct Seat
 	int suspensions;		/* statements that need the database to themselves */
 	TimestampTz wake_at;	/* while vacant: when a timer of its views runs out */
 	TimestampTz not_before; /* while vacant: a start is under way, or the last one died */
+	int overruns;			/* by its views, each soon after the last */
+	TimestampTz overran_at;
 
 	/* Between the worker's watch and the launcher, without the lock. */
 	Oid definition; /* of the view whose turn it is */

@@ -196,19 +196,19 @@ open_engine(Runner *runner)
 static bool
 engine_is_current(Runner *runner, int64 *check_time)
 {
+	Progress *progress = runner->engine->progress;
 	bool stale = runner->stale;
 	TimestampTz began;
 	View *view;
 	bool current;
 
-	if (!progress_is_current(runner->engine->progress, GetActiveSnapshot()))
-		return false;
 	if (!stale && !catalog_has_changed())
-		return true;
+		return progress_is_current(progress, GetActiveSnapshot());
 	began = GetCurrentTimestamp();
 	runner->stale = runner->may_be_broken = false;
 	view = current_view(runner);
-	current = view != NULL && (!stale || engine_matches(runner->engine, view));
+	current = view != NULL && progress_is_current(progress, GetActiveSnapshot()) &&
+			  (!stale || engine_matches(runner->engine, view));
 	*check_time = Min(GetCurrentTimestamp() - began, MIN_BATCH_TIME / CHECK_SHARE);
 	return current;
 }
@@ -369,7 +369,6 @@ work_and_recover(Runner *runner)
 	if (error == NULL)
 		return;
 	failed = standing_after_error(runner, error, turn);
-	runner->overran = turn.verdict == VERDICT_SEAT_WANTED;
 	runner_close(runner);
 	if (failed)
 		refuse_requests(runner);
@@ -421,7 +420,7 @@ runner_step(Runner *runner)
 	const Standing *standing = &runner->slot->standing;
 	TimestampTz next = Max(runner->not_before, standing->troubles.retry_at);
 
-	runner->committed = runner->overran = false;
+	runner->committed = false;
 	take_requests(runner);
 	if (runner->view.paused)
 	{

@@ -44,7 +44,6 @@ typedef struct Runner
 	TimestampTz step_began; /* by clock_now() */
 	bool in_batch;
 	bool committed;		 /* it ran a batch */
-	bool overran;		 /* it kept the other views waiting */
 	SeatKind belongs_in; /* the view leaves if this is not the kind of its seat */
 } Runner;
 

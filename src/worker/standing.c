@@ -197,6 +197,14 @@ follow_verdict(Runner *runner, const ErrorData *error, TurnReport turn)
 {
 	Troubles *troubles = &runner->slot->standing.troubles;
 
+	if (turn.verdict == VERDICT_STALLED && turn.awaited_lock)
+	{
+		fail_as_stuck(
+			runner, error,
+			psprintf("a lock was not granted within %g s", stall_timeout_ms / 1000.0),
+			"End the transaction that holds the lock, or raise windowstream.stall_timeout.");
+		return true;
+	}
 	if (turn.verdict == VERDICT_STALLED)
 	{
 		fail_as_stuck(runner, error,
@@ -268,7 +276,11 @@ standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
 	}
 	if (lacked_memory || is_transient(runner, error))
 	{
-		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
+		bool waited = error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE &&
+					  runner->terms.has_neighbors && standing->needs == SEAT_SHARED;
+
+		/* The other views waited with it, so most of the time should be theirs. */
+		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY + (waited ? 2 * turn.length : 0);
 		return false;
 	}
 	report_failure(runner, error);

@@ -35,7 +35,11 @@
 /* However patient others must be with a turn, a stalled one keeps a wanted process no longer. */
 #define MAX_CROWDED_STALL (2 * USECS_PER_SEC)
 
-#define MAX_CANCELS 4
+#define MAX_CANCELS 3
+
+/* Several views may stall at once, so each one halves what the next is allowed for a while. */
+#define OVERRUN_MEMORY (2 * USECS_PER_SEC)
+#define MAX_HALVINGS 2
 
 #define WAIT_CLASS_MASK 0xFF000000U
 
@@ -47,6 +51,7 @@ typedef struct Watch
 	int64 work;		  /* count_work() at the last sample */
 	int64 stall;	  /* counted in samples, so a machine that was suspended has not stalled */
 	int64 lock_delay; /* how long somebody has been waiting for a lock */
+	bool awaits_lock;
 	Verdict verdict;
 	int cancels;
 } Watch;
@@ -87,7 +92,7 @@ must_yield_lock(LockWaiters waiters)
 	bool is_patient = watch.terms.patience > GRACE && waiters != WAITERS_FOR_VIEW;
 
 	/* Waiting for each other would be a deadlock, whose victim could be the user's statement. */
-	if (waiters != WAITERS_NONE && wait_class() == PG_WAIT_LOCK && !is_patient)
+	if (waiters != WAITERS_NONE && watch.awaits_lock && !is_patient)
 		return true;
 	if (waiters < WAITERS_FOR_TABLE)
 		return false;
@@ -96,12 +101,18 @@ must_yield_lock(LockWaiters waiters)
 	return watch.lock_delay >= (is_patient ? watch.terms.patience : GRACE);
 }
 
+static int
+recent_overruns(TimestampTz now)
+{
+	return now - my_seat->overran_at < OVERRUN_MEMORY ? my_seat->overruns : 0;
+}
+
 static bool
 must_yield_seat(TimestampTz now)
 {
 	bool is_wanted = my_seat->catalog_changed || processes_are_wanted();
 
-	if (watch.stall >= watch.terms.max_stall)
+	if (watch.stall >= SUSPICIOUS_STALL >> Min(recent_overruns(now), MAX_HALVINGS))
 		return is_wanted || watch.terms.has_neighbors;
 	if (watch.terms.has_neighbors)
 		is_wanted |= my_seat->wanted || now >= watch.terms.neighbors_due;
@@ -160,6 +171,7 @@ take_sample(void)
 	{
 		watch.stall = made_progress() ? 0 : watch.stall + SAMPLE_INTERVAL;
 		watch.lock_delay = waiters >= WAITERS_FOR_TABLE ? watch.lock_delay + SAMPLE_INTERVAL : 0;
+		watch.awaits_lock = wait_class() == PG_WAIT_LOCK;
 		turn_should_end = waiters >= WAITERS_FOR_TABLE;
 		watch.verdict = judge(now, waiters);
 	}
@@ -193,15 +205,24 @@ watch_start(const TurnTerms *terms)
 void
 watch_stop(void)
 {
+	TimestampTz now;
+
 	if (!watch.active)
 		return;
+	now = GetCurrentTimestamp();
 	watch.active = false;
 	disable_timeout(timer, false);
 	if (watch.verdict != VERDICT_NONE)
 		QueryCancelPending = false;
+	if (watch.verdict == VERDICT_SEAT_WANTED)
+	{
+		my_seat->overruns = recent_overruns(now) + 1;
+		my_seat->overran_at = now;
+	}
 	report = (TurnReport){.verdict = watch.verdict,
-						  .length = Max(report.length, GetCurrentTimestamp() - watch.began),
-						  .stall = watch.stall};
+						  .length = Max(report.length, now - watch.began),
+						  .stall = watch.stall,
+						  .awaited_lock = watch.awaits_lock};
 }
 
 void

@@ -35,14 +35,14 @@ typedef struct TurnTerms
 	bool has_neighbors;
 	TimestampTz neighbors_due; /* when one of them has work even if no news comes */
 	int64 max_length;
-	int64 max_stall;
 } TurnTerms;
 
 typedef struct TurnReport
 {
 	Verdict verdict;
 	int64 length;
-	int64 stall; /* how long it had shown no progress when it ended */
+	int64 stall;	   /* how long it had shown no progress when it ended */
+	bool awaited_lock; /* at that moment */
 } TurnReport;
 
 extern void watch_init(void);

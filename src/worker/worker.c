@@ -34,9 +34,6 @@
 /* After an error in work that belongs to no view. */
 #define ERROR_RETRY USECS_PER_SEC
 
-/* Each view that overruns halves what the next may stall in the same round, down to this. */
-#define MIN_STALL (USECS_PER_SEC / 10)
-
 Seat *my_seat;
 List *runners;
 
@@ -351,7 +348,6 @@ run_round(bool is_first)
 	TimestampTz next = TIME_MAX;
 	TimestampTz began = GetCurrentTimestamp();
 	TimestampTz maintain_at;
-	int64 max_stall = SUSPICIOUS_STALL;
 	List *round = list_copy(runners);
 	ListCell *cell;
 
@@ -367,14 +363,11 @@ run_round(bool is_first)
 		/* The views later in the round have not yet looked at the news that began it. */
 		runner->terms.has_neighbors = list_length(runners) > 1;
 		runner->terms.neighbors_due = lnext(round, cell) != NULL ? TIME_MIN : next;
-		runner->terms.max_stall = max_stall;
 		stepping = runner;
 		time = runner_step(runner);
 		stepping = NULL;
 
 		next = Min(next, time);
-		if (runner->overran)
-			max_stall = Max(max_stall / 2, MIN_STALL);
 		if (runner->belongs_in != my_seat->kind)
 			release_runner(runner);
 	}

@@ -52,6 +52,7 @@ CREATE FUNCTION on_result() RETURNS trigger LANGUAGE plpgsql
 CREATE TABLE cases (name, list, source, keys) AS VALUES
     ('in_filter', 'sum(x)', 'events WHERE misbehave(x, ''spin'') >= 0', ''),
     ('in_key', 'misbehave(x) AS k, sum(x)', 'events', 'misbehave(x),'),
+    ('in_argument', 'sum(misbehave(x))', 'events', ''),
     ('in_aggregate', 'total(x)', 'events', ''),
     ('in_final', 'misbehave(sum(x)::int)', 'events', ''),
     ('in_lookup', 'sum(n.x)', 'events e JOIN names n ON n.x = misbehave(e.x)', ''),
@@ -149,15 +150,25 @@ SELECT windowstream.drop_view('in_key');
 DELETE FROM cases WHERE name = 'in_key';
 SQL
 pass('a stuck view can be dropped');
+await_sleep('in_argument');
+is(sql($node, <<'SQL'), 2, 'or given a query that ends');
+SELECT windowstream.replace_view('in_argument', $$
+    SELECT count(*) AS n FROM events GROUP BY windowstream.tumble(ts, '10 s') $$) \gset
+DELETE FROM cases WHERE name = 'in_argument';
+SELECT windowstream.sync('in_argument') \gset
+SELECT sum(n) FROM in_argument_live;
+SQL
 
 # A worker takes up a new setting between two turns, so the lock ends those under way.
 set_timeout('1s');
 sql($node, 'SELECT windowstream.resume(name::regclass) FROM cases');
 my $of_cases = 'FROM windowstream.stats JOIN cases ON view_name = name::regclass';
 await("SELECT bool_and(state = 'failed') $of_cases");
-is( sql($node, <<"SQL"), 'by_exit', 'each view fails, with the cause');
-SELECT name $of_cases WHERE last_error !~ '^a function did not return within 1 s'
+is( sql($node, <<"SQL"), "by_exit\nby_lock", 'each view fails, with the cause');
+SELECT name $of_cases WHERE last_error !~ '^a function did not return within 1 s' ORDER BY 1
 SQL
+like(sql($node, "SELECT last_error $of_cases WHERE name = 'by_lock'"),
+	qr/^a lock was not granted within 1 s/, 'a wait for a lock is called that');
 is( sql($node, <<"SQL"), "by_lie\nby_raise", 'which names the function, unless that hid the cancel');
 SELECT name $of_cases WHERE last_error !~ 'misbehave' ORDER BY 1
 SQL

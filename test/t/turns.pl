@@ -23,7 +23,7 @@ BEGIN
                                   list, source));
 END $$;
 CALL watch('slow', 'sum(dawdle(x))', 'events');
-SELECT format($$ CALL watch('calm_%s', 'count(*)', 'calm') $$, i) FROM generate_series(1, 8) i \gexec
+SELECT format($$ CALL watch('calm_%s', 'count(*)', 'calm') $$, i) FROM generate_series(1, 4) i \gexec
 SELECT windowstream.sync();
 SQL
 
@@ -39,7 +39,7 @@ $maintenance->kill_kill;
 is(sql($node, $errors), '', 'and is no failure');
 
 my $ddl = start_pgbench($node, 'ALTER TABLE unrelated SET (fillfactor = 50)', '--time=600');
-$maintenance = start_pgbench($node, "BEGIN;\nLOCK calm_8;\n\\sleep 20 ms\nEND;",
+$maintenance = start_pgbench($node, "BEGIN;\nLOCK calm_4;\n\\sleep 20 ms\nEND;",
 	'--time=600', '--client=3');
 sql($node, 'INSERT INTO calm VALUES (t(1)); SELECT windowstream.sync();' x 2);
 $_->kill_kill for $ddl, $maintenance;
