@@ -86,22 +86,6 @@ sealed_read(Datum value, Format format, Seal *seal)
 	return reader;
 }
 
-Datum
-sealed_finish(StringInfo buffer)
-{
-	return sealed_close(buffer, FORMAT_POSITION);
-}
-
-ByteReader
-sealed_open(Datum value, const char *what)
-{
-	return sealed_read(value,
-					   what[0] == 'q'	? FORMAT_CHUNK
-					   : what[0] == 'w' ? FORMAT_TIMELINE
-										: FORMAT_POSITION,
-					   NULL);
-}
-
 void
 report_damage(const char *detail)
 {

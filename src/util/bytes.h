@@ -39,8 +39,6 @@ typedef struct Seal
 #define SEAL_SIZE (VARHDRSZ + 2 * sizeof(uint32))
 
 extern void sealed_begin(StringInfo buffer);
-extern Datum sealed_finish(StringInfo buffer);
-extern ByteReader sealed_open(Datum value, const char *what);
 extern Datum sealed_close(StringInfo buffer, Format format);
 extern ByteReader sealed_read(Datum value, Format format, Seal *seal);
 extern void report_damage(const char *detail) __attribute__((noreturn));
