@@ -254,7 +254,10 @@ is_transient(Runner *runner, const ErrorData *error)
 	/* A wait for a row, or in a function, concerns this view only, so it waits by itself. */
 	if (code == ERRCODE_LOCK_NOT_AVAILABLE && my_seat->kind == SEAT_SHARED)
 		set_apart(runner);
-	return (code == ERRCODE_LOCK_NOT_AVAILABLE || code == ERRCODE_QUERY_CANCELED ||
+
+	/* A function that is replaced in the middle of a batch may raise anything. */
+	return ((runner->in_batch && runner->may_be_broken) || code == ERRCODE_LOCK_NOT_AVAILABLE ||
+			code == ERRCODE_QUERY_CANCELED ||
 			ERRCODE_TO_CATEGORY(code) == ERRCODE_TRANSACTION_ROLLBACK) &&
 		   ++runner->slot->standing.troubles.setbacks <= MAX_SETBACKS;
 }

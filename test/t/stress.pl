@@ -111,13 +111,22 @@ my @gates = (
 my %processes =
   (worker => "backend_type LIKE 'windowstream%'", writer => "application_name = 'writer'");
 
+# The node's own psql() dies of a broken pipe if the server refuses it at the wrong moment.
+sub try_sql
+{
+	my ($query) = @_;
+	my ($output) = run_command([ 'psql', '-XAt', "--command=$query", $node->connstr('postgres') ]);
+
+	return $output;
+}
+
 # poll_query_until() sleeps for too long to get through a thousand faults.
 sub await
 {
 	my ($query, $complaint) = @_;
 	my $deadline = time + $PostgreSQL::Test::Utils::timeout_default;
 
-	until (($node->psql('postgres', $query))[1] eq 't')
+	until (try_sql($query) eq 't')
 	{
 		die "$complaint\n" . sql($node, 'TABLE windowstream.stats') if time > $deadline;
 		usleep(20_000);
@@ -158,7 +167,7 @@ sub fill_disk
 	my $offset = -s $node->logfile;
 
 	append_to_file($ENV{WS_FULL_DISK}, '');
-	$node->psql('postgres', 'CALL send(5000)');
+	try_sql('CALL send(5000)');
 	$node->wait_for_log(qr/No space left on device/, $offset);
 	usleep(rand 300_000);
 	unlink $ENV{WS_FULL_DISK};
@@ -182,7 +191,7 @@ sub end_prepared
 
 	for my $name (split /\n/, sql($node, 'SELECT gid FROM pg_prepared_xacts ORDER BY prepared'))
 	{
-		$node->psql('postgres', (rand() < 0.7 ? 'COMMIT' : 'ROLLBACK') . " PREPARED '$name'")
+		try_sql((rand() < 0.7 ? 'COMMIT' : 'ROLLBACK') . " PREPARED '$name'")
 		  if rand() < $share;
 	}
 	return;
