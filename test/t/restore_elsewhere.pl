@@ -99,7 +99,7 @@ CALL create_view('plain', $$
     SELECT k, count(*) FROM events GROUP BY k, windowstream.tumble(ts, '10 s') $$);
 CALL create_view('nested', $$
     SELECT ARRAY[ROW(k)::tagged] AS tags, m, count(*) FROM events
-    GROUP BY 1, 2, windowstream.tumble(ts, '10 s') $$);
+    GROUP BY tags, m, windowstream.tumble(ts, '10 s') $$);
 CALL send();
 SELECT windowstream.sync();
 SQL
