@@ -146,7 +146,7 @@ claim(const View *view)
 		if (seat != NULL)
 			seat->kind = kind;
 	}
-	if (seat == my_seat && slot->status.pid == 0)
+	if (seat != NULL && seat == my_seat && slot->status.pid == 0)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(TopMemoryContext);
 
