@@ -8,4 +8,3 @@
 
 volatile sig_atomic_t heartbeat_seen;
 volatile sig_atomic_t turn_should_end;
-volatile sig_atomic_t guarded_in_function;

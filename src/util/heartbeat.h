@@ -13,9 +13,6 @@ extern volatile sig_atomic_t heartbeat_seen;
 /* Set by the watch while somebody waits for a lock: the batch should read no more rows. */
 extern volatile sig_atomic_t turn_should_end;
 
-/* How many calls of run_guarded() are hiding the error context of a function that called them. */
-extern volatile sig_atomic_t guarded_in_function;
-
 /*
  * Functions in SQL and in procedural languages, and statements run through SPI, all set an error
  * context. The engine itself sets none.
@@ -23,7 +20,7 @@ extern volatile sig_atomic_t guarded_in_function;
 static inline bool
 inside_function(void)
 {
-	return error_context_stack != NULL || guarded_in_function > 0;
+	return error_context_stack != NULL;
 }
 
 /*
