@@ -13,10 +13,8 @@
  * 3' and 4' since. So a position says nothing about a commit that is in doubt: one that the index
  * lacks, that shares its number, or that lies below the floor.
  *
- * Mending numbers the commits anew, in the order of their times, and gives each view a position
- * that leaves it exactly the commits that it is known not to have read. Where that cannot be known
- * the commit counts as read, since verify() finds a missing row as well as one counted twice, and
- * the view is named in a warning.
+ * Mending numbers the commits anew, in the order of their times. mend_position.c then gives each
+ * view its place among them.
  */
 #include "postgres.h"
 
@@ -25,22 +23,18 @@
 #include "access/xact.h"
 #include "commands/trigger.h"
 #include "miscadmin.h"
-#include "utils/builtins.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
-#include "utils/syscache.h"
 
-#include "catalog/relations.h"
 #include "catalog/release.h"
 #include "catalog/table_row.h"
 #include "shmem/registry.h"
 #include "source/attach.h"
 #include "source/chunk.h"
 #include "source/mend.h"
-#include "source/position.h"
+#include "source/mend_position.h"
 #include "source/queue.h"
 #include "source/trigger.h"
-#include "state/progress.h"
 
 /* A commit is set aside by subtracting a multiple of this from its number. */
 #define SET_ASIDE_STEP (INT64CONST(1) << 52)
@@ -48,50 +42,6 @@
 /* The first columns of queue_commits. */
 #define STREAM_COLUMN 1
 #define NUMBER_COLUMN 2
-
-typedef struct Commit
-{
-	ItemPointerData place;
-	bool in_doubt;
-	bool is_simultaneous;  /* with another of its number, so that its time tells nothing */
-	bool is_reuse;		   /* an earlier commit has its number */
-	TimestampTz reused_at; /* when the next commit with its number came, or TIME_MAX */
-	int32 first_epoch;
-	int32 last_epoch;
-	TransactionId writer;
-	int64 number; /* as it was */
-	TimestampTz committed_at;
-	int64 nparts;
-	int64 parts_found;
-	int64 rows;
-	int64 bytes;
-} Commit;
-
-typedef struct Queue
-{
-	const Stream *stream;
-	QueueTotals floor;
-	List *commits;
-} Queue;
-
-/* What is known of one view's reading. */
-typedef struct Reading
-{
-	const View *view;
-	StreamReader *reader;
-	Progress *progress;
-	QueuePosition position;
-	const Commit *last; /* that it read, if that is known and has the highest number */
-	int64 floor;
-	List *samples; /* its rows in the history, oldest first */
-} Reading;
-
-typedef enum Verdict
-{
-	VERDICT_READ,
-	VERDICT_UNREAD,
-	VERDICT_UNKNOWN
-} Verdict;
 
 PG_FUNCTION_INFO_V1(windowstream_upgrade_queues);
 PG_FUNCTION_INFO_V1(windowstream_set_aside_duplicate);
@@ -304,206 +254,6 @@ renumber_commits(Relation table, const Queue *queue)
 	CommandCounterIncrement();
 }
 
-static int64
-sample_value(TableRow *sample, const char *column)
-{
-	return DatumGetInt64(table_row_get(sample, column));
-}
-
-/* How many rows the view can at most have read since the commit was made. */
-static int64
-rows_read_since(const Reading *reading, const Commit *commit)
-{
-	int64 before = 0;
-	ListCell *cell;
-
-	foreach(cell, reading->samples)
-	{
-		if (sample_value(lfirst(cell), "sampled_at") < commit->committed_at)
-			before = sample_value(lfirst(cell), "rows_read");
-	}
-	return reading->progress->counters.rows_read - before;
-}
-
-/* replace_view() stores a new definition. A restore loses this order, and a frozen row is old. */
-static bool
-was_defined_after(const View *view, const Commit *commit)
-{
-	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(view->definition));
-	bool after = tuple != NULL &&
-				 TransactionIdFollows(HeapTupleHeaderGetXmin(tuple->t_data), commit->writer);
-
-	if (tuple != NULL)
-		ReleaseSysCache(tuple);
-	return after;
-}
-
-/* A backfill and replace_view() read the table, and there the rows of an orphan are not hidden. */
-static bool
-may_have_come_from_table(const Reading *reading, const Commit *commit)
-{
-	TableRow *oldest = reading->samples ? linitial(reading->samples) : NULL;
-
-	return was_defined_after(reading->view, commit) ||
-		   (reading->view->options.backfill && oldest != NULL &&
-			sample_value(oldest, "rows_read") == 0 &&
-			sample_value(oldest, "sampled_at") >= commit->committed_at &&
-			reading->progress->counters.last_commit_at >= commit->committed_at);
-}
-
-static const Commit *
-find_last_read(const Reading *reading, List *commits)
-{
-	ListCell *cell;
-
-	foreach(cell, commits)
-	{
-		const Commit *commit = lfirst(cell);
-
-		if (commit->number == reading->position.highest && !commit->is_simultaneous &&
-			commit->committed_at == reading->progress->counters.last_commit_at)
-			return commit;
-	}
-	return NULL;
-}
-
-static bool
-is_passed(const QueuePosition *position, int64 number)
-{
-	for (int i = 0; i < position->npending; i++)
-	{
-		if (position->pending[i] == number)
-			return false;
-	}
-	return number <= position->highest && number != position->current;
-}
-
-/* For a commit in doubt whose number the view has passed. It read at most one of that number. */
-static Verdict
-judge_passed(const Reading *reading, const Commit *commit)
-{
-	TimestampTz last_read = reading->progress->counters.last_commit_at;
-	bool is_highest = commit->number == reading->position.highest;
-
-	if (reading->last != NULL && is_highest)
-		return commit->committed_at == last_read ? VERDICT_READ : VERDICT_UNREAD;
-	if (reading->last != NULL && commit->committed_at > last_read)
-		return VERDICT_UNREAD;
-
-	/*
-	 * The view passed the number while this commit alone had it. It saw the commit if it was still
-	 * reading the old index: if the number was free again afterwards, or it ended at an orphan.
-	 */
-	if (reading->last != NULL && !commit->is_reuse && commit->number > reading->floor &&
-		commit->reused_at > last_read &&
-		(commit->reused_at != TIME_MAX || (reading->last->in_doubt && !reading->last->is_reuse)))
-		return VERDICT_READ;
-
-	/* The view has read a later commit with no higher a number: one that took this one's. */
-	if (is_highest && commit->committed_at < last_read)
-		return VERDICT_UNREAD;
-	if (commit->first_epoch >= reading->reader->epoch &&
-		commit->rows > rows_read_since(reading, commit))
-		return VERDICT_UNREAD;
-	return VERDICT_UNKNOWN;
-}
-
-static Verdict
-judge(const Reading *reading, const Commit *commit)
-{
-	bool passed = is_passed(&reading->position, commit->number);
-	Verdict verdict;
-
-	if (!commit->in_doubt)
-		return passed ? VERDICT_READ : VERDICT_UNREAD;
-
-	/* It is older than the view, or trimming has found that every view is past it. */
-	if (commit->last_epoch < reading->reader->epoch || commit->parts_found < commit->nparts)
-		return VERDICT_READ;
-	verdict = passed ? judge_passed(reading, commit) : VERDICT_UNREAD;
-	return verdict == VERDICT_UNREAD && may_have_come_from_table(reading, commit) ? VERDICT_UNKNOWN
-																				  : verdict;
-}
-
-/* Whether this can be the commit that the view is in the middle of. */
-static bool
-may_be_current(const QueuePosition *position, const Commit *commit)
-{
-	return commit->number == position->current && commit->nparts >= Max(1, position->next_part);
-}
-
-static void
-warn_of_damage(const View *view, int64 recovered, int64 unknown)
-{
-	const char *name = quote_literal_cstr(qualified_name(view->result));
-
-	if (unknown > 0)
-		ereport(
-			WARNING, errcode(ERRCODE_DATA_CORRUPTED),
-			errmsg(
-				"windowstream view \"%s\" may lack rows, since a concurrent reindex damaged its queue",
-				view->name),
-			errdetail(
-				"%lld rows are queued again. For %lld others it cannot be told whether the view has counted them, and more may have been passed over.",
-				(long long) recovered, (long long) unknown),
-			errhint(
-				"Once their windows have closed, windowstream.verify(%s) lists the differences, and windowstream.reconcile(%s) corrects them.",
-				name, name));
-	else if (recovered > 0)
-		ereport(
-			WARNING, errcode(ERRCODE_DATA_CORRUPTED),
-			errmsg("windowstream view \"%s\" gets back rows that a concurrent reindex hid from it",
-				   view->name),
-			errdetail(
-				"%lld rows are queued again. Those whose windows have closed go to the quarantine.",
-				(long long) recovered),
-			errhint(
-				"Check the view with windowstream.verify(%s). windowstream.reconcile(%s) counts the late rows.",
-				name, name));
-}
-
-/* The commits are in their new order. */
-static void
-move_position(Reading *reading, const Queue *queue)
-{
-	const QueuePosition *old = &reading->position;
-	QueuePosition position = position_at(queue->floor.number);
-	int64 rows[] = {[VERDICT_READ] = 0, [VERDICT_UNREAD] = 0, [VERDICT_UNKNOWN] = 0};
-	int ncurrent = 0;
-	ListCell *cell;
-
-	reading->last = find_last_read(reading, queue->commits);
-	reading->floor = queue->floor.number;
-	foreach(cell, queue->commits)
-		ncurrent += may_be_current(old, lfirst(cell));
-	foreach(cell, queue->commits)
-	{
-		const Commit *commit = lfirst(cell);
-		int64 number = queue->floor.number + 1 + foreach_current_index(cell);
-		bool is_current = may_be_current(old, commit);
-		Verdict verdict = !is_current	  ? judge(reading, commit)
-						  : ncurrent == 1 ? VERDICT_UNREAD
-										  : VERDICT_UNKNOWN;
-
-		CHECK_FOR_INTERRUPTS();
-		if (commit->in_doubt)
-			rows[verdict] += commit->rows;
-		if (verdict == VERDICT_UNREAD && !is_current)
-			continue;
-		for (int64 unread = position.highest + 1; unread < number; unread++)
-			position_add_pending(&position, unread);
-		position.highest = number;
-		if (verdict == VERDICT_UNREAD)
-		{
-			position.current = number;
-			position.next_part = old->next_part;
-		}
-	}
-	reading->progress->position = position_seal(&position);
-	progress_write(reading->progress);
-	warn_of_damage(reading->view, rows[VERDICT_UNREAD], rows[VERDICT_UNKNOWN]);
-}
-
 /* NULL if the view or its progress is absent, as in the middle of a restore. */
 static Reading *
 find_reading(StreamReader *reader, Relation history)
@@ -558,7 +308,7 @@ mend_reading(Reading *reading, const Queue *queue)
 		stream_reader_store(reading->reader);
 	}
 	else if (position_of_reader(reading->reader, NULL, &reading->position))
-		move_position(reading, queue);
+		mend_position(reading, queue);
 }
 
 static void

@@ -11,7 +11,7 @@ use Test::More;
 use Releases qw(start_release upgrade_library);
 use WindowStream qw(sql stop_cleanly);
 
-my $node = start_release('1.0', 'mend', 'autovacuum = off');
+my $node = start_release('1.0', 'mend', 'autovacuum = off', 'max_prepared_transactions = 1');
 my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
 my @streams = qw(paused resumed shared unsure intact);
 my @views = (@streams, 'holder');
@@ -33,19 +33,14 @@ sub start_psql
 		'<', \undef, '>&', '/dev/null');
 }
 
-sub wait_until
-{
-	my ($condition) = @_;
-
-	return sql($node, "CALL wait_for(\$\$ $condition \$\$)");
-}
-
 # Runs the code once the reindex has filled its new index, while it waits for an older snapshot.
+# The reindex is cancelled once it has swapped the indexes, which leaves the old one behind.
 sub during_reindex
 {
 	my ($table, $code) = @_;
 	my $holder = start_psql('SELECT pg_sleep(3600)');
 
+	sql($node, "BEGIN; LOCK windowstream.$table IN ACCESS SHARE MODE; PREPARE TRANSACTION 'reader'");
 	$node->poll_query_until('postgres',
 		"SELECT count(*) = 1 FROM pg_stat_activity WHERE query = 'SELECT pg_sleep(3600)' AND backend_xmin IS NOT NULL"
 	) or die 'no snapshot is held';
@@ -57,7 +52,12 @@ sub during_reindex
 	sql($node,
 		"SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE query = 'SELECT pg_sleep(3600)'"
 	);
+	$node->poll_query_until('postgres',
+		"SELECT pg_cancel_backend(pid) FROM pg_stat_progress_create_index
+		 WHERE phase = 'waiting for readers before marking dead'")
+	  or die 'the reindex does not swap';
 	$_->finish for $holder, $reindex;
+	sql($node, "ROLLBACK PREPARED 'reader'");
 	return;
 }
 
@@ -135,7 +135,7 @@ during_reindex(
 write_rows($_, 1) for qw(paused resumed shared unsure unsure);
 sql($node, "SELECT windowstream.resume('$_')") for qw(resumed unsure);
 sql($node, "SELECT windowstream.sync('$_')") for qw(resumed unsure shared);
-wait_until('(SELECT count(*) = 2 FROM windowstream.queue_floors WHERE number > 0)');
+sql($node, "CALL wait_for('count(*) = 2 FROM windowstream.queue_floors WHERE number > 0')");
 is(sql($node, 'SELECT n FROM resumed_live'), 5001, 'release 1.0 has lost rows');
 
 during_reindex('queue_parts', sub { write_rows('paused', 3000) });
@@ -144,21 +144,26 @@ $node->run_log([ 'pg_dump', '--format=custom', "--file=$dump", 'postgres' ]) or 
 # This one fails on the duplicates, and leaves an invalid index.
 $node->psql('postgres', 'REINDEX TABLE CONCURRENTLY windowstream.queue_commits');
 my $invalid = 'SELECT count(*) FROM pg_index WHERE NOT indisvalid';
-isnt(sql($node, $invalid), 0, 'an invalid index is left over');
+isnt(sql($node, $invalid), 0, 'invalid indexes are left over');
 
-# Writers on the new library also give numbers out again.
+# Writers on the new library also give numbers out again, which the old index still holds.
 upgrade_library($node);
 write_rows($_, 7) for qw(paused shared intact);
 
 my $messages;
 $node->psql('postgres', 'ALTER EXTENSION windowstream UPDATE', stderr => \$messages, on_error_die => 1);
-is(sql($node, $invalid), 0, 'the update drops it');
+is(sql($node, $invalid), 0, 'the update drops them');
 check_mended('update', 'postgres', $messages);
 
 sql($node, 'CREATE DATABASE restored');
 my $log_start = -s $node->logfile;
 $node->command_ok([ 'pg_restore', '--exit-on-error', '--dbname=restored', $dump ], 'the dump is restored');
 check_mended('restore', 'restored', slurp_file($node->logfile, $log_start));
+
+$node->run_log([ 'pg_dump', "--file=$dump.sql", 'restored' ]) or die 'no dump';
+sql($node, 'CREATE DATABASE again');
+$node->command_ok([ 'psql', '-Xq', '--set=ON_ERROR_STOP=1', "--file=$dump.sql", 'again' ],
+	'the triggers that the restore added can be dumped and restored');
 
 # A parallel restore may create the triggers before it has loaded the queue.
 sql($node, 'CREATE DATABASE reordered');
