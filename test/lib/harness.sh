@@ -21,6 +21,9 @@ harness_init() {
 	local base=${TMPDIR:-/tmp}/windowstream-$EUID id
 	need_postgres
 
+	# The private copy comes first in PATH later on, and it has a pg_config but no headers.
+	PG_CONFIG=$(command -v "$PG_CONFIG")
+
 	# The caller's connection settings must never lead a test to a real server.
 	unset "${!PGHOST@}" "${!PGSERVICE@}" PGPORT PGUSER PGDATABASE PGDATA PGOPTIONS PGTZ
 	unset MAKEFLAGS MAKELEVEL DESTDIR
