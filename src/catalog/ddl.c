@@ -50,6 +50,10 @@ on_object_access(ObjectAccessType access, Oid class, Oid object, int column, voi
 {
 	if (next_object_access_hook != NULL)
 		next_object_access_hook(access, class, object, column, argument);
+
+	/* pg_upgrade creates the extension's tables one by one, and their indexes much later. */
+	if (IsBinaryUpgrade)
+		return;
 	if (access == OAT_POST_CREATE && class == ProcedureRelationId)
 		note_stored_function(object);
 
