@@ -21,7 +21,7 @@ SQL
 
 SKIP:
 {
-	skip 'this build has no ICU', 2
+	skip 'this build has no ICU', 3
 	  unless sql($node, "SELECT count(*) FROM pg_collation WHERE collprovider = 'i'");
 
 	sql($node, <<"SQL");
@@ -42,6 +42,19 @@ SQL
 SELECT diff($$ SELECT window_start, translate(lower(k COLLATE "C"), 'á', 'a'), count FROM by_letter_live $$,
             $$ SELECT lower(windowstream.tumble(ts, '10 s')), translate(lower(k), 'á', 'a'), count(*)
                FROM events GROUP BY 1, 2 $$)
+SQL
+	is(sql($node, <<'SQL'), 100, 'and which values of watermark_by are');
+CREATE TABLE readings (ts timestamptz, device text COLLATE letters);
+SELECT windowstream.create_view('by_device', $$
+    SELECT count(*) FROM readings GROUP BY windowstream.tumble(ts, '1 min') $$,
+    watermark_delay => '0', watermark_by => 'device', idle_timeout => '1 hour') \gset
+SELECT windowstream.sync('by_device') \gset
+INSERT INTO readings VALUES (t(1), 'a');
+SELECT windowstream.sync('by_device') \gset
+SELECT windowstream.set_option('by_device', 'retention', '1 year') \gset
+INSERT INTO readings VALUES (t(100), 'A');
+SELECT windowstream.sync('by_device') \gset
+SELECT s(watermark) FROM windowstream.stats WHERE view_name = 'by_device'::regclass;
 SQL
 }
 
