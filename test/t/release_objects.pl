@@ -24,7 +24,7 @@ sub objects
 	die $errors if $errors;
 	$dump =~ s/^(\\(un)?restrict |SELECT .*binary_upgrade_set_next|SET relfrozen|WHERE oid = '\d).*\n?//gm;
 	$dump =~ s/^(SELECT .*binary_upgrade_create_empty_extension.*?)'\{[\d,]*\}'/$1/m;
-	$dump =~ s/(windowstream_capture_|capture_trigger\('|capture\(new.tableoid, )\d+/$1/g;
+	$dump =~ s/(windowstream_capture_|capture_trigger\('|capture\((?:new|old)\.tableoid, )\d+/$1/g;
 	$dump =~ s/(windowstream_)[[:xdigit:]]{12}/$1/g;
 	for my $entry (split /^--\n(?=-- Name: )/m, $dump)
 	{
