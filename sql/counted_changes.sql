@@ -46,6 +46,15 @@ WHEN NOT MATCHED THEN INSERT VALUES (s.id, t(0), 'new');
 SELECT windowstream.sync() \gset
 TABLE counts;
 
+-- replace_view takes over what waits in the queue: 2 more updates.
+SELECT windowstream.pause('paid') \gset
+UPDATE orders SET status = 'held' WHERE id IN (11, 12);
+SELECT windowstream.replace_view('paid', $$
+    SELECT count(*) FROM orders WHERE status = 'sent' GROUP BY windowstream.tumble(ts, '1 min') $$) \gset
+SELECT windowstream.resume('paid') \gset
+SELECT windowstream.sync() \gset
+TABLE counts;
+
 -- A new view counts what comes after it, even within one transaction.
 BEGIN;
 DELETE FROM orders WHERE id BETWEEN 101 AND 200;

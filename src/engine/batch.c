@@ -364,28 +364,34 @@ save_state(Engine *engine)
 	return changed;
 }
 
+Datum
+engine_end_source(Engine *engine)
+{
+	Source *source = engine->source;
+	StringInfo position = makeStringInfo();
+
+	sealed_begin(position);
+	source->methods->end(source, position);
+	engine->counters->updates += source->updates;
+	engine->counters->deletes += source->deletes;
+	engine->counters->truncates += source->truncates;
+	source->updates = source->deletes = source->truncates = 0;
+	return sealed_close(position, FORMAT_POSITION);
+}
+
 /* A batch that changed nothing writes nothing. */
 static void
 save_progress(Engine *engine, const ProgressCounters *before, bool changed)
 {
 	ProgressCounters *counters = engine->counters;
-	Source *source = engine->source;
-	StringInfo position = makeStringInfo();
 	StoreTotals totals;
 
-	sealed_begin(position);
-	source->methods->end(source, position);
-	changed |=
-		replace_part(engine, &engine->progress->position, sealed_close(position, FORMAT_POSITION));
+	changed |= replace_part(engine, &engine->progress->position, engine_end_source(engine));
 
 	totals = store_totals(&engine->store);
 	counters->next_due = totals.due;
 	counters->open_keys = totals.nkeys;
 	counters->open_windows = totals.npanes;
-	counters->updates += source->updates;
-	counters->deletes += source->deletes;
-	counters->truncates += source->truncates;
-	source->updates = source->deletes = source->truncates = 0;
 	changed |= save_timeline(engine);
 	if (changed || memcmp(counters, before, sizeof(ProgressCounters)) != 0)
 	{

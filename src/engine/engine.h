@@ -121,10 +121,14 @@ typedef struct BatchOrder
 extern Engine *engine_prepare(const View *view, ViewQuery *query);
 extern Engine *engine_open(const View *view, Snapshot snapshot, bool for_reader);
 extern Engine *engine_open_at(const View *view, Progress *progress, Snapshot snapshot);
+extern Engine *engine_open_source(const View *view, ViewQuery *query, Progress *progress);
 extern bool engine_matches(Engine *engine, const View *view);
 extern void engine_run_batch(Engine *engine, const BatchOrder *order);
 extern TimestampTz engine_wake_at(Engine *engine);
 extern void engine_read_open_windows(const View *view, Snapshot snapshot, Tuplestorestate *rows);
+
+/* Ends the reading, counts the changes that the source met, and returns its position. */
+extern Datum engine_end_source(Engine *engine);
 
 /* Call it as a batch begins, and whenever it has saved the store. */
 extern void engine_note_checkpoint(Engine *engine);

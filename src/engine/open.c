@@ -111,6 +111,33 @@ attach_state(Engine *engine, Progress *progress, Snapshot snapshot)
 	store_init(&engine->store, progress->directory);
 }
 
+static void
+attach_source(Engine *engine)
+{
+	Progress *progress = engine->progress;
+	ByteReader position;
+
+	timeline_init(&engine->timeline, engine->view, engine->query, &engine->slices, progress);
+	if (progress->position != 0)
+		position = sealed_read(progress->position, FORMAT_POSITION, NULL);
+	engine->source =
+		source_open(engine->view, engine->query, progress->position ? &position : NULL);
+}
+
+/* For reading the source through a query that need not be the stored one. No state may exist. */
+Engine *
+engine_open_source(const View *view, ViewQuery *query, Progress *progress)
+{
+	Engine *engine = engine_prepare(view, query);
+
+	/* The result table still has the stored query's columns, and both queries have the same keys.
+	 */
+	engine->rows.required_keys = required_keys(view, query_load(view));
+	attach_state(engine, progress, NULL);
+	attach_source(engine);
+	return engine;
+}
+
 /* For a reader of the state that this progress describes. */
 Engine *
 engine_open_at(const View *view, Progress *progress, Snapshot snapshot)
@@ -129,7 +156,6 @@ engine_open(const View *view, Snapshot snapshot, bool for_reader)
 	ViewQuery *query;
 	List *fingerprint;
 	Engine *engine;
-	ByteReader position;
 
 	if (progress == NULL)
 		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
@@ -151,11 +177,8 @@ engine_open(const View *view, Snapshot snapshot, bool for_reader)
 		progress_write(progress);
 		CommandCounterIncrement();
 	}
-	engine->rows.required_keys = required_keys(view, engine->query);
-	timeline_init(&engine->timeline, view, engine->query, &engine->slices, progress);
-	if (progress->position != 0)
-		position = sealed_read(progress->position, FORMAT_POSITION, NULL);
-	engine->source = source_open(view, engine->query, progress->position ? &position : NULL);
+	engine->rows.required_keys = required_keys(view, query);
+	attach_source(engine);
 	return engine;
 }
 

@@ -132,12 +132,11 @@ pass_over_run(Engine *engine)
 }
 
 void
-pass_over_queue(const View *view)
+pass_over_queue(const View *view, ViewQuery *query)
 {
-	Engine *engine = engine_open(view, SnapshotSelf, false);
+	Engine *engine = engine_open_source(view, query, progress_require(view, SnapshotSelf));
 	MemoryContext run =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream run", ALLOCSET_DEFAULT_SIZES);
-	StringInfo position = makeStringInfo();
 
 	engine->batch_context = CurrentMemoryContext;
 	engine->source->methods->begin(engine->source);
@@ -151,9 +150,7 @@ pass_over_queue(const View *view)
 	}
 	if (engine->quarantine != NULL)
 		quarantine_close(engine->quarantine);
-	sealed_begin(position);
-	engine->source->methods->end(engine->source, position);
-	engine->progress->position = sealed_close(position, FORMAT_POSITION);
+	engine->progress->position = engine_end_source(engine);
 	timeline_save(&engine->timeline, engine->progress);
 	save_progress(engine->progress);
 }

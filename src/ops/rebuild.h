@@ -14,8 +14,11 @@ extern void check_read_committed(const char *function);
 
 extern void discard_state(const View *view);
 
-/* Moves the position and the watermark past the queue, whose rows the table has as well. */
-extern void pass_over_queue(const View *view);
+/*
+ * Moves the position and the watermark past the queue, whose rows the table has as well. The query
+ * decides which rows are quarantined, and may read only columns that are captured.
+ */
+extern void pass_over_queue(const View *view, ViewQuery *query);
 
 /* This is the slow step, so the query need not be the stored one yet. */
 extern SortedRows *rebuild_read_rows(const View *view, ViewQuery *query);

@@ -291,8 +291,11 @@ replace(const View *view, Query *definition)
 	/* Otherwise the backfill is still to come, and runs the new query. */
 	if (progress_require(view, SnapshotSelf)->position != 0 || !view->options.backfill)
 	{
-		if (view->source == SOURCE_TABLE)
-			pass_over_queue(view);
+		/* The old query may never return, so it runs only if queued rows lack a new column. */
+		if (view->source == SOURCE_TABLE && reads_more_than(new, old))
+			pass_over_queue(view, old);
+		else if (view->source == SOURCE_TABLE)
+			pass_over_queue(changed, new);
 		rows = rebuild_read_rows(changed, new);
 	}
 	if (reads_more_than(new, old) || reads_more_than(old, new))

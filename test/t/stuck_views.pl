@@ -150,6 +150,14 @@ SELECT windowstream.drop_view('in_key');
 DELETE FROM cases WHERE name = 'in_key';
 SQL
 pass('a stuck view can be dropped');
+await_sleep('in_argument');
+is(sql($node, <<'SQL'), 2, 'or given a query that ends');
+SELECT windowstream.replace_view('in_argument', $$
+    SELECT count(*) AS n, max(x) FROM events GROUP BY windowstream.tumble(ts, '10 s') $$) \gset
+DELETE FROM cases WHERE name = 'in_argument';
+SELECT windowstream.sync('in_argument') \gset
+SELECT sum(n) FROM in_argument_live;
+SQL
 
 # A worker takes up a new setting between two turns, so the lock ends those under way.
 set_timeout('1s');
