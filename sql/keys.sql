@@ -98,4 +98,29 @@ INSERT INTO audit SELECT t(2), relation FROM audit;
 SELECT windowstream.resume('by_relation') \gset
 SELECT * FROM differences(finish => true);
 
+-- Also inside an array or a row, and if another object takes the name, or several share it.
+CREATE TYPE mention AS (gone int, relation regclass, note text, others regclass[]);
+ALTER TYPE mention DROP ATTRIBUTE gone;
+CREATE TABLE log ();
+CREATE TEXT SEARCH CONFIGURATION dialect (COPY = english);
+CREATE TABLE mentions (ts timestamptz, relation regclass, relations regclass[], mentions mention[],
+                       language regconfig, functions regproc[]);
+CALL create_view('by_mention', $$
+    SELECT relation, relations, mentions, language, functions, count(DISTINCT (relation, 1))
+    FROM mentions
+    GROUP BY relation, relations, mentions, language, functions, windowstream.tumble(ts, '10 s') $$);
+INSERT INTO mentions VALUES
+    (t(0), 'log', '[0:1][1:2]={{log,NULL},{0,audit}}', ARRAY[('log', '1 "a"', '{log}')::mention, NULL],
+     'dialect', ARRAY['abs(int)'::regprocedure::regproc]),
+    (t(0), NULL, '{}', ARRAY[(NULL, NULL, NULL)::mention], 'english', NULL);
+SELECT windowstream.sync() \gset
+SELECT windowstream.pause('by_mention') \gset
+INSERT INTO mentions TABLE mentions;
+ALTER TABLE log RENAME TO old_log;
+CREATE TABLE log ();
+ALTER TEXT SEARCH CONFIGURATION dialect RENAME TO patois;
+INSERT INTO mentions TABLE mentions;
+SELECT windowstream.resume('by_mention') \gset
+SELECT * FROM differences(finish => true);
+
 CALL test.leave();

@@ -15,6 +15,7 @@
 #include "rewrite/rewriteHandler.h"
 #include "utils/acl.h"
 #include "utils/rangetypes.h"
+#include "utils/regproc.h"
 
 #if PG_VERSION_NUM >= 160000
 #include "varatt.h"
@@ -43,6 +44,7 @@
 #define DefineIndex(table, statement, index, parent, constraint, total_parts, ...) \
 	DefineIndex(table, statement, index, parent, constraint, __VA_ARGS__)
 #define make_range(type, lower, upper, empty, context) make_range(type, lower, upper, empty)
+#define stringToQualifiedNameList(string, context) stringToQualifiedNameList(string)
 #define RelationGetFileNumber(relation) ((relation)->rd_node.relNode)
 #define IndexIsSummarizing(index) false
 typedef enum TU_UpdateIndexes

@@ -23,33 +23,8 @@
 
 #include "compat.h"
 #include "util/codec.h"
+#include "util/object_form.h"
 #include "util/text_form.h"
-
-/* For a type that names an object: the function that looks a name up without raising. */
-static PGFunction
-object_finder(Oid type)
-{
-	static const struct
-	{
-		Oid type;
-		PGFunction find;
-	} finders[] = {{REGCLASSOID, to_regclass},
-				   {REGCOLLATIONOID, to_regcollation},
-				   {REGNAMESPACEOID, to_regnamespace},
-				   {REGOPERATOROID, to_regoperator},
-				   {REGOPEROID, to_regoper},
-				   {REGPROCEDUREOID, to_regprocedure},
-				   {REGPROCOID, to_regproc},
-				   {REGROLEOID, to_regrole},
-				   {REGTYPEOID, to_regtype}};
-
-	for (int i = 0; i < (int) lengthof(finders); i++)
-	{
-		if (finders[i].type == type)
-			return finders[i].find;
-	}
-	return NULL;
-}
 
 static bool
 holds_no_oids(Oid type)
@@ -58,8 +33,7 @@ holds_no_oids(Oid type)
 
 	if (OidIsValid(element))
 		return element < FirstGenbkiObjectId && holds_no_oids(element);
-	if (object_finder(type) != NULL || type == ACLITEMOID || type == REGCONFIGOID ||
-		type == REGDICTIONARYOID)
+	if (type_names_object(type) || type == ACLITEMOID)
 		return false;
 	switch (get_typtype(type))
 	{
@@ -92,7 +66,7 @@ codec_init(Codec *codec, Oid type, int32 typmod)
 		return;
 	}
 	codec->form = CODEC_TEXT;
-	codec->find_object = object_finder(codec->type);
+	codec->holds_object = type_holds_object(codec->type, codec->typmod);
 	codec->needs_settings = !type_is_enum(codec->type);
 	codec->holds_domain = type_holds_domain(codec->type, codec->typmod);
 	getTypeInputInfo(codec->type, &function, &codec->io_param);
@@ -185,13 +159,12 @@ static void
 write_text(Codec *codec, StringInfo buffer, Datum value)
 {
 	int level = codec->needs_settings ? use_portable_settings() : 0;
-	char *string = OutputFunctionCall(&codec->output, value);
+	char *string = codec->holds_object ? text_form_write(value, codec->type, codec->typmod)
+									   : OutputFunctionCall(&codec->output, value);
 	text *form;
 
 	if (codec->needs_settings)
 		AtEOXact_GUC(true, level);
-	if (codec->find_object != NULL)
-		string = psprintf("%u %s", DatumGetObjectId(value), string);
 	form = cstring_to_text(string);
 	if (!codec->compresses || !write_compressed(buffer, form))
 		write_counted(buffer, MARKER_COUNTED, string, strlen(string));
@@ -252,35 +225,13 @@ read_value_bytes(const Codec *codec, ByteReader *reader, const char **data, uint
 	return marker;
 }
 
-/* A restore changes an object's OID, and a rename or a drop its name. */
-static Datum
-read_object(Codec *codec, const char *string)
-{
-	LOCAL_FCINFO(call, 1);
-	char *name;
-	Datum stored = ObjectIdGetDatum(strtoul(string, &name, 10));
-	Datum found;
-
-	if (*name++ != ' ')
-		report_damage("An object has no name.");
-	if (strcmp(OutputFunctionCall(&codec->output, stored), name) == 0 ||
-		isdigit((unsigned char) *name))
-		return stored;
-	InitFunctionCallInfoData(*call, NULL, 1, InvalidOid, NULL, NULL);
-	call->args[0] = (NullableDatum){CStringGetTextDatum(name), false};
-	found = codec->find_object(call);
-	return call->isnull ? stored : found;
-}
-
 static Datum
 read_text(Codec *codec, char *string)
 {
 	int level = codec->needs_settings ? use_portable_settings() : 0;
 	Datum value;
 
-	if (codec->find_object != NULL)
-		value = read_object(codec, string);
-	else if (codec->holds_domain)
+	if (codec->holds_domain || codec->holds_object)
 		value = text_form_read(string, codec->type, codec->typmod);
 	else
 		value = InputFunctionCall(&codec->input, string, codec->io_param, codec->typmod);

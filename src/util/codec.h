@@ -33,11 +33,11 @@ typedef struct Codec
 	int32 typmod;
 	int16 length;
 	bool by_value;
-	bool packable;			/* takes short varlena headers */
-	bool needs_settings;	/* its text form depends on DateStyle and the like */
-	bool holds_domain;		/* its input function would check the domain again */
-	bool compresses;		/* set by a caller that needs no equal bytes for equal values */
-	PGFunction find_object; /* for regclass and its kin */
+	bool packable;		 /* takes short varlena headers */
+	bool needs_settings; /* its text form depends on DateStyle and the like */
+	bool holds_domain;	 /* its input function would check the domain again */
+	bool holds_object;	 /* it is a regclass or the like, or has one inside */
+	bool compresses;	 /* set by a caller that needs no equal bytes for equal values */
 	Oid io_param;
 	FmgrInfo input;
 	FmgrInfo output;

@@ -6,6 +6,8 @@
  * function of an array, row or range would check the domains inside it again, and so could refuse
  * a value that the table holds. So those functions are used only to split the text, and each part
  * is read as its base type.
+ *
+ * The name in a regclass can change too, so a value that holds one is also written part by part.
  */
 #include "postgres.h"
 
@@ -24,6 +26,7 @@
 
 #include "compat.h"
 #include "util/guard.h"
+#include "util/object_form.h"
 #include "util/text_form.h"
 
 int
@@ -46,18 +49,20 @@ fields_of(Oid type, int32 typmod)
 	return lookup_rowtype_tupdesc_copy(type, type == RECORDOID ? typmod : -1);
 }
 
-bool
-type_holds_domain(Oid type, int32 typmod)
+static bool
+type_holds(Oid type, int32 typmod, bool (*is_wanted)(Oid type))
 {
 	check_stack_depth();
-	if (get_typtype(type) == TYPTYPE_DOMAIN)
+	if (is_wanted(type))
 		return true;
+	if (get_typtype(type) == TYPTYPE_DOMAIN)
+		return type_holds(getBaseType(type), -1, is_wanted);
 	if (type_is_array(type))
-		return type_holds_domain(get_element_type(type), typmod);
+		return type_holds(get_element_type(type), typmod, is_wanted);
 	if (type_is_range(type))
-		return type_holds_domain(get_range_subtype(type), -1);
+		return type_holds(get_range_subtype(type), -1, is_wanted);
 	if (type_is_multirange(type))
-		return type_holds_domain(get_multirange_range(type), -1);
+		return type_holds(get_multirange_range(type), -1, is_wanted);
 	if (type == RECORDOID ? typmod >= 0 : type_is_rowtype(type))
 	{
 		TupleDesc fields = fields_of(type, typmod);
@@ -66,11 +71,104 @@ type_holds_domain(Oid type, int32 typmod)
 		{
 			Form_pg_attribute field = TupleDescAttr(fields, i);
 
-			if (!field->attisdropped && type_holds_domain(field->atttypid, field->atttypmod))
+			if (!field->attisdropped && type_holds(field->atttypid, field->atttypmod, is_wanted))
 				return true;
 		}
 	}
 	return false;
+}
+
+static bool
+is_domain(Oid type)
+{
+	return get_typtype(type) == TYPTYPE_DOMAIN;
+}
+
+bool
+type_holds_domain(Oid type, int32 typmod)
+{
+	return type_holds(type, typmod, is_domain);
+}
+
+bool
+type_holds_object(Oid type, int32 typmod)
+{
+	return type_holds(type, typmod, type_names_object);
+}
+
+static TupleDesc
+text_fields(int count)
+{
+	TupleDesc texts = CreateTemplateTupleDesc(count);
+
+	for (int i = 1; i <= count; i++)
+		TupleDescInitEntry(texts, (AttrNumber) i, NULL, TEXTOID, -1, 0);
+	return BlessTupleDesc(texts);
+}
+
+static Datum
+write_part(Datum value, Oid type, int32 typmod)
+{
+	return CStringGetTextDatum(text_form_write(value, type, typmod));
+}
+
+static char *
+write_array(ArrayType *array, int32 typmod)
+{
+	TypeCacheEntry *element = lookup_type_cache(ARR_ELEMTYPE(array), 0);
+	Datum *values;
+	bool *nulls;
+	int count;
+
+	deconstruct_array(array, element->type_id, element->typlen, element->typbyval,
+					  element->typalign, &values, &nulls, &count);
+	for (int i = 0; i < count; i++)
+	{
+		if (!nulls[i])
+			values[i] = write_part(values[i], element->type_id, typmod);
+	}
+	array = construct_md_array(values, nulls, ARR_NDIM(array), ARR_DIMS(array), ARR_LBOUND(array),
+							   TEXTOID, -1, false, TYPALIGN_INT);
+	return OidOutputFunctionCall(F_ARRAY_OUT, PointerGetDatum(array));
+}
+
+static char *
+write_row(HeapTupleHeader row, TupleDesc fields)
+{
+	Datum *parts = palloc(sizeof(Datum) * fields->natts);
+	bool *nulls = palloc(sizeof(bool) * fields->natts);
+	int count = 0;
+
+	for (int i = 0; i < fields->natts; i++)
+	{
+		Form_pg_attribute field = TupleDescAttr(fields, i);
+
+		if (field->attisdropped)
+			continue;
+		parts[count] = GetAttributeByNum(row, field->attnum, &nulls[count]);
+		if (!nulls[count])
+			parts[count] = write_part(parts[count], field->atttypid, field->atttypmod);
+		count++;
+	}
+	return OidOutputFunctionCall(
+		F_RECORD_OUT, HeapTupleGetDatum(heap_form_tuple(text_fields(count), parts, nulls)));
+}
+
+char *
+text_form_write(Datum value, Oid type, int32 typmod)
+{
+	Oid output;
+	bool is_varlena;
+
+	type = getBaseType(type);
+	if (type_names_object(type))
+		return object_form_write(value, type);
+	if (type_is_array(type) && type_holds_object(type, typmod))
+		return write_array(DatumGetArrayTypeP(value), typmod);
+	if (type_is_rowtype(type) && type_holds_object(type, typmod))
+		return write_row(DatumGetHeapTupleHeader(value), fields_of(type, typmod));
+	getTypeOutputInfo(type, &output, &is_varlena);
+	return OidOutputFunctionCall(output, value);
 }
 
 static Datum
@@ -118,12 +216,8 @@ read_array(char *string, Oid element, int32 typmod)
 static HeapTupleHeader
 split_row(char *string, int nfields)
 {
-	TupleDesc texts = CreateTemplateTupleDesc(nfields);
-
-	for (int i = 1; i <= nfields; i++)
-		TupleDescInitEntry(texts, (AttrNumber) i, NULL, TEXTOID, -1, 0);
 	return DatumGetHeapTupleHeader(
-		OidInputFunctionCall(F_RECORD_IN, string, RECORDOID, BlessTupleDesc(texts)->tdtypmod));
+		OidInputFunctionCall(F_RECORD_IN, string, RECORDOID, text_fields(nfields)->tdtypmod));
 }
 
 static Datum
@@ -205,7 +299,9 @@ text_form_read(char *string, Oid type, int32 typmod)
 	type = getBaseType(type);
 	if (type != RECORDOID && type != RECORDARRAYOID)
 		typmod = -1;
-	if (!type_holds_domain(type, typmod))
+	if (type_names_object(type))
+		return object_form_read(string, type);
+	if (!type_holds_domain(type, typmod) && !type_holds_object(type, typmod))
 	{
 		getTypeInputInfo(type, &input, &io_param);
 		return OidInputFunctionCall(input, string, io_param, typmod);
