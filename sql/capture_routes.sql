@@ -74,4 +74,26 @@ BEGIN
     ASSERT (SELECT sum FROM of_computed_live) = 102;
 END $$;
 
+-- A virtual column of a joined table is null without a match, and is computed only where it is read.
+DO $$
+BEGIN
+    IF current_setting('server_version_num')::int < 180000 THEN
+        RETURN;
+    END IF;
+    EXECUTE 'CREATE TABLE rates (id int PRIMARY KEY, a int, filled int GENERATED ALWAYS AS (coalesce(a, 7)),
+                 fixed int GENERATED ALWAYS AS (5), inverse int GENERATED ALWAYS AS (10 / a))';
+    EXECUTE 'CREATE TABLE priced (ts timestamptz, id int, home oid GENERATED ALWAYS AS (tableoid))';
+    INSERT INTO rates VALUES (1, NULL), (2, 0), (3, 2);
+    INSERT INTO priced SELECT t(0), generate_series(1, 4);
+    PERFORM windowstream.create_view('of_priced', $q$
+        SELECT filled, fixed, sum(inverse) FILTER (WHERE a <> 0) FROM priced LEFT JOIN rates USING (id)
+        GROUP BY filled, fixed, windowstream.tumble(ts, '1 min') $q$);
+    COMMIT;
+    PERFORM windowstream.sync('of_priced');
+    ASSERT ARRAY(SELECT ROW(filled, fixed, sum)::text FROM of_priced_live ORDER BY filled)
+           = ARRAY['(0,5,)', '(2,5,5)', '(7,5,)', '(,,)'];
+    ASSERT error_text($s$ SELECT windowstream.create_view('by_home', $q$ SELECT home FROM priced
+        GROUP BY home, windowstream.tumble(ts, '1 min') $q$) $s$) LIKE '%cannot read system columns%';
+END $$;
+
 CALL test.leave();

@@ -11,6 +11,7 @@
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/clauses.h"
 #include "parser/parse_coerce.h"
 #include "parser/parsetree.h"
 #include "utils/builtins.h"
@@ -64,11 +65,51 @@ columns_in(Node *node)
 	return pull_var_clause(node, PVC_RECURSE_AGGREGATES);
 }
 
+static bool
+is_left_joined(const Builder *builder, int table)
+{
+	ListCell *cell;
+
+	foreach(cell, definition_joins(builder->definition))
+	{
+		const JoinExpr *join = lfirst_node(JoinExpr, cell);
+
+		if (castNode(RangeTblRef, join->rarg)->rtindex == table)
+			return join->jointype == JOIN_LEFT;
+	}
+	return false;
+}
+
+/*
+ * Replaces virtual columns with their expressions. Where a left join finds no row, the column is
+ * null but an expression such as coalesce(a, 0) is not, so the lookup is left to compute that one.
+ */
+static Node *
+expand_virtual_columns(Node *node, Builder *builder)
+{
+	Node *expanded = node;
+	ListCell *table;
+	ListCell *relation;
+	ListCell *cell;
+
+	if (node == NULL || !IsA(node, Var))
+		return expression_tree_mutator(node, expand_virtual_columns, builder);
+	forboth(table, builder->tables, relation, builder->relations)
+	{
+		if (lfirst_int(table) == (int) ((Var *) node)->varno)
+			expanded = expand_generated_columns_in_expr(node, lfirst(relation), lfirst_int(table));
+	}
+	if (is_left_joined(builder, (int) ((Var *) node)->varno) &&
+		(!contain_var_clause(expanded) || contain_nonstrict_functions(expanded)))
+		return node;
+	foreach(cell, columns_in(expanded))
+		check_expression(lfirst(cell));
+	return expanded;
+}
+
 static Node *
 flatten(Builder *builder, Node *node)
 {
-	ListCell *table;
-	ListCell *relation;
 	ListCell *cell;
 
 	node = expand_group_references(builder->definition, node);
@@ -80,9 +121,7 @@ flatten(Builder *builder, Node *node)
 		check_expression((Node *) column);
 		check_column_right(table_entry(builder, (int) column->varno)->relid, column->varattno);
 	}
-	forboth(table, builder->tables, relation, builder->relations)
-		node = expand_generated_columns_in_expr(node, lfirst(relation), lfirst_int(table));
-	return node;
+	return expand_virtual_columns(node, builder);
 }
 
 static void
