@@ -38,6 +38,16 @@ ALTER TABLE place ADD COLUMN country text;
 DROP TABLE events;
 TRUNCATE definitions;
 
+-- An enum inside the row that a function's OUT parameters make.
+CREATE TYPE color AS ENUM ('red');
+CREATE FUNCTION parse(word text, OUT color color, OUT letters int) IMMUTABLE LANGUAGE plpgsql AS
+    'BEGIN color := word; letters := length(word); END';
+CREATE TABLE words (ts timestamptz, word text);
+SELECT windowstream.create_view('parsed', $$
+    SELECT jsonb_agg(parse(word)) FROM words GROUP BY windowstream.tumble(ts, '10 s') $$) \gset
+SELECT split_part(error_text($$ ALTER TYPE color RENAME VALUE 'red' TO 'pink' $$), '  ', 1) AS error;
+SELECT windowstream.drop_view('parsed') \gset
+
 -- A domain inside a stored value is not checked again, as it would not be in a table.
 CREATE FUNCTION lowest() RETURNS int IMMUTABLE RETURN -10;
 CREATE FUNCTION is_fine(int) RETURNS bool IMMUTABLE LANGUAGE plpgsql AS

@@ -6,6 +6,7 @@
 
 #include "catalog/pg_aggregate.h"
 #include "catalog/pg_type.h"
+#include "funcapi.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
@@ -48,17 +49,18 @@ state_type(Oid aggregate)
 	return GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtranstype, ObjectIdGetDatum(aggregate));
 }
 
+/* An anonymous row has its fields from ROW(), or from a function's OUT parameters. */
 static bool
-fields_hold_type(const RowExpr *row, Oid type)
+value_holds_type(Node *value, Oid type)
 {
-	ListCell *cell;
+	TupleDesc fields = exprType(value) == RECORDOID ? get_expr_result_tupdesc(value, true) : NULL;
 
-	foreach(cell, row->args)
+	for (int i = 0; fields != NULL && i < fields->natts; i++)
 	{
-		if (type_contains(exprType(lfirst(cell)), type))
+		if (type_contains(TupleDescAttr(fields, i)->atttypid, type))
 			return true;
 	}
-	return false;
+	return type_contains(exprType(value), type);
 }
 
 /* Keys and the arguments of aggregates are target entries. */
@@ -69,10 +71,9 @@ node_holds_type(Node *node, Oid *type)
 		return false;
 	if ((IsA(node, Var) && type_contains(exprType(node), *type)) ||
 		(IsA(node, TargetEntry) &&
-		 type_contains(exprType((Node *) ((TargetEntry *) node)->expr), *type)) ||
+		 value_holds_type((Node *) ((TargetEntry *) node)->expr, *type)) ||
 		(IsA(node, Aggref) && type_contains(state_type(((Aggref *) node)->aggfnoid), *type)) ||
-		(IsA(node, RowExpr) && exprType(node) == RECORDOID &&
-		 fields_hold_type((RowExpr *) node, *type)))
+		(IsA(node, RowExpr) && exprType(node) == RECORDOID && value_holds_type(node, *type)))
 		return true;
 	return expression_tree_walker(node, node_holds_type, type);
 }
