@@ -45,7 +45,9 @@ SELECT windowstream.drop_view('per_row'), windowstream.drop_view('per_window') \
 TRUNCATE events;
 
 -- Some errors in values have the codes of errors in statements.
+CREATE EXTENSION hstore SCHEMA blame;
 SELECT count(try(name, format('count(%s)', value))) FROM (VALUES
+    ('pairs', $$ (CASE word WHEN 'events' THEN 'a=>1' ELSE 'a=>' END)::hstore $$),
     ('queries', 'word::tsquery'), ('paths', '(''$.'' || word)::jsonpath'), ('tables', 'word::regclass'),
     ('numbers', '(CASE word WHEN ''events'' THEN ''1'' ELSE ''NaN'' END)::numeric::int')) views(name, value);
 INSERT INTO events VALUES (t(1), 'events'), (t(2), 'no&&&such');

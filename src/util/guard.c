@@ -113,6 +113,10 @@ error_blames_values(const ErrorData *error)
 			return error->cursorpos == 0 && error->internalpos == 0 &&
 				   (error->filename == NULL || (strcmp(error->filename, "spi.c") != 0 &&
 												strcmp(error->filename, "functions.c") != 0));
+		case ERRCODE_INTERNAL_ERROR:
+
+			/* Before PostgreSQL 16, a malformed hstore has no code of its own. */
+			return error->filename != NULL && strcmp(error->filename, "hstore_io.c") == 0;
 		case ERRCODE_CONNECTION_EXCEPTION:
 		case ERRCODE_INVALID_TRANSACTION_STATE:
 		case ERRCODE_INVALID_SQL_STATEMENT_NAME:
@@ -126,7 +130,6 @@ error_blames_values(const ErrorData *error)
 		case ERRCODE_SYSTEM_ERROR:
 		case ERRCODE_CONFIG_FILE_ERROR:
 		case ERRCODE_FDW_ERROR:
-		case ERRCODE_INTERNAL_ERROR:
 			return false;
 		default:
 			return true;
