@@ -47,6 +47,31 @@ RESET bytea_output;
 RESET extra_float_digits;
 SELECT windowstream.drop_view('shown'), windowstream.drop_view('paths') \gset
 
+-- The database's settings are followed as they change, by a worker that began before too.
+SELECT try('rated', $$ sum(coalesce(nullif(current_setting('app.rate', true), '')::int, 0)) AS per_row,
+    count(*) * coalesce(nullif(current_setting('app.rate', true), '')::int, 0) AS per_window $$);
+SELECT windowstream.sync() \gset
+ALTER DATABASE :"DBNAME" SET app.rate = 5;
+INSERT INTO events VALUES (t(3));
+SELECT windowstream.sync() \gset
+SELECT per_row, per_window FROM rated_live;
+ALTER DATABASE :"DBNAME" RESET app.rate;
+INSERT INTO events VALUES (t(4));
+SELECT windowstream.sync() \gset
+SELECT per_row, per_window FROM rated_live;
+SELECT windowstream.drop_view('rated') \gset
+DELETE FROM events WHERE v IS NULL;
+
+-- A setting that can no longer have the creator's value does not stop the view.
+CREATE TEXT SEARCH CONFIGURATION dialect (COPY = english);
+SET default_text_search_config = dialect;
+SELECT try('unconfigured', 'count(*)');
+RESET default_text_search_config;
+DROP TEXT SEARCH CONFIGURATION dialect;
+SELECT windowstream.sync() \gset
+SELECT count FROM unconfigured_live;
+SELECT windowstream.drop_view('unconfigured') \gset
+
 -- replace_view takes the settings of its own call.
 SELECT try('replaced', $$ max(v) || current_setting('app.unit') AS custom $$);
 SET app.unit = 'yd';

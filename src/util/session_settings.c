@@ -7,11 +7,19 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/pg_db_role_setting.h"
+#include "catalog/pg_type.h"
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/guc.h"
 #include "utils/guc_tables.h"
+#include "utils/rel.h"
 #include "utils/varlena.h"
 
 #include "settings.h"
@@ -47,14 +55,19 @@ is_result_setting(const char *name)
 
 /* Those of applications and other extensions, such as app.tenant, may all change a result. */
 static bool
-is_custom_setting(const struct config_generic *setting)
+is_custom_name(const char *name)
 {
-	return setting->context == PGC_USERSET &&
-		   strchr(setting->name, GUC_QUALIFIER_SEPARATOR) != NULL &&
-		   strncmp(setting->name, EXTENSION_NAME ".", sizeof(EXTENSION_NAME)) != 0;
+	return strchr(name, GUC_QUALIFIER_SEPARATOR) != NULL &&
+		   strncmp(name, EXTENSION_NAME ".", sizeof(EXTENSION_NAME)) != 0;
 }
 
-/* The settings that matter and that the session has from its role, its client or SET. */
+static bool
+is_custom_setting(const struct config_generic *setting)
+{
+	return setting->context == PGC_USERSET && is_custom_name(setting->name);
+}
+
+/* The settings that matter and that the session has from its database, role, client or SET. */
 static List *
 own_settings(void)
 {
@@ -69,7 +82,7 @@ own_settings(void)
 
 	for (int i = 0; i < count; i++)
 	{
-		if (all[i]->source > PGC_S_DATABASE &&
+		if (all[i]->source >= PGC_S_GLOBAL &&
 			(is_custom_setting(all[i]) || is_result_setting(all[i]->name)))
 			own = lappend(own, all[i]);
 	}
@@ -118,17 +131,18 @@ session_settings_record(void)
 	{
 		const struct config_generic *setting = lfirst(cell);
 
-		if (is_custom_setting(setting) && !(setting->flags & GUC_SUPERUSER_ONLY))
+		if (is_custom_setting(setting) && setting->source > PGC_S_DATABASE &&
+			!(setting->flags & GUC_SUPERUSER_ONLY))
 			settings = lappend(settings, describe_setting(setting->name));
 	}
 	return settings;
 }
 
-/* NULL, which resets a setting, where that gives the database's value. */
+/* NULL, which resets a setting, where that gives the server's value. */
 static const char *
 neutral_value(struct config_generic *setting)
 {
-	if (setting->reset_source <= PGC_S_DATABASE)
+	if (setting->reset_source < PGC_S_GLOBAL)
 		return NULL;
 	switch (setting->vartype)
 	{
@@ -163,26 +177,84 @@ drop_own_settings(void)
 						 neutral_value(lfirst(cell)));
 }
 
+/* The settings of ALTER DATABASE, or with no database those of ALTER ROLE ALL, as they are now. */
+static List *
+database_settings(Oid database)
+{
+	Relation catalog = table_open(DbRoleSettingRelationId, AccessShareLock);
+	List *settings = NIL;
+	ScanKeyData keys[2];
+	SysScanDesc scan;
+	HeapTuple tuple;
+	Datum array = 0;
+	bool isnull = true;
+	Datum *entries;
+	int count = 0;
+
+	ScanKeyInit(&keys[0], Anum_pg_db_role_setting_setdatabase, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(database));
+	ScanKeyInit(&keys[1], Anum_pg_db_role_setting_setrole, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(InvalidOid));
+	scan = systable_beginscan(catalog, DbRoleSettingDatidRolidIndexId, true, NULL, lengthof(keys),
+							  keys);
+	if ((tuple = systable_getnext(scan)) != NULL)
+		array = heap_getattr(tuple, Anum_pg_db_role_setting_setconfig, RelationGetDescr(catalog),
+							 &isnull);
+	if (!isnull)
+		deconstruct_array(DatumGetArrayTypeP(array), TEXTOID, -1, false, TYPALIGN_INT, &entries,
+						  NULL, &count);
+	for (int i = 0; i < count; i++)
+		settings = lappend(settings, TextDatumGetCString(entries[i]));
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return settings;
+}
+
+static void
+apply_setting(const char *setting)
+{
+	const char *equals = strchr(setting, '=');
+	const char *present;
+	char *name;
+
+	if (equals == NULL)
+		elog(ERROR, "invalid stored setting \"%s\"", setting);
+	name = pnstrdup(setting, equals - setting);
+	present = GetConfigOption(name, true, false);
+
+	/*
+	 * Some settings read a file or load a locale whenever they are set. A value that is refused,
+	 * such as a locale that this machine lacks, is passed over: no query here can have it either.
+	 */
+	if (present == NULL || strcmp(present, equals + 1) != 0)
+		(void) set_config_option(name, equals + 1, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
+								 true, DEBUG1, false);
+	pfree(name);
+}
+
+static void
+apply_database_settings(Oid database)
+{
+	ListCell *cell;
+
+	foreach(cell, database_settings(database))
+	{
+		char *name = pnstrdup(lfirst(cell), strcspn(lfirst(cell), "="));
+
+		if (is_custom_name(name) || is_result_setting(name))
+			apply_setting(lfirst(cell));
+	}
+}
+
+/* A session has the database's settings as they were when it began, so they are read anew. */
 void
 session_settings_apply(List *settings)
 {
 	ListCell *cell;
 
 	drop_own_settings();
+	apply_database_settings(InvalidOid);
+	apply_database_settings(MyDatabaseId);
 	foreach(cell, settings)
-	{
-		const char *equals = strchr(lfirst(cell), '=');
-		const char *present;
-		char *name;
-
-		if (equals == NULL)
-			elog(ERROR, "invalid stored setting \"%s\"", (char *) lfirst(cell));
-		name = pnstrdup(lfirst(cell), equals - (char *) lfirst(cell));
-		present = GetConfigOption(name, true, false);
-
-		/* Some settings read a file or load a locale whenever they are set. */
-		if (present == NULL || strcmp(present, equals + 1) != 0)
-			set_local_option(name, equals + 1);
-		pfree(name);
-	}
+		apply_setting(lfirst(cell));
 }
