@@ -1,6 +1,7 @@
 -- Views whose time is a reading of a wall clock.
 CALL test.enter('local_times');
-CREATE TABLE events (ts timestamptz, utc timestamp, zone text, v int);
+CREATE TABLE events (ts timestamptz, utc timestamp, zone text, v int,
+    mislabeled timestamptz GENERATED ALWAYS AS (utc AT TIME ZONE 'America/Los_Angeles') STORED);
 
 -- Rows of the present are not in the future on any clock, and one that is 61 minutes ahead is,
 -- unless only its date counts.
@@ -16,6 +17,12 @@ INSERT INTO times VALUES
     ('by_cast', $$ ts::timestamp $$, 'Asia/Tokyo'),
     ('by_date', $$ ts::date $$, 'Asia/Tokyo'),
     ('shifted', $$ ts AT TIME ZONE 'Asia/Tokyo' + interval '3 hours' $$, 'UTC'),
+    ('shifted_instant', $$ ts + interval '9 hours' $$, 'UTC'),
+    ('shifted_first', $$ (ts + interval '7 hours') AT TIME ZONE 'America/New_York' $$, 'UTC'),
+    ('shifted_inside', $$ date_trunc('minute', utc + interval '9 hours') $$, 'UTC'),
+    ('shifted_date', $$ ts::date + 1 $$, 'Asia/Tokyo'),
+    ('relabeled', $$ ts AT TIME ZONE 'Asia/Tokyo' AT TIME ZONE 'UTC' $$, 'UTC'),
+    ('put_right', $$ mislabeled AT TIME ZONE 'America/Los_Angeles' AT TIME ZONE 'UTC' $$, 'UTC'),
     ('inside', $$ date_trunc('minute', ts AT TIME ZONE 'Asia/Tokyo') $$, 'UTC');
 SELECT count(windowstream.create_view(name, format(
     'SELECT count(*) FROM events GROUP BY windowstream.tumble(%s, ''1 hour'')', time),
@@ -56,7 +63,10 @@ BEGIN
     SELECT windowstream.create_view('v' || row_number() OVER (), query, watermark_delay => '0',
                                     allowed_lateness => lateness), query
     FROM unnest(ARRAY[format('ts AT TIME ZONE %L', zone), 'ts::timestamp', 'ts::date', 'local',
-                      'ts::timestamp - interval ''4 hours''', format('local AT TIME ZONE %L', zone)]) t,
+                      'ts::timestamp - interval ''4 hours''', format('local AT TIME ZONE %L', zone),
+                      'local::timestamptz AT TIME ZONE ''UTC''',
+                      'date_trunc(''minute'', local::timestamptz) - interval ''2 hours''',
+                      'ts::timestamp AT TIME ZONE ''UTC''']) t,
          (VALUES ('tumble(%s, ''15 min'')', interval '0'), ('tumble(%s, ''1 day'')', '1 s'),
                  ('hop(%s, ''10 min'', ''1 hour'')', '1 min'),
                  ('cumulate(%s, ''30 min'', ''2 hours'')', '2 hours')) w(call, lateness),

@@ -32,13 +32,6 @@ stream_time(const Rows *rows, int row)
 	return DatumGetTimestamp(rows->instants->values[row]);
 }
 
-/* The highest stream time that there has been at an instant. */
-static EventTime
-present_at(const Timeline *timeline, TimestampTz instant)
-{
-	return timeline->clock->knows_instant ? instant : local_clock_highest(timeline->clock, instant);
-}
-
 /*
  * A time without its instant counts as the first instant that it can be. It is only presumed to be
  * on the clock, so the delay must also have passed by the readings.
@@ -51,13 +44,14 @@ watermark_behind(const Timeline *timeline, EventTime followed)
 {
 	LocalClock *clock = timeline->clock;
 	int64 delay = timeline->counters->current_delay;
-	EventTime delayed = time_add(followed, -delay);
+	EventTime delayed;
 	EventTime by_instants;
 	TimestampTz start;
 	TimestampTz end;
 
 	if (local_clock_repeats(clock, followed, &start, &end))
-		return time_add(start, -delay);
+		followed = start;
+	delayed = time_add(followed, -delay);
 	if (clock->knows_instant)
 		return local_clock_watermark(clock, delayed, timeline->view->options.allowed_lateness);
 	by_instants =
@@ -71,18 +65,22 @@ time_needed_for(const Timeline *timeline, EventTime watermark)
 {
 	LocalClock *clock = timeline->clock;
 	int64 delay = timeline->counters->current_delay;
-	EventTime too_low;
+	EventTime needed;
 	TimestampTz start;
 	TimestampTz end;
 
-	if (local_clock_repeats(clock, time_add(watermark, delay - 1), &start, &end))
-		return end;
 	if (clock->knows_instant)
-		return time_add(
+		needed = time_add(
 			local_clock_watermark_at(clock, watermark, timeline->view->options.allowed_lateness),
 			delay);
-	too_low = local_clock_highest(clock, time_add(local_clock_leaves(clock, watermark), delay - 1));
-	return Max(time_add(watermark, delay), time_add(too_low, 1));
+	else
+	{
+		EventTime too_low =
+			local_clock_highest(clock, time_add(local_clock_leaves(clock, watermark), delay - 1));
+
+		needed = Max(time_add(watermark, delay), time_add(too_low, 1));
+	}
+	return local_clock_repeats(clock, time_add(needed, -1), &start, &end) ? end : needed;
 }
 
 static inline void
@@ -326,7 +324,7 @@ observe_span(Timeline *timeline, Rows *rows, const Span *span, int first, String
 		stamp_span(timeline, rows, span, first);
 	else if (max_future != OPTION_OFF && timeline->view->source != SOURCE_CASCADE)
 	{
-		times.present = present_at(timeline, span->committed_at);
+		times.present = local_clock_present(timeline->clock, span->committed_at);
 		times.horizon = timeline->clock->knows_instant || timeline->clock->zone.tz == NULL
 							? time_add(times.present, max_future)
 							: local_clock_horizon(timeline->clock, span->committed_at, max_future);
@@ -383,7 +381,7 @@ pass_idle_time(Timeline *timeline, int64 elapsed)
 	if (elapsed > 0 && lanes_lowest(&timeline->lanes) == NULL)
 	{
 		EventTime moved = time_add(timeline->newest, timeline->unmoved);
-		EventTime present = present_at(timeline, timeline->now);
+		EventTime present = local_clock_present(timeline->clock, timeline->now);
 
 		raise_newest(timeline, Min(moved, present));
 		timeline->unmoved = 0;
@@ -433,8 +431,6 @@ timeline_reaches_at(Timeline *timeline, EventTime watermark)
 	if (needed == TIME_MAX || pg_sub_s64_overflow(needed, timeline->newest, &wait))
 		return TIME_MAX;
 	idle_enough = time_add(timeline->now, Max(wait, 1));
-	late_enough = timeline->clock->knows_instant
-					  ? needed
-					  : local_clock_first_reaches(timeline->clock, needed);
+	late_enough = local_clock_present_at(timeline->clock, needed);
 	return Max(idle_enough, late_enough);
 }

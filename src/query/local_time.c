@@ -5,6 +5,8 @@
  * In "ts AT TIME ZONE zone", and in a cast of a timestamptz, the expression tells both the clock
  * and the instant. Any other timestamp is presumed to be on the clock of the conversions that it
  * contains, or else on that of the view's time_zone.
+ *
+ * A timestamptz needs no clock, unless it was made from a reading or shifted forward.
  */
 #include "postgres.h"
 
@@ -20,10 +22,10 @@
 /* Longer shifts are left to the general rule, so that sums of lengths cannot overflow. */
 #define MAX_SHIFT_DAYS 366
 
-/* A timestamptz that is read on a wall clock. */
+/* A timestamptz that is read on a wall clock, or the reverse. */
 typedef struct Conversion
 {
-	Node *instant;
+	Node *value;
 	Node *zone; /* NULL for the view's */
 } Conversion;
 
@@ -47,6 +49,21 @@ is_conversion(Node *node, Conversion *conversion)
 		*conversion = (Conversion){lsecond(arguments), linitial(arguments)};
 	else if (function == F_TIMESTAMP_TIMESTAMPTZ || function == F_DATE_TIMESTAMPTZ ||
 			 is_at_local(function))
+		*conversion = (Conversion){linitial(arguments), NULL};
+	else
+		return false;
+	return true;
+}
+
+static bool
+is_reverse_conversion(Node *node, Conversion *conversion)
+{
+	List *arguments = NIL;
+	Oid function = called_function(node, &arguments);
+
+	if (function == F_TIMEZONE_TEXT_TIMESTAMP || function == F_TIMEZONE_INTERVAL_TIMESTAMP)
+		*conversion = (Conversion){lsecond(arguments), linitial(arguments)};
+	else if (function == F_TIMESTAMPTZ_TIMESTAMP)
 		*conversion = (Conversion){linitial(arguments), NULL};
 	else
 		return false;
@@ -97,11 +114,21 @@ set_named_zone(LocalClock *clock, Datum name)
 		local_clock_set_any_zone(clock);
 }
 
+/* An interval, or a number of days. */
 static bool
 is_short_length(Node *node, int64 *micros)
 {
 	const Interval *interval;
 
+	if (is_value(node) && exprType(node) == INT4OID)
+	{
+		int64 days = DatumGetInt32(((Const *) node)->constvalue);
+
+		if (llabs(days) > MAX_SHIFT_DAYS)
+			return false;
+		*micros = days * USECS_PER_DAY;
+		return true;
+	}
 	if (!is_value(node) || exprType(node) != INTERVALOID)
 		return false;
 	interval = DatumGetIntervalP(((Const *) node)->constvalue);
@@ -129,6 +156,39 @@ set_zone(LocalClock *clock, List *zones, const View *view)
 		local_clock_set_any_zone(clock);
 }
 
+/* Does the expression add a constant length to a time, or subtract one? */
+static bool
+is_shift(Node *node, Node **shifted, int64 *micros)
+{
+	List *arguments = NIL;
+	Oid function = called_function(node, &arguments);
+	bool subtracts = function == F_TIMESTAMP_MI_INTERVAL || function == F_TIMESTAMPTZ_MI_INTERVAL ||
+					 function == F_DATE_MI_INTERVAL || function == F_DATE_MII;
+
+	if (!subtracts && function != F_TIMESTAMP_PL_INTERVAL &&
+		function != F_TIMESTAMPTZ_PL_INTERVAL && function != F_DATE_PL_INTERVAL &&
+		function != F_DATE_PLI)
+		return false;
+	if (!is_short_length(lsecond(arguments), micros))
+		return false;
+	*shifted = linitial(arguments);
+	*micros = subtracts ? -*micros : *micros;
+	return true;
+}
+
+static bool
+add_forward_shifts(Node *node, int64 *lead)
+{
+	Node *shifted;
+	int64 shift;
+
+	if (node == NULL)
+		return false;
+	if (is_shift(node, &shifted, &shift))
+		*lead = time_add(*lead, Max(shift, 0));
+	return expression_tree_walker(node, add_forward_shifts, lead);
+}
+
 /* Takes off casts and constant shifts, and notes a cast to date. */
 static Node *
 unwrap(Node *node, LocalClock *clock, bool *is_date)
@@ -147,36 +207,63 @@ unwrap(Node *node, LocalClock *clock, bool *is_date)
 			node = (Node *) ((CoerceToDomain *) node)->arg;
 		else if (function == F_TIMESTAMP_DATE || function == F_DATE_TIMESTAMP)
 			node = linitial(arguments);
-		else if ((function == F_TIMESTAMP_PL_INTERVAL || function == F_TIMESTAMP_MI_INTERVAL) &&
-				 is_short_length(lsecond(arguments), &shift))
-		{
-			clock->shift += function == F_TIMESTAMP_PL_INTERVAL ? shift : -shift;
-			node = linitial(arguments);
-		}
+		else if (exprType(node) == TIMESTAMPOID && is_shift(node, &node, &shift))
+			clock->shift += shift;
 		else
 			return node;
 	}
 }
 
+static bool
+find_reverse_conversion(Node *node, Conversion *conversion)
+{
+	return node != NULL && (is_reverse_conversion(node, conversion) ||
+							expression_tree_walker(node, find_reverse_conversion, conversion));
+}
+
 /* For a timestamptz that is made from a timestamp, in a constant zone or the view's. */
 static void
-read_source_zone(ViewQuery *query, const View *view)
+read_source_zone(LocalClock *clock, Node *instant, const View *view)
 {
-	List *arguments = NIL;
-	Oid function = called_function((Node *) query->time, &arguments);
 	LocalClock source = {0};
+	Conversion conversion;
+	int64 shift;
 
-	if (function == F_TIMESTAMPTZ_TIMESTAMP)
-		local_clock_set_zone(&source, pg_tzset(view->time_zone));
-	else if (function == F_TIMEZONE_TEXT_TIMESTAMP && is_value(linitial(arguments)))
-		set_named_zone(&source, linitial_node(Const, arguments)->constvalue);
-	query->clock.source_zone = source.zone;
+	while (is_shift(instant, &instant, &shift))
+		clock->source_shift += shift;
+	if (find_reverse_conversion(instant, &conversion))
+		set_zone(&source, list_make1(conversion.zone), view);
+	clock->source_zone = source.zone;
+}
+
+/*
+ * "ts AT TIME ZONE 'Asia/Tokyo' AT TIME ZONE 'UTC'" passes a reading off as an instant. It is also
+ * how an instant that was stored in the wrong zone is put right, so the clock allows for both.
+ */
+static bool
+read_relabeled_clock(LocalClock *clock, Node *time, const View *view)
+{
+	LocalClock label = {0};
+	Conversion conversion;
+	List *zones = NIL;
+
+	if (!is_reverse_conversion(time, &conversion))
+		return false;
+	set_zone(&label, list_make1(conversion.zone), view);
+	(void) collect_zones(conversion.value, &zones);
+	if (zones == NIL || label.zone.tz != NULL || label.ahead > 0)
+		return false;
+	set_zone(clock, zones, view);
+	clock->shift -= label.shift;
+	clock->may_be_instant = true;
+	return true;
 }
 
 void
 local_time_read(ViewQuery *query, const View *view)
 {
 	LocalClock *clock = &query->clock;
+	Node *time = (Node *) query->time;
 	Conversion conversion;
 	List *zones = NIL;
 	bool is_date = false;
@@ -185,16 +272,21 @@ local_time_read(ViewQuery *query, const View *view)
 		return;
 	if (query->time_type == TIMESTAMPTZOID)
 	{
-		read_source_zone(query, view);
+		(void) add_forward_shifts(time, &clock->lead);
+		if (!read_relabeled_clock(clock, time, view))
+			read_source_zone(clock, time, view);
 		return;
 	}
+	time = unwrap(time, clock, &is_date);
+	(void) add_forward_shifts(time, &clock->lead);
 
-	/* The watermark of a view by date follows the dates, so its delay runs from the next midnight.
-	 */
-	clock->knows_instant =
-		is_conversion(unwrap((Node *) query->time, clock, &is_date), &conversion) && !is_date;
+	/* The watermark of a view by date follows the dates: its delay runs from the next midnight. */
+	clock->knows_instant = is_conversion(time, &conversion) && !is_date;
 	if (clock->knows_instant)
-		query->instant = (Expr *) conversion.instant;
-	(void) collect_zones((Node *) query->time, &zones);
+	{
+		query->instant = (Expr *) conversion.value;
+		read_source_zone(clock, conversion.value, view);
+	}
+	(void) collect_zones(time, &zones);
 	set_zone(clock, zones, view);
 }

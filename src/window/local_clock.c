@@ -120,11 +120,34 @@ local_clock_leaves(LocalClock *clock, EventTime time)
 	return instant;
 }
 
+static EventTime
+highest_allowed(LocalClock *clock, TimestampTz instant)
+{
+	TimestampTz shifted = time_add(instant, clock->lead);
+	EventTime reading = local_clock_highest(clock, shifted);
+
+	return clock->may_be_instant ? Max(reading, shifted) : reading;
+}
+
+EventTime
+local_clock_present(LocalClock *clock, TimestampTz instant)
+{
+	return clock->knows_instant ? time_add(instant, clock->lead) : highest_allowed(clock, instant);
+}
+
+TimestampTz
+local_clock_present_at(LocalClock *clock, EventTime time)
+{
+	TimestampTz instant = clock->knows_instant ? time : local_clock_first_reaches(clock, time);
+
+	return time_add(clock->may_be_instant ? Min(instant, time) : instant, -clock->lead);
+}
+
 EventTime
 local_clock_horizon(LocalClock *clock, TimestampTz instant, int64 max_future)
 {
-	EventTime by_instants = local_clock_highest(clock, time_add(instant, max_future));
-	EventTime by_readings = time_add(local_clock_highest(clock, instant), max_future);
+	EventTime by_instants = highest_allowed(clock, time_add(instant, max_future));
+	EventTime by_readings = time_add(highest_allowed(clock, instant), max_future);
 
 	return Max(by_instants, by_readings);
 }
@@ -160,10 +183,10 @@ local_clock_repeats(LocalClock *clock, TimestampTz instant, TimestampTz *start, 
 {
 	Zone *zone = &clock->source_zone;
 
-	if (zone->tz == NULL || is_extreme(instant))
+	if (zone->tz == NULL || is_extreme(time_add(instant, -clock->source_shift)))
 		return false;
-	zone_seek(zone, instant - MAX_JUMP);
-	*start = zone->next_change;
+	zone_seek(zone, instant - clock->source_shift - MAX_JUMP);
+	*start = time_add(zone->next_change, clock->source_shift);
 	*end = time_add(*start, zone->offset - zone->next_offset);
 	return *start <= instant && instant < *end;
 }

@@ -10,15 +10,18 @@
 /* All zero, it is the clock of a view by timestamptz, whose event times are the instants. */
 typedef struct LocalClock
 {
-	Zone zone;			/* without a tz, a clock that never changes */
-	int64 shift;		/* added to the zone's readings */
-	int64 behind;		/* an event time may lie this far before the shifted reading, */
-	int64 ahead;		/* or this far after it */
-	bool has_own_zone;	/* the query names the zone; otherwise it is the view's time_zone */
-	bool knows_instant; /* each row has the instant that its event time was made from */
+	Zone zone;			 /* without a tz, a clock that never changes */
+	int64 shift;		 /* added to the zone's readings */
+	int64 behind;		 /* an event time may lie this far before the shifted reading, */
+	int64 ahead;		 /* or this far after it */
+	int64 lead;			 /* other forward shifts: a row may seem to be this far in the future */
+	bool may_be_instant; /* an event time is either a reading or an instant */
+	bool has_own_zone;	 /* the query names the zone; otherwise it is the view's time_zone */
+	bool knows_instant;	 /* each row has the instant that its event time was made from */
 
 	/* For a timestamptz that is made from a reading: the zone of that, if its clock changes. */
 	Zone source_zone;
+	int64 source_shift; /* added to the timestamptz afterwards */
 } LocalClock;
 
 extern void local_clock_set_zone(LocalClock *clock, pg_tz *tz);
@@ -34,6 +37,13 @@ extern TimestampTz local_clock_first_reaches(LocalClock *clock, EventTime time);
 /* The lowest event time from the instant on, and the first instant at which that is so high. */
 extern EventTime local_clock_lowest(LocalClock *clock, TimestampTz instant);
 extern TimestampTz local_clock_leaves(LocalClock *clock, EventTime time);
+
+/*
+ * The highest time that a row can have at the instant, and the first instant at which that is so
+ * high. These times are instants if the rows' are known.
+ */
+extern EventTime local_clock_present(LocalClock *clock, TimestampTz instant);
+extern TimestampTz local_clock_present_at(LocalClock *clock, EventTime time);
 
 /* The highest event time that a row may have if it is at most so far ahead of the instant. */
 extern EventTime local_clock_horizon(LocalClock *clock, TimestampTz instant, int64 max_future);
