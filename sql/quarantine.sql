@@ -51,6 +51,15 @@ SELECT diff($$ SELECT window_start, k, n, total FROM parsed_live $$,
                FROM raw, windowstream.hop(t(id / 100), '5 s', '10 s') w
                WHERE id % 250 >= 2 GROUP BY 1, 2 $$);
 
+-- Values that jsonb refuses are kept as strings, beside the row's other values.
+CREATE TABLE documents (id int PRIMARY KEY, ts timestamptz, doc json, docs json[]);
+SELECT windowstream.create_view('filed', $$
+    SELECT count(doc) AS n, count(docs) AS m FROM documents GROUP BY windowstream.tumble(ts, '1 s') $$);
+INSERT INTO documents VALUES (1, NULL, '"\u0000"', '{1}'), (2, NULL, '1e1000000', NULL),
+                             (3, NULL, '{"a": 1}', '{1e1000000}');
+SELECT windowstream.sync() \gset
+SELECT source_row, detail FROM filed_quarantine ORDER BY quarantine_id;
+
 -- A transition function that raises: the row counts in none of the view's aggregates.
 CREATE FUNCTION add_even(state int, x int) RETURNS int IMMUTABLE STRICT LANGUAGE plpgsql AS $$
 BEGIN

@@ -12,6 +12,8 @@
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
+#include "utils/jsonb.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
 #include "shmem/registry.h"
@@ -48,6 +50,14 @@ struct Quarantine
 	const Quarantined *entry;
 };
 
+/* One value of an entry on its way to jsonb. */
+typedef struct Field
+{
+	Oid type;
+	Datum value;
+	Datum converted;
+} Field;
+
 static void
 set_column(Quarantine *quarantine, QuarantineColumn column, Datum value, bool isnull)
 {
@@ -55,11 +65,21 @@ set_column(Quarantine *quarantine, QuarantineColumn column, Datum value, bool is
 }
 
 static void
+init_to_jsonb(FmgrInfo *function, Oid type)
+{
+	Const *argument = makeNullConst(type, -1, InvalidOid);
+
+	fmgr_info(F_TO_JSONB, function);
+	fmgr_info_set_expr((Node *) makeFuncExpr(F_TO_JSONB, JSONBOID, list_make1(argument), InvalidOid,
+											 InvalidOid, COERCE_EXPLICIT_CALL),
+					   function);
+}
+
+static void
 init_types(Quarantine *quarantine, const ViewQuery *query)
 {
 	TupleDesc row = CreateTemplateTupleDesc(query->nstream_inputs);
 	TupleDesc window = CreateTemplateTupleDesc(2 + query->nkeys);
-	Const *argument = makeNullConst(RECORDOID, -1, InvalidOid);
 
 	for (int i = 0; i < query->nstream_inputs; i++)
 		TupleDescInitEntry(row, (AttrNumber) (i + 1), query->inputs[i].name, query->inputs[i].type,
@@ -71,10 +91,7 @@ init_types(Quarantine *quarantine, const ViewQuery *query)
 						   exprType((Node *) query->keys[i].expression), -1, 0);
 	quarantine->row_type = BlessTupleDesc(row);
 	quarantine->window_type = BlessTupleDesc(window);
-	fmgr_info(F_TO_JSONB, &quarantine->to_jsonb);
-	fmgr_info_set_expr((Node *) makeFuncExpr(F_TO_JSONB, JSONBOID, list_make1(argument), InvalidOid,
-											 InvalidOid, COERCE_EXPLICIT_CALL),
-					   &quarantine->to_jsonb);
+	init_to_jsonb(&quarantine->to_jsonb, RECORDOID);
 }
 
 /* The counters number the rows, and count them. */
@@ -104,20 +121,81 @@ quarantine_open(Oid relation, const ViewQuery *query, ProgressCounters *counters
 	return quarantine;
 }
 
+static TupleDesc
+entry_type(const Quarantine *quarantine)
+{
+	return quarantine->entry->is_window ? quarantine->window_type : quarantine->row_type;
+}
+
 static void
 set_source_row(void *arg)
 {
 	Quarantine *quarantine = arg;
 	const Quarantined *entry = quarantine->entry;
-	HeapTuple row =
-		heap_form_tuple(entry->is_window ? quarantine->window_type : quarantine->row_type,
-						entry->values, entry->nulls);
+	HeapTuple row = heap_form_tuple(entry_type(quarantine), entry->values, entry->nulls);
 
 	set_column(quarantine, COLUMN_ROW, FunctionCall1(&quarantine->to_jsonb, HeapTupleGetDatum(row)),
 			   false);
 }
 
-/* With "careful", a row that jsonb cannot hold is recorded without its values. */
+static void
+convert_field(void *arg)
+{
+	Field *field = arg;
+	FmgrInfo to_jsonb;
+
+	init_to_jsonb(&to_jsonb, field->type);
+	field->converted = FunctionCall1(&to_jsonb, field->value);
+}
+
+static void
+convert_field_as_text(void *arg)
+{
+	Field *field = arg;
+	Field text = {.type = TEXTOID};
+	Oid output;
+	bool is_varlena;
+
+	getTypeOutputInfo(field->type, &output, &is_varlena);
+	text.value = CStringGetTextDatum(OidOutputFunctionCall(output, field->value));
+	convert_field(&text);
+	field->converted = text.converted;
+}
+
+/* A value that jsonb refuses, such as a json with \u0000, is kept as a string if that is possible.
+ */
+static void
+set_source_row_by_field(void *arg)
+{
+	Quarantine *quarantine = arg;
+	const Quarantined *entry = quarantine->entry;
+	TupleDesc columns = entry_type(quarantine);
+	JsonbParseState *state = NULL;
+
+	(void) pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
+	for (int i = 0; i < columns->natts; i++)
+	{
+		char *name = NameStr(TupleDescAttr(columns, i)->attname);
+		Field field = {TupleDescAttr(columns, i)->atttypid, entry->values[i]};
+		JsonbValue key = {.type = jbvString, .val.string = {(int) strlen(name), name}};
+		JsonbValue value = {.type = jbvNull};
+
+		if (!entry->nulls[i])
+		{
+			if (run_guarded(convert_field, &field) != NULL &&
+				run_guarded(convert_field_as_text, &field) != NULL)
+				continue;
+			JsonbToJsonbValue(DatumGetJsonbP(field.converted), &value);
+		}
+		(void) pushJsonbValue(&state, WJB_KEY, &key);
+		(void) pushJsonbValue(&state, WJB_VALUE, &value);
+	}
+	set_column(quarantine, COLUMN_ROW,
+			   JsonbPGetDatum(JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_OBJECT, NULL))),
+			   false);
+}
+
+/* With "careful", a row that jsonb cannot hold is recorded as well as it can be. */
 void
 quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful)
 {
@@ -131,7 +209,7 @@ quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful)
 		error = run_guarded(set_source_row, quarantine);
 	else
 		set_source_row(quarantine);
-	if (error != NULL)
+	if (error != NULL && (error = run_guarded(set_source_row_by_field, quarantine)) != NULL)
 	{
 		set_column(quarantine, COLUMN_ROW, 0, true);
 		detail = psprintf("%s%ssource_row is missing: %s", detail ? detail : "", detail ? "; " : "",
