@@ -56,6 +56,16 @@ ALTER TABLE windowstream.queue_parts SET ACCESS METHOD regress_other;
 ALTER TABLE windowstream.queue_parts SET UNLOGGED;
 DROP ACCESS METHOD regress_other;
 
+-- A tool that follows a table by a trigger would miss rows.
+CREATE TRIGGER repack AFTER UPDATE ON windowstream.progress
+FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+
+-- A writer that cannot find the queue does not commit.
+BEGIN;
+INSERT INTO events VALUES (t(0), 1, 1);
+ALTER TABLE windowstream.queue_commits RENAME TO mislaid;
+COMMIT;
+
 -- A commit that goes missing stops the view, and so does a part.
 SELECT windowstream.pause('totals') \gset
 CALL write();

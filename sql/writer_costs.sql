@@ -46,6 +46,19 @@ INSERT INTO events VALUES (t(0), 2, 'c', NULL);
 COMMIT;
 SELECT * FROM differences();
 
+-- Savepoints keep no copies of large rows.
+CREATE TABLE notes AS SELECT string_agg(md5(i::text), '') AS note FROM generate_series(1, 3000) i;
+\set ECHO none
+BEGIN;
+SELECT format('SAVEPOINT s%s', i), format('INSERT INTO events SELECT t(0), 1, note, %s FROM notes', i)
+FROM generate_series(1, 50) i \gexec
+\set ECHO all
+SELECT transaction_bytes() < 1000 * 2000 AS small;
+ROLLBACK TO s40;
+INSERT INTO events VALUES (t(0), 2, 'd', 1);
+COMMIT;
+SELECT * FROM differences();
+
 -- A large value that the table compresses is compressed in the queue too.
 SELECT windowstream.pause('totals') \gset
 INSERT INTO events VALUES (t(0), 0, 'small'), (t(0), 0, repeat('large', 1000000));

@@ -344,14 +344,33 @@ follow_restored_trigger(Oid table)
 	}
 }
 
+static bool
+is_own_table(Oid table)
+{
+	return get_rel_relkind(table) == RELKIND_RELATION &&
+		   get_rel_namespace(table) == get_namespace_oid(EXTENSION_NAME, true) &&
+		   OidIsValid(getExtensionOfObject(RelationRelationId, table));
+}
+
+/* The library's writes fire no trigger. pg_repack relies on one, and its copy would lack them. */
+static void
+refuse_trigger_on_own_table(Oid table)
+{
+	if (!creating_extension && is_own_table(table))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot create a trigger on table \"%s.%s\"", EXTENSION_NAME,
+					   get_rel_name(table)),
+				errdetail("The extension writes this table without firing triggers."),
+				errhint("Run pg_repack with --exclude-extension=windowstream."));
+}
+
 /* The library relies on the heap, and on the write-ahead log. */
 static void
 protect_own_table(Oid table, const AlterTableStmt *statement)
 {
 	ListCell *cell;
 
-	if (creating_extension || get_rel_namespace(table) != get_namespace_oid(EXTENSION_NAME, true) ||
-		!OidIsValid(getExtensionOfObject(RelationRelationId, table)))
+	if (creating_extension || !is_own_table(table))
 		return;
 	foreach(cell, statement->cmds)
 	{
@@ -416,6 +435,8 @@ windowstream_capture_after_ddl(PG_FUNCTION_ARGS)
 	if (statement == NULL)
 		PG_RETURN_VOID();
 	table = statement_relation(statement);
+	if (IsA(statement, CreateTrigStmt))
+		refuse_trigger_on_own_table(table);
 	if (IsA(statement, CreateTrigStmt) && !superuser())
 		trigger_refuse_forgery((CreateTrigStmt *) statement);
 	else if (IsA(statement, CreateTrigStmt) && !release_awaits_update())

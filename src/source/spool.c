@@ -10,6 +10,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
 #include "catalog/tables.h"
@@ -137,7 +138,10 @@ write_commit(Spool *spool)
 
 	if (spool->written.parts == 0 && spool->builder->extent.nrows == 0 && spool->changes.epoch == 0)
 		return;
-	if (extension_relation("queue_commits") != spool->queue_table)
+
+	/* The extension has been dropped. If the table has only been renamed, the commit must fail. */
+	if (extension_relation("queue_commits") != spool->queue_table &&
+		get_rel_name(spool->queue_table) == NULL)
 		return;
 
 	/* Other writers wait while the commit is stored. */
@@ -313,6 +317,10 @@ spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
 		write_part(spool);
 		chunk_builder_carry_over(spool->builder, layout);
 	}
+
+	/* Otherwise the next savepoint would keep a copy of this row, whatever its size. */
+	if (unlikely(spool->savepoint != NULL) && chunk_builder_overflows(spool->builder))
+		end_chunk(spool);
 }
 
 void
