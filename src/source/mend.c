@@ -29,12 +29,11 @@
 #include "catalog/release.h"
 #include "catalog/table_row.h"
 #include "shmem/registry.h"
-#include "source/attach.h"
 #include "source/chunk.h"
+#include "source/late_triggers.h"
 #include "source/mend.h"
 #include "source/mend_position.h"
 #include "source/queue.h"
-#include "source/trigger.h"
 
 /* A commit is set aside by subtracting a multiple of this from its number. */
 #define SET_ASIDE_STEP (INT64CONST(1) << 52)
@@ -381,7 +380,7 @@ mend_restored_queue(const Stream *stream)
 		mend_queues(list_make1((Stream *) stream), true);
 }
 
-/* For the update from release 1.0, which has locked out the writers, and reindexes afterwards. */
+/* For the update from release 1.0, which has locked the queue, and reindexes afterwards. */
 Datum
 windowstream_upgrade_queues(PG_FUNCTION_ARGS)
 {
@@ -389,12 +388,7 @@ windowstream_upgrade_queues(PG_FUNCTION_ARGS)
 	ListCell *cell;
 
 	foreach(cell, streams)
-	{
-		Stream *stream = stream_lock(lfirst(cell), STREAM_CHANGE_LOCK);
-
-		if (stream != NULL)
-			(void) trigger_upgrade(stream->relation, stream->id);
-	}
+		add_triggers_if_free(lfirst(cell));
 	mend_queues(streams, false);
 	PG_RETURN_VOID();
 }

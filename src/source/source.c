@@ -6,6 +6,7 @@
 
 #include "source/attach.h"
 #include "source/cascade.h"
+#include "source/late_triggers.h"
 #include "source/logical.h"
 #include "source/queue_source.h"
 #include "source/trim.h"
@@ -44,6 +45,7 @@ sources_maintain(void)
 {
 	TimestampTz trim_at = trim_queues();
 	TimestampTz logical_at = logical_maintain();
+	TimestampTz triggers_at = add_late_triggers();
 
-	return Min(trim_at, logical_at);
+	return Min(Min(trim_at, logical_at), triggers_at);
 }

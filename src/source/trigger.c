@@ -4,7 +4,7 @@
  *
  * One captures inserted rows, and three count the other changes. Each calls capture_trigger() with
  * its stream's id and its event, and is known by those arguments, so that it may be renamed.
- *Release 1.0 had only the first, with only the id.
+ * Release 1.0 had only the first, with only the id.
  */
 #include "postgres.h"
 
@@ -287,29 +287,47 @@ trigger_create(const Stream *stream)
 	restore_identity(caller);
 }
 
-/*
- * In a restore the stream's row may not be there yet, so this goes by the trigger alone. Replacing
- * it would enable it on every partition, and hide that rows were missed: one that is disabled
- * somewhere is left to repair_capture().
- */
-bool
-trigger_upgrade(Oid table, int32 stream_id)
+static CaptureTrigger *
+find_trigger_of_first_release(Oid table, int32 stream_id)
 {
 	CaptureTrigger *trigger = find_trigger(table, stream_id, INSERT_EVENT);
-	SavedIdentity caller;
-	CreateTrigStmt *statement;
-	char *definition;
+
+	return trigger && trigger->is_of_first_release && !trigger->is_inherited ? trigger : NULL;
+}
+
+/*
+ * Replacing the trigger would enable it on every partition, and hide that rows were missed. So one
+ * that is disabled somewhere is left to repair_capture().
+ */
+bool
+trigger_can_be_upgraded(Oid table, int32 stream_id)
+{
+	CaptureTrigger *trigger = find_trigger_of_first_release(table, stream_id);
 	ListCell *cell;
 
-	if (trigger == NULL || !trigger->is_of_first_release || trigger->is_inherited)
+	if (trigger == NULL)
 		return false;
 	foreach(cell, find_all_inheritors(table, NoLock, NULL))
 	{
 		CaptureTrigger *copy = find_trigger(lfirst_oid(cell), stream_id, INSERT_EVENT);
 
 		if (copy != NULL && copy->enabled != trigger->enabled)
-			return true;
+			return false;
 	}
+	return true;
+}
+
+/* In a restore the stream's row may not be there yet, so this goes by the trigger alone. */
+bool
+trigger_upgrade(Oid table, int32 stream_id)
+{
+	CaptureTrigger *trigger = find_trigger_of_first_release(table, stream_id);
+	SavedIdentity caller;
+	CreateTrigStmt *statement;
+	char *definition;
+
+	if (!trigger_can_be_upgraded(table, stream_id))
+		return trigger != NULL;
 	caller = become_role(BOOTSTRAP_SUPERUSERID);
 	definition =
 		TextDatumGetCString(DirectFunctionCall1(pg_get_triggerdef, ObjectIdGetDatum(trigger->oid)));

@@ -9,7 +9,7 @@ use IPC::Run;
 use Logical qw(error_of);
 use Test::More;
 use WindowStream qw(sql is_exact stop_cleanly);
-use Releases qw(releases start_release upgrade_library update_extension);
+use Releases qw(releases start_release upgrade_library);
 
 my $node = start_release((releases())[-1], 'release_locks', 'max_prepared_transactions = 1');
 my $update = 'ALTER EXTENSION windowstream UPDATE';
@@ -76,7 +76,35 @@ like(error_of($node, "SET lock_timeout = 10; $update"),
 	qr/canceling statement due to lock timeout/, 'lock_timeout ends the wait');
 sql($node, "COMMIT PREPARED 'pending'");
 
-update_extension($node);
+# With writers of both orders, the two tables are never free together.
+sub start_writer
+{
+	my ($first, $then) = @_;
+
+	return IPC::Run::start([ 'psql', '-Xq', $node->connstr('postgres'), '-c', <<"SQL" ], '<', \undef);
+DO \$\$ BEGIN
+    WHILE NOT EXISTS (TABLE stop) LOOP
+        $steps{$first};
+        PERFORM pg_sleep(0.05 + random() / 20);
+        $steps{$then};
+        COMMIT;
+    END LOOP;
+END \$\$
+SQL
+}
+
+sql($node, 'CREATE TABLE stop ()');
+my @writers = map { (start_writer('insert a', 'insert b'), start_writer('insert b', 'insert a')) } 1 .. 3;
+$node->poll_query_until('postgres', 'SELECT count(*) > 30 FROM a') or die 'nothing is written';
+is(error_of($node, "SET lock_timeout = '1 min'; $update"), '', 'busy writers do not starve the update');
+ok( $node->poll_query_until(
+		'postgres', "SELECT count(*) = 8 FROM pg_trigger WHERE tgname ^@ 'windowstream_capture'"),
+	'their tables get the new triggers');
+sql($node, 'INSERT INTO stop DEFAULT VALUES');
+ok($_->finish, 'a writer met no error') for @writers;
+is( sql($node, "UPDATE a SET ts = ts; UPDATE b SET ts = ts; SELECT windowstream.sync() \\gset
+	            SELECT bool_and(updates = rows_read) FROM windowstream.stats"),
+	't', 'which count the updates');
 is_exact($node, 'every row is counted', finish => 1);
 stop_cleanly($node);
 done_testing();

@@ -2,12 +2,14 @@
 -- The update adds triggers to the captured tables, and changes the live views and our own relations.
 -- Other transactions lock those in any order, and a deadlock could cost a writer its rows. So take
 -- every lock now. If that lasts half of deadlock_timeout, let go of all of them and try again.
+-- Only the first attempts include the captured tables: see source/late_triggers.c.
 DO $$
 DECLARE
     own_timeout constant text := current_setting('lock_timeout');
     patience constant interval := current_setting('deadlock_timeout')::interval / 2;
     began constant timestamptz := clock_timestamp();
     statements text[];
+    attempts int := 0;
     statement text;
     deadline timestamptz;
 BEGIN
@@ -41,6 +43,11 @@ BEGIN
                 RAISE;
             END IF;
             statements := statement || array_remove(statements, statement);
+            attempts := attempts + 1;
+            IF attempts = 3 THEN
+                statements := ARRAY(SELECT s FROM unnest(statements) s
+                                    WHERE s NOT LIKE '% IN SHARE ROW EXCLUSIVE MODE');
+            END IF;
         END;
     END LOOP;
     PERFORM set_config('lock_timeout', own_timeout, true);
