@@ -104,6 +104,10 @@ portable_hash(Datum value, Oid type, Oid collation)
 
 		return hash_bytes((const unsigned char *) label, (int) strlen(label));
 	}
+
+	/* Equality of names follows the collation, but their hash function does not. */
+	if (type == NAMEOID && OidIsValid(collation) && !get_collation_isdeterministic(collation))
+		return portable_hash(DirectFunctionCall1(name_text, value), TEXTOID, collation);
 	if (IsTrueArrayType(entry))
 		return hash_elements(value, lookup_type_cache(entry->typelem, 0), collation);
 	if (!OidIsValid(entry->hash_proc) ||

@@ -21,7 +21,7 @@ SQL
 
 SKIP:
 {
-	skip 'this build has no ICU', 3
+	skip 'this build has no ICU', 4
 	  unless sql($node, "SELECT count(*) FROM pg_collation WHERE collprovider = 'i'");
 
 	sql($node, <<"SQL");
@@ -55,6 +55,14 @@ SELECT windowstream.set_option('by_device', 'retention', '1 year') \gset
 INSERT INTO readings VALUES (t(100), 'A');
 SELECT windowstream.sync('by_device') \gset
 SELECT s(watermark) FROM windowstream.stats WHERE view_name = 'by_device'::regclass;
+SQL
+	is(sql($node, <<'SQL'), 2, 'also for the type name, whose hash ignores the collation');
+CREATE TABLE logins (ts timestamptz, who name COLLATE letters);
+INSERT INTO logins VALUES (t(1), 'a'), (t(2), 'A');
+SELECT windowstream.create_view('by_who', $$
+    SELECT who, count(*) FROM logins GROUP BY who, windowstream.tumble(ts, '1 min') $$) \gset
+SELECT windowstream.sync('by_who') \gset
+SELECT count FROM by_who_live;
 SQL
 }
 
