@@ -123,4 +123,13 @@ INSERT INTO mentions TABLE mentions;
 SELECT windowstream.resume('by_mention') \gset
 SELECT * FROM differences(finish => true);
 
+-- A dump cannot name the operator that these constructs use, unless it is built in.
+CREATE TABLE mails (ts timestamptz, sender citext, subject text);
+CREATE TABLE senders (sender citext PRIMARY KEY);
+SELECT windowstream.create_view('unnamed', $$
+    SELECT count(nullif(sender, 'a')) AS a, count(nullif(subject, 'a')) AS built_in,
+           sum(CASE sender WHEN 'a' THEN 1 END) AS b, sum(CASE WHEN sender = 'a' THEN 1 END) AS named
+    FROM mails JOIN senders USING (sender) WHERE sender IS NOT DISTINCT FROM 'a'
+    GROUP BY windowstream.tumble(ts, '10 s') $$) \gset
+
 CALL test.leave();

@@ -154,6 +154,7 @@ view_parse(const View *view, text *sql)
 	set_local_option("TimeZone", view->time_zone);
 	definition = definition_parse(text_to_cstring(sql));
 	AtEOXact_GUC(true, level);
+	definition_warn_of_unnamed_operators(definition);
 	return definition;
 }
 

@@ -9,6 +9,7 @@
 
 /* Parses with the caller's search path, and refuses what no view can run. */
 extern Query *definition_parse(const char *sql);
+extern void definition_warn_of_unnamed_operators(Query *definition);
 
 /* Replaces the window's constant arguments with their present values. */
 extern void definition_fix_window(Query *definition);
