@@ -163,9 +163,22 @@ neutral_value(struct config_generic *setting)
 	pg_unreachable();
 }
 
+static bool
+is_among(const char *setting, const List *settings)
+{
+	ListCell *cell;
+
+	foreach(cell, settings)
+	{
+		if (strcmp(lfirst(cell), setting) == 0)
+			return true;
+	}
+	return false;
+}
+
 /* Listing the settings is slow, and a worker that had none of its own does not gain any. */
 static void
-drop_own_settings(void)
+drop_own_settings(const List *of_database)
 {
 	static bool worker_has_none;
 	List *own = worker_has_none ? NIL : own_settings();
@@ -173,8 +186,13 @@ drop_own_settings(void)
 
 	worker_has_none = MyBackendType == B_BG_WORKER && own == NIL;
 	foreach(cell, own)
-		set_local_option(((struct config_generic *) lfirst(cell))->name,
-						 neutral_value(lfirst(cell)));
+	{
+		struct config_generic *setting = lfirst(cell);
+
+		/* The database's value stays. A library that loads later may refuse it from us. */
+		if (!is_among(describe_setting(setting->name), of_database))
+			set_local_option(setting->name, neutral_value(setting));
+	}
 }
 
 /* The settings of ALTER DATABASE, or with no database those of ALTER ROLE ALL, as they are now. */
@@ -204,7 +222,13 @@ database_settings(Oid database)
 		deconstruct_array(DatumGetArrayTypeP(array), TEXTOID, -1, false, TYPALIGN_INT, &entries,
 						  NULL, &count);
 	for (int i = 0; i < count; i++)
-		settings = lappend(settings, TextDatumGetCString(entries[i]));
+	{
+		char *setting = TextDatumGetCString(entries[i]);
+		char *name = pnstrdup(setting, strcspn(setting, "="));
+
+		if (is_custom_name(name) || is_result_setting(name))
+			settings = lappend(settings, setting);
+	}
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
 	return settings;
@@ -232,29 +256,14 @@ apply_setting(const char *setting)
 	pfree(name);
 }
 
-static void
-apply_database_settings(Oid database)
-{
-	ListCell *cell;
-
-	foreach(cell, database_settings(database))
-	{
-		char *name = pnstrdup(lfirst(cell), strcspn(lfirst(cell), "="));
-
-		if (is_custom_name(name) || is_result_setting(name))
-			apply_setting(lfirst(cell));
-	}
-}
-
 /* A session has the database's settings as they were when it began, so they are read anew. */
 void
 session_settings_apply(List *settings)
 {
+	List *of_database = list_concat(database_settings(InvalidOid), database_settings(MyDatabaseId));
 	ListCell *cell;
 
-	drop_own_settings();
-	apply_database_settings(InvalidOid);
-	apply_database_settings(MyDatabaseId);
-	foreach(cell, settings)
+	drop_own_settings(of_database);
+	foreach(cell, list_concat(of_database, settings))
 		apply_setting(lfirst(cell));
 }
