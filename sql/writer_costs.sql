@@ -63,8 +63,9 @@ SELECT * FROM differences();
 SELECT windowstream.pause('totals') \gset
 INSERT INTO events VALUES (t(0), 0, 'small'), (t(0), 0, repeat('large', 1000000));
 SELECT sum(pg_column_size(data)) < 500000 AS compressed
-FROM (SELECT data FROM windowstream.queue_parts UNION ALL SELECT data FROM windowstream.queue_commits) q
-WHERE length(data) > 10000;
+FROM (SELECT xmin, data FROM windowstream.queue_parts
+      UNION ALL SELECT xmin, data FROM windowstream.queue_commits) q
+WHERE q.xmin = (SELECT xmin FROM events WHERE note = 'small') AND length(data) > 10000;
 INSERT INTO events SELECT * FROM events WHERE note IN ('small', repeat('large', 1000000));
 SELECT windowstream.resume('totals') \gset
 SELECT * FROM differences(finish => true);
