@@ -8,8 +8,8 @@
  *
  * That doubles the calls, so rows are tried only if they are suspect. Of the built-in aggregates
  * we know which rows are: for most, none. For a user's aggregate all are. Such an aggregate may
- *also raise for a row only because it came first, as a balance that must not fall below zero does.
- *So there the row is blamed only if it raises after the rows before it in its window as well.
+ * also raise for a row only because it came first, as a balance that must not fall below zero
+ * does. So there the row is blamed only if it also raises after the earlier rows of its window.
  */
 #include "postgres.h"
 

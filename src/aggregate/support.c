@@ -345,7 +345,8 @@ support_merge(Support *support, Transition *state, NullableDatum exported)
 	step(support, call, state);
 }
 
-/* The result is flat and in the current memory context, so any number of expressions may read it.
+/*
+ * The result is flat and in the current memory context, so any number of expressions may read it.
  */
 NullableDatum
 support_finalize(Support *support, Transition state)

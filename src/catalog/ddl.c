@@ -122,7 +122,8 @@ drops_extension(Node *statement)
 	return false;
 }
 
-/* Workers, writers and readers hold these while they lock the extension's tables, so they go first.
+/*
+ * Workers, writers and readers hold these while they lock the extension's tables, so they go first.
  */
 static void
 lock_out_users(const View *view)

@@ -52,7 +52,8 @@ typedef struct DumpRequest
 
 static ProcessUtility_hook_type next_utility_hook;
 
-/* The table of that name, if the name is qualified with the extension's schema, as pg_dump's are.
+/*
+ * The table of that name, if the name is qualified with the extension's schema, as pg_dump's are.
  */
 static Oid
 named_table(const RangeVar *name)
@@ -155,7 +156,8 @@ can_read_all_of(Oid table)
 	return partitions != NIL;
 }
 
-/* A table that a dump of the whole database includes, and that the caller cannot read; or invalid.
+/*
+ * A table that a dump of the whole database includes, and that the caller cannot read; or invalid.
  */
 static Oid
 find_unreadable_table(void)
@@ -204,7 +206,8 @@ count_rows(Relation table, Snapshot snapshot)
 	return count;
 }
 
-/* Raises unless the caller can read all that the views in the snapshot have taken their data from.
+/*
+ * Raises unless the caller can read all that the views in the snapshot have taken their data from.
  */
 static void
 check_sources(Relation catalog, Snapshot snapshot)

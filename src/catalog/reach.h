@@ -7,7 +7,8 @@
 
 #include "nodes/pg_list.h"
 
-/* The relation, the tables of its type if it is a composite type, and all that inherit from them.
+/*
+ * The relation, the tables of its type if it is a composite type, and all that inherit from them.
  */
 extern List *tables_changed_with(Oid relation);
 

@@ -42,7 +42,8 @@ extern void table_row_set_text(TableRow *row, const char *column, const char *va
 extern void table_row_store(TableRow *row);
 extern void table_row_delete(TableRow *row);
 
-/* As FOR UPDATE does: waits for other writers, and takes the newest version. False if it is gone.
+/*
+ * As FOR UPDATE does: waits for other writers, and takes the newest version. False if it is gone.
  */
 extern bool table_row_lock(TableRow *row);
 

@@ -130,7 +130,8 @@ engine_open_source(const View *view, ViewQuery *query, Progress *progress)
 {
 	Engine *engine = engine_prepare(view, query);
 
-	/* The result table still has the stored query's columns, and both queries have the same keys.
+	/*
+	 * The result table still has the stored query's columns, and both queries have the same keys.
 	 */
 	engine->rows.required_keys = required_keys(view, query_load(view));
 	attach_state(engine, progress, NULL);

@@ -8,7 +8,8 @@
 
 #include "engine/timeline.h"
 
-/* Marks a saved clock. The lanes that otherwise follow begin with a shard, which is not negative.
+/*
+ * Marks a saved clock. The lanes that otherwise follow begin with a shard, which is not negative.
  */
 #define CLOCK_MARKER (-1)
 

@@ -92,7 +92,8 @@ typedef struct ViewQuery
 	GroupKey *keys;
 	int nkeys;
 
-	/* Aggrefs, each once. Their direct arguments read the keys, and the rest are row expressions.
+	/*
+	 * Aggrefs, each once. Their direct arguments read the keys, and the rest are row expressions.
 	 */
 	List *aggregates;
 

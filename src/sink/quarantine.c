@@ -162,7 +162,8 @@ convert_field_as_text(void *arg)
 	field->converted = text.converted;
 }
 
-/* A value that jsonb refuses, such as a json with \u0000, is kept as a string if that is possible.
+/*
+ * A value that jsonb refuses, such as a json with \u0000, is kept as a string if that is possible.
  */
 static void
 set_source_row_by_field(void *arg)

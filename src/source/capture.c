@@ -268,7 +268,8 @@ windowstream_capture(PG_FUNCTION_ARGS)
 	PG_RETURN_BOOL(false);
 }
 
-/* Only the trigger for TRUNCATE gets this far. The function marks the others as capture triggers.
+/*
+ * Only the trigger for TRUNCATE gets this far. The function marks the others as capture triggers.
  */
 Datum
 windowstream_capture_trigger(PG_FUNCTION_ARGS)

@@ -188,7 +188,8 @@ chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatu
 	return true;
 }
 
-/* The row is still behind the others. Coding it again could mean fetching and compressing it again.
+/*
+ * The row is still behind the others. Coding it again could mean fetching and compressing it again.
  */
 void
 chunk_builder_carry_over(ChunkBuilder *builder, const ChunkLayout *layout)

@@ -109,7 +109,8 @@ take_snapshot(Local *local, LogicalDecodingContext *decoder)
 	own_transaction_commit(context);
 }
 
-/* Waits for the transactions that are running. The worker holds no lock, so it need not give way.
+/*
+ * Waits for the transactions that are running. The worker holds no lock, so it need not give way.
  */
 static void
 find_start(LogicalDecodingContext *decoder)

@@ -47,7 +47,8 @@ typedef struct Reading
 	List *samples; /* its rows in the history, oldest first */
 } Reading;
 
-/* Stores the new position, and warns if the view is affected. The commits are in their new order.
+/*
+ * Stores the new position, and warns if the view is affected. The commits are in their new order.
  */
 extern void mend_position(Reading *reading, const Queue *queue);
 

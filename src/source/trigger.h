@@ -13,7 +13,8 @@
 extern void trigger_create(const Stream *stream);
 extern void trigger_drop(const Stream *stream);
 
-/* Adds the counting triggers if the table's trigger is in the form of release 1.0. True if it was.
+/*
+ * Adds the counting triggers if the table's trigger is in the form of release 1.0. True if it was.
  */
 extern bool trigger_upgrade(Oid table, int32 stream_id);
 extern bool trigger_can_be_upgraded(Oid table, int32 stream_id);

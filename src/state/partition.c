@@ -221,7 +221,8 @@ key_remove(KeyRef *ref)
 	arena_free(&partition->arena, partition->slots[hole], record_size(ref, 0));
 	partition->entry.nkeys--;
 
-	/* Close the hole with each later key that may stand there, so that probes need no tombstones.
+	/*
+	 * Close the hole with each later key that may stand there, so that probes need no tombstones.
 	 */
 	for (uint32 next = (hole + 1) & mask; partition->slots[next] != 0; next = (next + 1) & mask)
 	{

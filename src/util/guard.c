@@ -158,7 +158,8 @@ run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorDa
 	MemoryContextSwitchTo(context);
 	PG_TRY();
 	{
-		/* An error gets a context only from the action's functions. inside_function() stays true.
+		/*
+		 * An error gets a context only from the action's functions. inside_function() stays true.
 		 */
 		error_context_stack = callers ? &silent : NULL;
 		action(arg);
