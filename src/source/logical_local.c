@@ -268,8 +268,14 @@ decode_records(Shard *shard, LogicalDecodingContext *decoder, XLogRecPtr end)
 	for (uint32 count = 1; decoder->reader->EndRecPtr < stop; count++)
 	{
 		char *error = NULL;
-		XLogRecord *record = XLogReadRecord(decoder->reader, &error);
+		XLogRecord *record;
 
+		/*
+		 * The reader allocates for a large record in the current context, and keeps what it gets.
+		 * Replaying a commit can leave the transaction's context current.
+		 */
+		MemoryContextSwitchTo(shard->context);
+		record = XLogReadRecord(decoder->reader, &error);
 		if (record == NULL)
 			ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED),
 					errmsg("could not read WAL for slot \"%s\": %s", shard->slot,
@@ -311,8 +317,6 @@ decode(Shard *shard, XLogRecPtr end)
 	InvalidateCatalogSnapshot();
 	PG_TRY();
 	{
-		/* The reader allocates in the current context, and keeps what it gets. */
-		MemoryContextSwitchTo(shard->context);
 		historic = decode_records(shard, local->decoder, end);
 	}
 	PG_FINALLY();

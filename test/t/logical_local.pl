@@ -65,6 +65,20 @@ INSERT INTO events (ts, k, v) SELECT max(ts), 102, 1 FROM events;
 SQL
 is_exact($node, 'prepared transactions and commits that wait for no flush');
 
+# The reader keeps the buffer of such a record beyond the transaction in which it read it.
+for my $size (map { $_ * 100_000 } 1 .. 10)
+{
+	sql($node, <<"SQL");
+DO \$\$ BEGIN
+    INSERT INTO events (ts, k, v) SELECT max(ts), 103, 1 FROM events;
+    COMMIT;
+    PERFORM pg_logical_emit_message(false, 'large', repeat('x', $size));
+END \$\$;
+SELECT windowstream.sync();
+SQL
+}
+is_exact($node, 'large WAL records that follow a commit');
+
 my $quiet = sql($node, <<'SQL');
 CREATE TABLE other AS SELECT generate_series(1, 10000);
 SELECT pg_current_wal_lsn();
