@@ -94,8 +94,11 @@ must_yield_lock(LockWaiters waiters)
 	/* Waiting for each other would be a deadlock, whose victim could be the user's statement. */
 	if (waiters != WAITERS_NONE && watch.awaits_lock && !is_patient)
 		return true;
+
+	/* These block nobody, but a concurrent reindex would wait at each step for each stuck view. */
 	if (waiters < WAITERS_FOR_TABLE)
-		return false;
+		return waiters == WAITERS_FOR_END && watch.terms.was_stuck &&
+			   watch.stall >= SUSPICIOUS_STALL;
 	if (watch.stall >= SUSPICIOUS_STALL && (!is_patient || watch.terms.was_stuck))
 		return true;
 	return watch.lock_delay >= (is_patient ? watch.terms.patience : GRACE);

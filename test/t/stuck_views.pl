@@ -185,6 +185,9 @@ is(sql($node, "SELECT state, last_error FROM windowstream.stats WHERE view_name 
 
 $holder->kill_kill;
 set_timeout(0);
+await_sleep('in_aggregate');
+sql($node, "SET lock_timeout = '1 min'; REINDEX TABLE CONCURRENTLY names");
+pass('a concurrent reindex does not wait for views that have failed as stuck');
 $node->restart;
 healthy_view_runs('after a restart, too, the others go on');
 
