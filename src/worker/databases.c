@@ -168,7 +168,11 @@ note_settings(const char *name)
 	MemoryContextSwitchTo(previous);
 }
 
-/* No invalidation tells of these. Workers connect as the bootstrap superuser. */
+/*
+ * No invalidation tells of these. Workers connect as the bootstrap superuser.
+ *
+ * Call it before the statement runs: a ROLLBACK, also inside a procedure, may free the statement.
+ */
 static void
 note_change(Node *statement)
 {
@@ -196,9 +200,9 @@ process_utility(PlannedStmt *plan, const char *text, bool read_only_tree,
 
 	if (!OidIsValid(database))
 	{
+		note_change(statement);
 		next_hook(plan, text, read_only_tree, context, params, environment, destination,
 				  completion);
-		note_change(statement);
 		return;
 	}
 	(void) change_suspensions(database, 1);
