@@ -21,8 +21,9 @@
 #include "varatt.h"
 #endif
 
-#if PG_VERSION_NUM < 150000
-#error "windowstream needs PostgreSQL 15 or later"
+/* In earlier minor releases SetSessionAuthorization() refuses an ordinary role's session. */
+#if PG_VERSION_NUM < 150009 || (PG_VERSION_NUM >= 160000 && PG_VERSION_NUM < 160005)
+#error "windowstream needs PostgreSQL 15.9, 16.5, 17 or later"
 #endif
 
 #if !defined(HAVE_INT128) || SIZEOF_VOID_P != 8
