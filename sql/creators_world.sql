@@ -62,6 +62,29 @@ SELECT per_row, per_window FROM rated_live;
 SELECT windowstream.drop_view('rated') \gset
 DELETE FROM events WHERE v IS NULL;
 
+-- A view that another view's function reads does not get that view's settings.
+SELECT try('nested', $$ count(*) || coalesce(current_setting('app.caller', true), '') AS custom $$);
+SELECT windowstream.sync() \gset
+CREATE FUNCTION peek(int) RETURNS text STABLE LANGUAGE plpgsql AS
+    'BEGIN RETURN (SELECT custom FROM nested_live); END';
+SET app.caller = ' of the caller';
+SELECT try('caller', 'min(peek(v))');
+RESET app.caller;
+SELECT windowstream.sync() \gset
+SELECT min, custom FROM caller_live, nested_live;
+SELECT windowstream.drop_view('caller'), windowstream.drop_view('nested') \gset
+
+-- A function that changed before a read does not fail it, also where the caller is restricted.
+CREATE FUNCTION refuse(bigint) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN $1 / 0; END';
+SELECT try('refused', 'refuse(count(*))');
+SELECT windowstream.sync() \gset
+CREATE MATERIALIZED VIEW copied AS SELECT * FROM refused_live WITH NO DATA;
+SELECT count(*) FROM refused_live;
+ALTER FUNCTION refuse COST 5;
+REFRESH MATERIALIZED VIEW copied;
+DROP MATERIALIZED VIEW copied;
+SELECT windowstream.drop_view('refused') \gset
+
 -- A setting that can no longer have the creator's value does not stop the view.
 CREATE TEXT SEARCH CONFIGURATION dialect (COPY = english);
 SET default_text_search_config = dialect;

@@ -14,7 +14,7 @@
 
 #include "util/guard.h"
 
-/* Some function has been created or changed since the outermost become_role(). */
+/* Some function has been created or changed since the outermost view's code began to run. */
 static bool functions_changed;
 
 /* Sets a parameter until the enclosing GUC nest level ends. */
@@ -58,7 +58,7 @@ become_role(Oid role)
 {
 	SavedIdentity saved;
 
-	if (!InSecurityRestrictedOperation())
+	if (session_user_depth() == 0)
 		watch_functions();
 	GetUserIdAndSecContext(&saved.user, &saved.security_context);
 	SetUserIdAndSecContext(role, saved.security_context | SECURITY_LOCAL_USERID_CHANGE |

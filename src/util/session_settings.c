@@ -14,6 +14,7 @@
 #include "catalog/pg_type.h"
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
+#include "postmaster/bgworker.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
@@ -25,6 +26,7 @@
 #include "settings.h"
 #include "util/guard.h"
 #include "util/session_settings.h"
+#include "util/session_user.h"
 
 /* The search path is recorded apart, and a view has columns for the date and time settings. */
 static const char *const result_settings[] = {"array_nulls",
@@ -176,15 +178,25 @@ is_among(const char *setting, const List *settings)
 	return false;
 }
 
+/* Not in a view that another view's function reads, nor in another extension's worker. */
+static bool
+is_outermost_in_worker(void)
+{
+	return MyBgworkerEntry != NULL && session_user_depth() == 1 &&
+		   strcmp(MyBgworkerEntry->bgw_library_name, EXTENSION_NAME) == 0;
+}
+
 /* Listing the settings is slow, and a worker that had none of its own does not gain any. */
 static void
 drop_own_settings(const List *of_database)
 {
 	static bool worker_has_none;
-	List *own = worker_has_none ? NIL : own_settings();
+	bool is_outermost = is_outermost_in_worker();
+	List *own = is_outermost && worker_has_none ? NIL : own_settings();
 	ListCell *cell;
 
-	worker_has_none = MyBackendType == B_BG_WORKER && own == NIL;
+	if (is_outermost)
+		worker_has_none = own == NIL;
 	foreach(cell, own)
 	{
 		struct config_generic *setting = lfirst(cell);

@@ -90,8 +90,6 @@ session_user_become(Oid role)
 	MemoryContext previous;
 
 	Assert(InSecurityRestrictedOperation());
-	if (present.user == role && !OidIsValid(present.role))
-		return;
 	if (!registered)
 	{
 		RegisterXactCallback(restore_at_end, NULL);
