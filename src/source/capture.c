@@ -19,7 +19,6 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/hsearch.h"
-#include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
@@ -28,6 +27,7 @@
 #include "source/capture.h"
 #include "source/spool.h"
 #include "source/trigger.h"
+#include "util/invalidation.h"
 
 enum
 {
@@ -71,7 +71,7 @@ PG_FUNCTION_INFO_V1(windowstream_capture_trigger);
 
 /* Any change to a stream replaces its trigger, which invalidates every partition. */
 static void
-forget_table(Datum arg, Oid table)
+forget_table(Oid table)
 {
 	if (known_tables != NULL &&
 		(!OidIsValid(table) || hash_search(known_tables, &table, HASH_FIND, NULL) != NULL))
@@ -89,7 +89,7 @@ known_table(Oid table)
 	{
 		cache_context =
 			AllocSetContextCreate(CacheMemoryContext, "windowstream capture", ALLOCSET_SMALL_SIZES);
-		CacheRegisterRelcacheCallback(forget_table, (Datum) 0);
+		listen_to_relations(forget_table);
 	}
 	if (known_tables == NULL)
 	{

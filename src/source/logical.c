@@ -19,6 +19,7 @@
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/logical_catalog.h"
+#include "util/invalidation.h"
 
 #define CONFIRM_INTERVAL (200 * USECS_PER_MSEC)
 
@@ -50,7 +51,7 @@ typedef struct LogicalSource
 static bool plan_is_stale;
 
 static void
-note_relation_change(Datum arg, Oid relation)
+note_relation_change(Oid relation)
 {
 	plan_is_stale = true;
 }
@@ -69,7 +70,7 @@ prepare_process(void)
 	if (prepared)
 		return;
 	prepared = true;
-	CacheRegisterRelcacheCallback(note_relation_change, (Datum) 0);
+	listen_to_relations(note_relation_change);
 	CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_catalog_change, (Datum) 0);
 	CacheRegisterSyscacheCallback(USERMAPPINGOID, note_catalog_change, (Datum) 0);
 	CacheRegisterSyscacheCallback(AUTHOID, note_catalog_change, (Datum) 0);

@@ -20,6 +20,7 @@
 #include "utils/syscache.h"
 
 #include "source/logical_shard.h"
+#include "util/invalidation.h"
 
 typedef struct KnownPartition
 {
@@ -37,7 +38,7 @@ static uint64 publication_generation;
 static bool has_publication;
 
 static void
-note_relation_change(Datum arg, Oid relation)
+note_relation_change(Oid relation)
 {
 	generation++;
 }
@@ -165,7 +166,7 @@ observe_decoder(LogicalDecodingContext *decoder)
 	{
 		known_partitions =
 			hash_create("windowstream partitions", 64, &layout, HASH_ELEM | HASH_BLOBS);
-		CacheRegisterRelcacheCallback(note_relation_change, (Datum) 0);
+		listen_to_relations(note_relation_change);
 		CacheRegisterSyscacheCallback(PUBLICATIONOID, note_publication_change, (Datum) 0);
 	}
 	generation++;

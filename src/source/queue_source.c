@@ -9,7 +9,6 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
-#include "utils/inval.h"
 #include "utils/snapmgr.h"
 
 #include "shmem/fail_point.h"
@@ -21,6 +20,7 @@
 #include "source/queue_source.h"
 #include "source/table_scan.h"
 #include "source/trigger.h"
+#include "util/invalidation.h"
 
 /* How often to look whether a prepared transaction has ended: soon at first, then less. */
 #define MIN_POLL_INTERVAL INT64CONST(10000)
@@ -51,7 +51,7 @@ typedef struct QueueSource
 static uint64 invalidations;
 
 static void
-count_invalidation(Datum arg, Oid relation)
+count_invalidation(Oid relation)
 {
 	invalidations++;
 }
@@ -59,12 +59,9 @@ count_invalidation(Datum arg, Oid relation)
 static void
 verify_trigger(QueueSource *self)
 {
-	static bool registered;
 	uint64 seen = invalidations;
 
-	if (!registered)
-		CacheRegisterRelcacheCallback(count_invalidation, (Datum) 0);
-	registered = true;
+	listen_to_relations(count_invalidation);
 	trigger_verify(self->stream, self->view->result);
 	self->verified = seen;
 }

@@ -9,18 +9,15 @@
  */
 #include "postgres.h"
 
+#include "storage/sinval.h"
 #include "utils/inval.h"
 #include "utils/syscache.h"
 
+#include "util/invalidation.h"
 #include "worker/changes.h"
 #include "worker/runner.h"
 
-static const int definition_caches[] = {
-	AGGFNOID,	 AMOPOPID, AMPROCNUM,	CASTSOURCETARGET, CLAOID,	   COLLOID,
-	CONSTROID,	 ENUMOID,  DATABASEOID, LANGOID,		  OPEROID,	   NAMESPACEOID,
-	TSCONFIGMAP, TYPEOID,  TSCONFIGOID, TSDICTOID,		  TSPARSEROID, TSTEMPLATEOID};
-
-/* These hold rights as well. */
+/* These hold rights. */
 static const int rights_caches[] = {PROCOID, AUTHOID, AUTHMEMROLEMEM};
 
 void
@@ -32,9 +29,24 @@ changes_note_any(void)
 		((Runner *) lfirst(cell))->stale = true;
 }
 
+/*
+ * A callback for each catalog would take a third of those that a process has room for, and running
+ * out of them ends it. So the messages are counted, although that includes other databases'.
+ */
+void
+changes_accept(void)
+{
+	static uint64 seen;
+
+	AcceptInvalidationMessages();
+	if (SharedInvalidMessageCounter != seen)
+		changes_note_any();
+	seen = SharedInvalidMessageCounter;
+}
+
 /* Any relation may be a row type that the query uses. */
 static void
-note_relation(Datum arg, Oid relation)
+note_relation(Oid relation)
 {
 	ListCell *cell;
 
@@ -50,23 +62,15 @@ note_relation(Datum arg, Oid relation)
 }
 
 static void
-note_definition(Datum arg, int cache, uint32 hash)
-{
-	changes_note_any();
-}
-
-static void
 note_rights(Datum arg, int cache, uint32 hash)
 {
-	note_relation(arg, InvalidOid);
+	note_relation(InvalidOid);
 }
 
 void
 changes_init(void)
 {
-	CacheRegisterRelcacheCallback(note_relation, 0);
-	for (int i = 0; i < (int) lengthof(definition_caches); i++)
-		CacheRegisterSyscacheCallback(definition_caches[i], note_definition, 0);
+	listen_to_relations(note_relation);
 	for (int i = 0; i < (int) lengthof(rights_caches); i++)
 		CacheRegisterSyscacheCallback(rights_caches[i], note_rights, 0);
 }

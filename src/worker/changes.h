@@ -7,6 +7,9 @@
 
 extern void changes_init(void);
 
+/* Takes in the changes that have been committed. Call it in a transaction. */
+extern void changes_accept(void);
+
 /* Has every view check its query before it evaluates another row. */
 extern void changes_note_any(void);
 

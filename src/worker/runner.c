@@ -14,13 +14,13 @@
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "storage/bufmgr.h"
-#include "utils/inval.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
 #include "catalog/release.h"
 #include "shmem/fail_point.h"
 #include "worker/attempt.h"
+#include "worker/changes.h"
 #include "worker/locks.h"
 #include "worker/standing.h"
 #include "worker/worker.h"
@@ -117,7 +117,7 @@ begin_turn(Runner *runner)
 	PushActiveSnapshot(GetTransactionSnapshot());
 
 	/* With the snapshot taken, so that no row from after a change can be in it unnoticed. */
-	AcceptInvalidationMessages();
+	changes_accept();
 	return true;
 }
 
