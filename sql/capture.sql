@@ -188,4 +188,20 @@ COPY parted FROM stdin;
 \.
 SELECT * FROM differences(finish => true);
 
+-- The columns captured for a view that was rolled back are not taken for the next view's.
+CREATE TABLE retried (ts timestamptz, a int, b int, c text);
+CALL create_view('first', $$ SELECT count(*) FROM retried GROUP BY windowstream.tumble(ts, '1 hour') $$);
+BEGIN;
+SAVEPOINT a;
+SELECT windowstream.create_view('undone', $$
+    SELECT sum(a) FROM retried GROUP BY windowstream.tumble(ts, '1 hour') $$, backfill => false);
+INSERT INTO retried VALUES (t(0), 1, 10, 'undone');
+ROLLBACK TO a;
+SELECT windowstream.create_view('redone', $$
+    SELECT sum(b), max(c) FROM retried GROUP BY windowstream.tumble(ts, '1 hour') $$, backfill => false);
+INSERT INTO retried VALUES (t(0), 2, 20, 'kept');
+COMMIT;
+SELECT windowstream.sync('redone') \gset
+SELECT sum, max FROM redone_live;
+
 CALL test.leave();

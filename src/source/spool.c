@@ -198,7 +198,10 @@ roll_back_to_savepoint(Spool *spool)
 {
 	Savepoint *point = spool->savepoint;
 
-	if (point->saved != NULL)
+	/* An epoch that is rolled back is given out again, perhaps with other columns. */
+	if (point->extent.nrows == 0)
+		chunk_builder_start(spool->builder, &(ChunkLayout){0});
+	else if (point->saved != NULL)
 		chunk_builder_restore(spool->builder, point->saved->rows);
 	spool->builder->extent = point->extent;
 	spool->written = point->written;
