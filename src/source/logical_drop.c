@@ -27,6 +27,7 @@
 
 #define SLOT_LOCK_CLASS 0x5753 /* SQL's advisory locks use 1 and 2 */
 #define BUSY_RETRY (250 * USECS_PER_MSEC)
+#define ANSWER_POLL (10 * USECS_PER_MSEC)
 #define LONGEST_RETRY (5 * USECS_PER_MINUTE)
 
 typedef struct DoomedSlot
@@ -36,6 +37,16 @@ typedef struct DoomedSlot
 	Publisher *publisher;
 } DoomedSlot;
 
+/* The drop that logical_maintain() has under way. Waiting for it would stop the worker's views. */
+typedef struct RemoteDrop
+{
+	MemoryContext context;
+	char *slot;
+	Link *link; /* NULL if there is none */
+	bool is_sent;
+} RemoteDrop;
+
+static RemoteDrop remote_drop;
 static List *doomed_slots;
 static Oid slots_table;
 static TimestampTz maintenance_due = TIME_MIN;
@@ -173,13 +184,66 @@ slot_release(const char *slot, const Publisher *publisher)
 	LockRelease(&tag, ExclusiveLock, true);
 }
 
+/* False if there is no way to connect. */
+static bool
+begin_remote_drop(const SlotRecord *record)
+{
+	MemoryContext previous;
+	Publisher *publisher;
+
+	if (remote_drop.context == NULL)
+		remote_drop.context =
+			AllocSetContextCreate(TopMemoryContext, "windowstream drop", ALLOCSET_SMALL_SIZES);
+	MemoryContextReset(remote_drop.context);
+	previous = MemoryContextSwitchTo(remote_drop.context);
+	remote_drop.slot = pstrdup(record->slot);
+	remote_drop.is_sent = false;
+	if ((publisher = slot_publisher(record)) != NULL)
+		remote_drop.link = link_open(publisher, false, SHORT_PATIENCE);
+	MemoryContextSwitchTo(previous);
+	return publisher != NULL;
+}
+
+static bool
+remote_drop_has_ended(void)
+{
+	Link *link = remote_drop.link;
+
+	if (link_advance(link) == LINK_READY && !remote_drop.is_sent)
+	{
+		link_send(link, drop_slot_statement(remote_drop.slot), SHORT_PATIENCE);
+		remote_drop.is_sent = true;
+	}
+	return link->state == LINK_READY || link->state == LINK_FAILED;
+}
+
+static void
+finish_remote_drop(void)
+{
+	Link *link = remote_drop.link;
+	MemoryContext context;
+	const SlotRecord *record;
+
+	remote_drop.link = NULL;
+	context = own_transaction_begin();
+	record = slot_record_find(remote_drop.slot);
+	if (record != NULL && link->state == LINK_FAILED)
+	{
+		report_remaining(record->slot, record->server, link->error, false);
+		postpone_slot(record);
+	}
+	else if (record != NULL)
+		slot_record_delete(record->slot);
+	own_transaction_commit(context);
+	link_close(link);
+}
+
 /* Returns when to look at the slot again. */
 static TimestampTz
 maintain_slot(const SlotRecord *record)
 {
 	TimestampTz now = GetCurrentTimestamp();
 	LOCKTAG tag = slot_lock_tag(record->slot);
-	Publisher *publisher;
 
 	if (record->retry_at > now)
 		return record->retry_at;
@@ -190,14 +254,18 @@ maintain_slot(const SlotRecord *record)
 	if (slot_record_find(record->slot) == NULL)
 		return TIME_MAX;
 
-	publisher = record->server ? slot_publisher(record) : NULL;
-	if (record->server != NULL && publisher == NULL)
-		report_remaining(record->slot, record->server, NO_MAPPING_CAUSE, true);
-	else if (!drop_slot(record->slot, publisher, false))
+	if (record->server == NULL)
+		drop_local_slot(record->slot);
+	else if (remote_drop.link != NULL)
+		return now;
+	else if (begin_remote_drop(record))
 	{
+		/* Already now, so that other slots get their turn if this process has to leave. */
 		postpone_slot(record);
 		return now;
 	}
+	else
+		report_remaining(record->slot, record->server, NO_MAPPING_CAUSE, true);
 	slot_record_delete(record->slot);
 	return TIME_MAX;
 }
@@ -209,17 +277,24 @@ note_dropped_slots(Datum arg, Oid relation)
 		maintenance_due = TIME_MIN;
 }
 
-/* Each slot has its own transaction, as a server out of reach takes a while. */
+/* Each slot has its own transaction, as dropping one cannot be rolled back. */
 static TimestampTz
 maintain_slots(void)
 {
-	MemoryContext context = own_transaction_begin();
+	MemoryContext context;
 	TimestampTz next = TIME_MAX;
 	ListCell *cell;
 	List *records;
 
-	slots_table = extension_relation("logical_slots");
 	maintenance_due = TIME_MAX;
+	if (remote_drop.link != NULL)
+	{
+		if (!remote_drop_has_ended())
+			return GetCurrentTimestamp() + ANSWER_POLL;
+		finish_remote_drop();
+	}
+	context = own_transaction_begin();
+	slots_table = extension_relation("logical_slots");
 	records = slot_records();
 	own_transaction_commit(context);
 	foreach(cell, records)

@@ -4,6 +4,7 @@ use warnings;
 
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
+use IO::Select;
 use IO::Socket::INET;
 use Logical qw(start_follower start_publisher add_view stat_of wait_for error_of stops_with);
 use PostgreSQL::Test::Utils;
@@ -183,6 +184,26 @@ sql($origin, "REVOKE EXECUTE ON FUNCTION $_ FROM PUBLIC")
   for split /\n/, sql($origin, "SELECT oid::regprocedure FROM pg_proc WHERE proname = 'pg_logical_emit_message'");
 sql($node, "SELECT windowstream.pause('patient'); SELECT windowstream.resume('patient')");
 counts_on('a role that may not make the publisher flush can still sync', 'patient');
+
+# Passing over all of these hosts takes the first worker longer than sync waits.
+my @silent = map { IO::Socket::INET->new(LocalAddr => '127.0.0.1', Listen => 100) or die "listen: $!" } 1 .. 10;
+sql($node, "SELECT windowstream.pause('patient')");
+wait_for($origin, 'count(*) = 0 FROM pg_stat_replication', 'a paused view lets go of its slot');
+set_options("SET host 'other.test'");
+sql($node, "SET client_min_messages = error; SELECT windowstream.drop_view('patient')");
+set_options(sprintf "DROP hostaddr, SET host '%s', SET port '%s'",
+	join(',', ('127.0.0.1') x @silent), join(',', map { $_->sockport } @silent));
+ok(IO::Select->new(@silent)->can_read($PostgreSQL::Test::Utils::timeout_default), 'the slot is to be dropped');
+is(error_of($node, <<'SQL'), '', 'other views run meanwhile');
+SET client_min_messages = warning;
+CREATE TABLE near (ts timestamptz);
+SELECT windowstream.create_view('near' || i, $$
+    SELECT count(*) FROM near GROUP BY windowstream.tumble(ts, '1 day') $$) FROM generate_series(1, 2) i;
+SELECT windowstream.sync(timeout => '20 s');
+SQL
+set_options("SET host 'publisher.test', ADD hostaddr '127.0.0.1', SET port '$port'");
+close $_ for @silent;
+wait_for($origin, 'count(*) = 0 FROM pg_replication_slots', 'and it is, once the server answers');
 
 stop_cleanly($_) for $node, $origin;
 done_testing();
