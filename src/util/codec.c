@@ -313,12 +313,36 @@ recode_string(char *string, int encoding)
 	return string;
 }
 
+/* Most output functions copy bytes. Those for text search step by the database's characters. */
+static char *
+output_in_encoding(Oid type, Datum value, int encoding)
+{
+	Oid element = type_is_array(type) ? get_element_type(type) : type;
+	int own_encoding = GetDatabaseEncoding();
+	char *volatile string = NULL;
+	Oid output;
+	bool is_varlena;
+
+	getTypeOutputInfo(type, &output, &is_varlena);
+	if (encoding == ENCODING_UNKNOWN || (element != TSVECTOROID && element != TSQUERYOID))
+		return OidOutputFunctionCall(output, value);
+	SetDatabaseEncoding(encoding);
+	PG_TRY();
+	{
+		string = OidOutputFunctionCall(output, value);
+	}
+	PG_FINALLY();
+	{
+		SetDatabaseEncoding(own_encoding);
+	}
+	PG_END_TRY();
+	return string;
+}
+
 /* Only the type's own functions know where a value has text. */
 Datum
 codec_recode(Codec *codec, Datum value, int encoding)
 {
-	Oid output;
-	bool is_varlena;
 	char *string;
 	char *recoded;
 	int level;
@@ -328,13 +352,12 @@ codec_recode(Codec *codec, Datum value, int encoding)
 		return value;
 
 	/* The settings are slow to change, and cannot turn ASCII into other text. */
-	getTypeOutputInfo(codec->type, &output, &is_varlena);
-	string = OidOutputFunctionCall(output, value);
+	string = output_in_encoding(codec->type, value, encoding);
 	if (recode_string(string, encoding) == string)
 		return value;
 
 	level = use_portable_settings();
-	recoded = recode_string(OidOutputFunctionCall(output, value), encoding);
+	recoded = recode_string(output_in_encoding(codec->type, value, encoding), encoding);
 	value = text_form_read(recoded, codec->type, codec->typmod);
 	AtEOXact_GUC(true, level);
 	return value;

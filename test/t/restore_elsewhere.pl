@@ -60,6 +60,9 @@ CALL create_view('by_text', $$
 CALL create_view('by_others', $$
     SELECT n, j, a, m, p, b, count(*) FROM events WHERE k < U&'caf\00E911'
     GROUP BY n, j, a, m, p, b, windowstream.session(ts, '10 s') $$);
+CALL create_view('by_words', $$
+    SELECT k::tsvector AS v, ARRAY[k::tsquery] AS q, count(*) FROM events WHERE k < U&'caf\00E911'
+    GROUP BY v, q, windowstream.tumble(ts, '10 s') $$);
 CALL create_view('in_states', $$
     SELECT min(k), max(a), longest(k), count(DISTINCT k) AS words, count(DISTINCT p) AS places,
            md5(string_agg(k, '' ORDER BY k)) AS joined
