@@ -24,6 +24,7 @@
 #include "compat.h"
 #include "settings.h"
 #include "source/logical_catalog.h"
+#include "util/invalidation.h"
 
 #define SLOT_LOCK_CLASS 0x5753 /* SQL's advisory locks use 1 and 2 */
 #define BUSY_RETRY (250 * USECS_PER_MSEC)
@@ -271,7 +272,7 @@ maintain_slot(const SlotRecord *record)
 }
 
 static void
-note_dropped_slots(Datum arg, Oid relation)
+note_dropped_slots(Oid relation)
 {
 	if (!OidIsValid(relation) || !OidIsValid(slots_table) || relation == slots_table)
 		maintenance_due = TIME_MIN;
@@ -322,7 +323,7 @@ logical_maintain(void)
 	{
 		context =
 			AllocSetContextCreate(TopMemoryContext, "windowstream slots", ALLOCSET_SMALL_SIZES);
-		CacheRegisterRelcacheCallback(note_dropped_slots, (Datum) 0);
+		listen_to_relations(note_dropped_slots);
 	}
 	AcceptInvalidationMessages();
 	if (next < maintenance_due)
