@@ -54,6 +54,7 @@ SELECT last_error FROM windowstream.stats;
 CREATE ACCESS METHOD regress_other TYPE TABLE HANDLER heap_tableam_handler;
 ALTER TABLE windowstream.queue_parts SET ACCESS METHOD regress_other;
 ALTER TABLE windowstream.queue_parts SET UNLOGGED;
+ALTER SEQUENCE windowstream.view_ids SET UNLOGGED;
 DROP ACCESS METHOD regress_other;
 
 -- A tool that follows a table by a trigger would miss rows.

@@ -345,18 +345,17 @@ follow_restored_trigger(Oid table)
 }
 
 static bool
-is_own_table(Oid table)
+is_own_relation(Oid relation)
 {
-	return get_rel_relkind(table) == RELKIND_RELATION &&
-		   get_rel_namespace(table) == get_namespace_oid(EXTENSION_NAME, true) &&
-		   OidIsValid(getExtensionOfObject(RelationRelationId, table));
+	return get_rel_namespace(relation) == get_namespace_oid(EXTENSION_NAME, true) &&
+		   OidIsValid(getExtensionOfObject(RelationRelationId, relation));
 }
 
 /* The library's writes fire no trigger. pg_repack relies on one, and its copy would lack them. */
 static void
 refuse_trigger_on_own_table(Oid table)
 {
-	if (!creating_extension && is_own_table(table))
+	if (!creating_extension && get_rel_relkind(table) == RELKIND_RELATION && is_own_relation(table))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("cannot create a trigger on table \"%s.%s\"", EXTENSION_NAME,
 					   get_rel_name(table)),
@@ -364,13 +363,13 @@ refuse_trigger_on_own_table(Oid table)
 				errhint("Run pg_repack with --exclude-extension=windowstream."));
 }
 
-/* The library relies on the heap, and on the write-ahead log. */
+/* The library relies on the heap, and on the write-ahead log, for its sequence too. */
 static void
 protect_own_table(Oid table, const AlterTableStmt *statement)
 {
 	ListCell *cell;
 
-	if (creating_extension || !is_own_table(table))
+	if (creating_extension || !is_own_relation(table))
 		return;
 	foreach(cell, statement->cmds)
 	{
