@@ -24,6 +24,7 @@
 #include "utils/builtins.h"
 
 #include "source/logical_shard.h"
+#include "util/string_list.h"
 
 /* The formatter cannot lay out strings with a macro's call among them. */
 /* clang-format off */
@@ -215,17 +216,6 @@ probe_statement(const Shard *shard)
 	return statement.data;
 }
 
-static bool
-has_name(List *names, const char *name)
-{
-	ListCell *cell;
-
-	foreach(cell, names)
-		if (strcmp(lfirst(cell), name) == 0)
-			return true;
-	return false;
-}
-
 static int64
 number_or(const char *value, int64 otherwise)
 {
@@ -272,7 +262,7 @@ was_set_logged(Shard *shard, const Probe *probe, const Part *old, Part *part, ch
 		return true;
 	if (readable == NULL)
 		return false;
-	if (has_name(probe->tables, readable))
+	if (string_list_has(probe->tables, readable))
 	{
 		for (int i = 0; i < probe->rewritten->nrows; i++)
 			if (number_or(probe->rewritten->values[i], 0) == part->id)
@@ -280,7 +270,7 @@ was_set_logged(Shard *shard, const Probe *probe, const Part *old, Part *part, ch
 		return false;
 	}
 	part->file = old->file;
-	if (!has_name(shard->probes, readable))
+	if (!string_list_has(shard->probes, readable))
 		shard->probes = lappend(shard->probes, pstrdup(readable));
 	return false;
 }

@@ -11,6 +11,7 @@
 
 #include "catalog/table_row.h"
 #include "source/stream.h"
+#include "util/string_list.h"
 
 typedef void *(*RowParser)(TableRow *row);
 
@@ -121,14 +122,7 @@ stream_delete(int32 id)
 int
 stream_tag(const Stream *stream, const char *column)
 {
-	ListCell *cell;
-
-	foreach(cell, stream->columns)
-	{
-		if (lfirst(cell) != NULL && strcmp(lfirst(cell), column) == 0)
-			return foreach_current_index(cell) + 1;
-	}
-	return 0;
+	return string_list_position(stream->columns, column);
 }
 
 static void *

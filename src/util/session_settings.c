@@ -27,6 +27,7 @@
 #include "util/guard.h"
 #include "util/session_settings.h"
 #include "util/session_user.h"
+#include "util/string_list.h"
 
 /* The search path is recorded apart, and a view has columns for the date and time settings. */
 static const char *const result_settings[] = {"array_nulls",
@@ -165,19 +166,6 @@ neutral_value(struct config_generic *setting)
 	pg_unreachable();
 }
 
-static bool
-is_among(const char *setting, const List *settings)
-{
-	ListCell *cell;
-
-	foreach(cell, settings)
-	{
-		if (strcmp(lfirst(cell), setting) == 0)
-			return true;
-	}
-	return false;
-}
-
 /* Not in a view that another view's function reads, nor in another extension's worker. */
 static bool
 is_outermost_in_worker(void)
@@ -202,7 +190,7 @@ drop_own_settings(const List *of_database)
 		struct config_generic *setting = lfirst(cell);
 
 		/* The database's value stays. A library that loads later may refuse it from us. */
-		if (!is_among(describe_setting(setting->name), of_database))
+		if (!string_list_has(of_database, describe_setting(setting->name)))
 			set_local_option(setting->name, neutral_value(setting));
 	}
 }
