@@ -11,7 +11,7 @@ names = $(basename $(notdir $(call find,$(1))))
 EXTENSION = windowstream
 MODULE_big = windowstream
 PGFILEDESC = "windowstream - continuous window aggregates"
-OBJS := $(patsubst %.c,%.o,$(call find,src/*.c src/*/*.c))
+OBJS := $(patsubst %.c,%.o,$(call find,src/*.c src/*/*.c src/*/*/*.c))
 # Released scripts are frozen. A new database runs them all, as an upgraded one has.
 DATA := src/sql/windowstream--1.0.sql
 DATA_built = src/sql/windowstream--1.0--1.1.sql

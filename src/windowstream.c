@@ -9,10 +9,10 @@
 #include "storage/ipc.h"
 #include "utils/guc.h"
 
-#include "catalog/ddl.h"
 #include "catalog/dump.h"
+#include "ddl/views.h"
 #include "settings.h"
-#include "source/capture.h"
+#include "source/capture/capture.h"
 #include "worker/worker.h"
 
 PG_MODULE_MAGIC;

@@ -17,6 +17,7 @@
 
 #include "api/create.h"
 #include "catalog/options.h"
+#include "catalog/progress.h"
 #include "catalog/relations.h"
 #include "catalog/release.h"
 #include "catalog/tables.h"
@@ -25,7 +26,6 @@
 #include "settings.h"
 #include "shmem/registry.h"
 #include "source/source.h"
-#include "state/progress.h"
 
 #define FIRST_OPTION_ARGUMENT 2
 #define TIME_ZONE_ARGUMENT (FIRST_OPTION_ARGUMENT + NUM_OPTIONS)

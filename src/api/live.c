@@ -14,7 +14,7 @@
 #include "api/voucher.h"
 #include "compat.h"
 #include "engine/engine.h"
-#include "ops/monitor.h"
+#include "monitor/monitor.h"
 
 PG_FUNCTION_INFO_V1(windowstream_open_windows);
 PG_FUNCTION_INFO_V1(windowstream_worker_status);

@@ -10,11 +10,11 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "catalog/drop.h"
 #include "catalog/options.h"
 #include "catalog/relations.h"
 #include "catalog/release.h"
 #include "compat.h"
+#include "ddl/drop.h"
 #include "query/columns.h"
 #include "source/source.h"
 

@@ -13,8 +13,8 @@
 #include "utils/snapmgr.h"
 
 #include "api/voucher.h"
+#include "catalog/progress.h"
 #include "catalog/relations.h"
-#include "state/progress.h"
 
 PG_FUNCTION_INFO_V1(windowstream_closed_until);
 PG_FUNCTION_INFO_V1(windowstream_closed_until_timestamp);

@@ -16,9 +16,9 @@
 #include "utils/snapmgr.h"
 #include "utils/wait_event.h"
 
+#include "catalog/progress.h"
 #include "catalog/view.h"
 #include "compat.h"
-#include "state/progress.h"
 #include "worker/worker.h"
 
 PG_FUNCTION_INFO_V1(windowstream_sync);

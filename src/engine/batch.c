@@ -11,7 +11,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "engine/model.h"
+#include "engine/windows/model.h"
 #include "shmem/fail_point.h"
 #include "sink/retention.h"
 #include "state/history.h"

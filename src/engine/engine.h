@@ -7,7 +7,7 @@
 
 #include "utils/tuplestore.h"
 
-#include "engine/timeline.h"
+#include "engine/time/timeline.h"
 #include "sink/quarantine.h"
 #include "sink/result.h"
 #include "state/store.h"

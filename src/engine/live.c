@@ -9,7 +9,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "engine/model.h"
+#include "engine/windows/model.h"
 
 Engine *engine_in_batch;
 

@@ -12,7 +12,7 @@
 #include "utils/snapmgr.h"
 
 #include "engine/fingerprint.h"
-#include "engine/model.h"
+#include "engine/windows/model.h"
 
 static const WindowModel *const models[] = {
 	[WINDOW_TUMBLE] = &aligned_model,	[WINDOW_HOP] = &aligned_model,

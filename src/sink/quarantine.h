@@ -5,8 +5,8 @@
 #ifndef WINDOWSTREAM_QUARANTINE_H
 #define WINDOWSTREAM_QUARANTINE_H
 
+#include "catalog/progress.h"
 #include "query/query.h"
-#include "state/progress.h"
 
 typedef struct Quarantined
 {

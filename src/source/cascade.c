@@ -19,14 +19,14 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "catalog/progress.h"
 #include "catalog/tables.h"
 #include "compat.h"
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/cascade.h"
-#include "source/stream.h"
+#include "source/queue/stream.h"
 #include "source/table_scan.h"
-#include "state/progress.h"
 
 #define INDEX_SUFFIX "cascade"
 

@@ -4,12 +4,12 @@
  */
 #include "postgres.h"
 
-#include "source/attach.h"
+#include "source/capture/attach.h"
+#include "source/capture/late_triggers.h"
 #include "source/cascade.h"
-#include "source/late_triggers.h"
-#include "source/logical.h"
-#include "source/queue_source.h"
-#include "source/trim.h"
+#include "source/logical/logical.h"
+#include "source/queue/queue_source.h"
+#include "source/queue/trim.h"
 
 static const struct
 {

@@ -5,7 +5,7 @@
 #ifndef WINDOWSTREAM_HISTORY_H
 #define WINDOWSTREAM_HISTORY_H
 
-#include "state/progress.h"
+#include "catalog/progress.h"
 #include "state/store.h"
 
 /* Call it in each batch that writes the progress, with the counters from before the batch. */

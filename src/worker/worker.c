@@ -22,7 +22,7 @@
 #include "compat.h"
 #include "settings.h"
 #include "shmem/area.h"
-#include "source/trim.h"
+#include "source/queue/trim.h"
 #include "worker/attempt.h"
 #include "worker/changes.h"
 #include "worker/standing.h"

@@ -10,7 +10,7 @@ use Test::More;
 use WindowStream qw(start_node sql is_exact);
 
 my @points = uniq sort map { slurp_file($_) =~ /\bfail_point\("([^"]+)"\)/g }
-  glob "$FindBin::RealBin/../../src/*/*.c";
+  glob "$FindBin::RealBin/../../src/{*,*/*}/*.c";
 
 # It takes a transaction larger than a batch, so logical_remote.pl stops there.
 @points = grep { $_ ne 'logical.partly_saved' } @points;

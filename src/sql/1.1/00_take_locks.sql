@@ -2,7 +2,7 @@
 -- The update adds triggers to the captured tables, and changes the live views and our own relations.
 -- Other transactions lock those in any order, and a deadlock could cost a writer its rows. So take
 -- every lock now. If that lasts half of deadlock_timeout, let go of all of them and try again.
--- Only the first attempts include the captured tables: see source/late_triggers.c.
+-- Only the first attempts include the captured tables: see source/capture/late_triggers.c.
 DO $$
 DECLARE
     own_timeout constant text := current_setting('lock_timeout');

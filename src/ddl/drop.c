@@ -1,0 +1,70 @@
+/*
+ * drop.c
+ *		Removes a view.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "catalog/dependency.h"
+#include "catalog/pg_class.h"
+#include "storage/lmgr.h"
+#include "utils/syscache.h"
+
+#include "catalog/progress.h"
+#include "ddl/drop.h"
+#include "source/source.h"
+
+static void
+drop_relation(Oid relation, DropBehavior behavior)
+{
+	ObjectAddress address = {RelationRelationId, relation, 0};
+
+	LockRelationOid(relation, AccessExclusiveLock);
+	if (SearchSysCacheExists1(RELOID, ObjectIdGetDatum(relation)))
+		performDeletion(&address, behavior, 0);
+	CommandCounterIncrement();
+}
+
+/* Even where the results stay, nothing would feed the views that read them. */
+static void
+drop_children(const View *parent, DropBehavior behavior)
+{
+	ListCell *cell;
+
+	foreach(cell, view_list_current())
+	{
+		View *child = lfirst(cell);
+
+		if (child->stream != parent->result)
+			continue;
+		if (behavior == DROP_RESTRICT)
+			ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
+					errmsg("cannot drop windowstream view \"%s\" because view \"%s\" reads it",
+						   parent->name, child->name),
+					errhint("Drop \"%s\" first.", child->name));
+		LockRelationOid(child->definition, VIEW_CHANGE_LOCK);
+		if (view_of_part(child->result) != NULL)
+			view_drop(child, OidIsValid(child->owner), behavior);
+	}
+}
+
+void
+view_drop(const View *view, bool keep_results, DropBehavior behavior)
+{
+	drop_children(view, behavior);
+	if (keep_results && behavior == DROP_CASCADE)
+		ereport(NOTICE, errmsg("drop cascades to windowstream view \"%s\"", view->name),
+				errdetail("Its result and quarantine tables are kept."));
+
+	/* In the order that a reader of the live view locks them. */
+	drop_relation(view->live, behavior);
+	if (!keep_results)
+	{
+		drop_relation(view->result, behavior);
+		drop_relation(view->quarantine, behavior);
+	}
+	drop_relation(view->definition, behavior);
+	view_delete(view);
+	progress_delete(view->id);
+	source_detach(view);
+}

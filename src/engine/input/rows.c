@@ -1,0 +1,400 @@
+/*
+ * rows.c
+ *		Evaluates the view's expressions for a run of rows, before any state changes.
+ *
+ * One subtransaction guards a whole pass. When a row raises, the next one goes on behind it.
+ */
+#include "postgres.h"
+
+#include "access/itup.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/memutils.h"
+
+#include "compat.h"
+#include "engine/input/rows.h"
+#include "query/lookup.h"
+#include "util/heartbeat.h"
+
+/* What a B-tree takes, and a key length below which the answer is known without trying. */
+#define MAX_INDEX_TUPLE_SIZE (BLCKSZ / 3 - 26)
+#define SAFE_KEY_SIZE (MAX_INDEX_TUPLE_SIZE / 3)
+
+typedef struct Computed
+{
+	Expr *expression;
+	ExprState *state;
+	Column column;
+} Computed;
+
+typedef struct Pass
+{
+	Rows *rows;
+	int row;
+	StringInfoData key_bytes;
+	MemoryContext lookups; /* holds their executors */
+} Pass;
+
+static Column *
+resolve_in(Rows *rows, List **list, Expr *expression)
+{
+	Expr *bare = expression;
+	Computed *computed;
+	ListCell *cell;
+
+	if (expression == NULL)
+		return NULL;
+	while (IsA(bare, RelabelType))
+		bare = castNode(RelabelType, bare)->arg;
+	if (rows->fast_paths && IsA(bare, Var))
+		return &rows->batch.columns[castNode(Var, bare)->varattno - 1];
+	foreach(cell, *list)
+	{
+		computed = lfirst(cell);
+		if (equal(computed->expression, expression))
+			return &computed->column;
+	}
+	computed = palloc0(sizeof(Computed));
+	computed->expression = expression;
+	computed->state = ExecInitExpr(expression, NULL);
+	*list = lappend(*list, computed);
+	return &computed->column;
+}
+
+/* An InputResolver. The column holds a value for each selected row. */
+Column *
+rows_resolve(Expr *expression, void *rows)
+{
+	return resolve_in(rows, &((Rows *) rows)->late, expression);
+}
+
+static void
+init_keys(Rows *rows)
+{
+	const ViewQuery *query = rows->query;
+
+	rows->key_columns = palloc(sizeof(Column *) * query->nkeys);
+	rows->index_type = CreateTemplateTupleDesc(2 + query->nkeys);
+	TupleDescInitEntry(rows->index_type, 1, NULL, INT8OID, -1, 0);
+	TupleDescInitEntry(rows->index_type, 2, NULL, INT8OID, -1, 0);
+	for (int i = 0; i < query->nkeys; i++)
+	{
+		rows->key_columns[i] = rows_resolve(query->keys[i].expression, rows);
+		TupleDescInitEntry(rows->index_type, (AttrNumber) (i + 3), NULL,
+						   exprType((Node *) query->keys[i].expression), -1, 0);
+	}
+}
+
+void
+rows_init(Rows *rows, const ViewQuery *query, KeyFormat *key_format, bool fast_paths)
+{
+	TupleDesc inputs = CreateTemplateTupleDesc(query->ninputs);
+
+	*rows = (Rows){.query = query,
+				   .key_format = key_format,
+				   .fast_paths = fast_paths,
+				   .stream_filter = ExecInitQual(make_ands_implicit(query->stream_filter), NULL),
+				   .filter = ExecInitQual(make_ands_implicit(query->filter), NULL),
+				   .econtext = CreateStandaloneExprContext(),
+				   .batch.columns = palloc0(sizeof(Column) * query->ninputs)};
+	rows->arrays =
+		AllocSetContextCreate(CurrentMemoryContext, "windowstream rows", ALLOCSET_SMALL_SIZES);
+	for (int i = 0; i < query->ninputs; i++)
+		TupleDescInitEntry(inputs, (AttrNumber) (i + 1), NULL, query->inputs[i].type,
+						   query->inputs[i].typmod, 0);
+	rows->econtext->ecxt_scantuple =
+		ExecStoreAllNullTuple(MakeTupleTableSlot(inputs, &TTSOpsVirtual));
+	rows->times = query->time_kind == TIME_OF_EVENT ? resolve_in(rows, &rows->early, query->time)
+													: &rows->clock_times;
+	rows->instants = query->instant ? resolve_in(rows, &rows->early, query->instant) : rows->times;
+	rows->lane_values = resolve_in(rows, &rows->early, query->watermark_by);
+	rows->close_when = rows_resolve(query->close_when, rows);
+	if (query->gap != NULL && IsA(query->gap, Const) && !castNode(Const, query->gap)->constisnull)
+		rows->constant_gap =
+			session_gap(DatumGetIntervalP(castNode(Const, query->gap)->constvalue));
+	else
+		rows->gap_intervals = rows_resolve(query->gap, rows);
+	init_keys(rows);
+}
+
+/* Roughly what the arrays take for each row. */
+Size
+rows_width(const Rows *rows)
+{
+	int ncolumns = rows->query->ninputs + list_length(rows->early) + list_length(rows->late);
+
+	return ncolumns * (sizeof(Datum) + 1) + sizeof(Key) + 2 * sizeof(int64);
+}
+
+/* Makes the run empty, with room for so many rows. */
+void
+rows_reserve(Rows *rows, int capacity)
+{
+	MemoryContext previous;
+	ListCell *cell;
+
+	rows->batch.nrows = rows->batch.nspans = 0;
+	rows->batch.bytes = 0;
+	for (int i = 0; i < rows->query->ninputs; i++)
+		rows->batch.columns[i].has_nulls = false;
+	if (capacity == rows->batch.capacity)
+		return;
+	MemoryContextReset(rows->arrays);
+	previous = MemoryContextSwitchTo(rows->arrays);
+	for (int i = 0; i < rows->query->ninputs; i++)
+		column_init(&rows->batch.columns[i], capacity);
+	foreach(cell, list_concat_copy(rows->early, rows->late))
+		column_init(&((Computed *) lfirst(cell))->column, capacity);
+	column_init(&rows->clock_times, capacity);
+	column_init(&rows->arrivals, capacity);
+	rows->batch.spans = palloc(sizeof(Span) * capacity);
+	rows->keys = palloc(sizeof(Key) * capacity);
+	rows->gaps = palloc(sizeof(int64) * capacity);
+	rows->watermarks = palloc(sizeof(EventTime) * capacity);
+	rows->fates = palloc(capacity);
+	rows->details = palloc(sizeof(char *) * capacity);
+	rows->selected = palloc(sizeof(uint32) * capacity);
+	rows->batch.capacity = capacity;
+	MemoryContextSwitchTo(previous);
+}
+
+static inline void
+load_inputs(Rows *rows, int row)
+{
+	TupleTableSlot *slot = rows->econtext->ecxt_scantuple;
+
+	for (int i = 0; i < rows->query->nstream_inputs; i++)
+	{
+		slot->tts_values[i] = rows->batch.columns[i].values[row];
+		slot->tts_isnull[i] = rows->batch.columns[i].nulls[row];
+	}
+}
+
+static inline void
+compute(Rows *rows, List *list, int row)
+{
+	ListCell *cell;
+
+	foreach(cell, list)
+	{
+		Computed *computed = lfirst(cell);
+		bool isnull;
+		Datum value = ExecEvalExpr(computed->state, rows->econtext, &isnull);
+
+		column_set(&computed->column, row, value, isnull);
+	}
+}
+
+static void
+clear_computed(List *list, int nrows)
+{
+	ListCell *cell;
+
+	foreach(cell, list)
+	{
+		Column *column = &((Computed *) lfirst(cell))->column;
+
+		memset(column->nulls, true, nrows);
+		column->has_nulls = false;
+	}
+}
+
+/* Runs the pass to the end of the rows. A row keeps the first reason that it was given. */
+static void
+run_pass(void (*action)(void *), Pass *pass)
+{
+	char *error;
+
+	while ((error = run_guarded(action, pass)) != NULL)
+	{
+		if (pass->row >= pass->rows->batch.nrows)
+			elog(ERROR, "%s", error);
+		if (pass->rows->fates[pass->row] == FATE_COUNTED)
+			row_quarantine(pass->rows, pass->row, REASON_ERROR, error);
+		pass->row++;
+	}
+}
+
+static void
+early_pass(void *arg)
+{
+	Pass *pass = arg;
+
+	for (; pass->row < pass->rows->batch.nrows; pass->row++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		heartbeat();
+		load_inputs(pass->rows, pass->row);
+		compute(pass->rows, pass->rows->early, pass->row);
+	}
+}
+
+/* The first step. A row that raises here has a null time, or else a null lane value. */
+void
+rows_evaluate_times(Rows *rows)
+{
+	Pass pass = {rows};
+
+	memset(rows->fates, FATE_COUNTED, rows->batch.nrows);
+	rows->any_quarantined = false;
+	if (rows->early == NIL)
+		return;
+	clear_computed(rows->early, rows->batch.nrows);
+	run_pass(early_pass, &pass);
+}
+
+static inline bool
+passes(Rows *rows, ExprState *filter, int row)
+{
+	bool isnull;
+
+	if (filter == NULL || DatumGetBool(ExecEvalExpr(filter, rows->econtext, &isnull)))
+		return true;
+	rows->fates[row] = FATE_FILTERED;
+	return false;
+}
+
+static bool
+look_up(Rows *rows, LookupScan **scans, int row)
+{
+	TupleTableSlot *slot = rows->econtext->ecxt_scantuple;
+	ListCell *cell;
+
+	if (!passes(rows, rows->stream_filter, row))
+		return false;
+	foreach(cell, rows->query->lookups)
+	{
+		if (lookup_fetch(scans[foreach_current_index(cell)], slot->tts_values, slot->tts_isnull))
+			continue;
+		if (rows->fates[row] == FATE_COUNTED)
+			row_quarantine(rows, row, REASON_NO_MATCH,
+						   psprintf("no row of \"%s\" matches", lookup_table_name(lfirst(cell))));
+		return false;
+	}
+	for (int i = rows->query->nstream_inputs; i < rows->query->ninputs; i++)
+		column_set(&rows->batch.columns[i], row, slot->tts_values[i], slot->tts_isnull[i]);
+	return true;
+}
+
+/* A key that the result table would refuse must not get as far as a window. */
+static void
+check_key(Rows *rows, int row, Size encoded_size)
+{
+	Datum values[INDEX_MAX_KEYS] = {0};
+	bool nulls[INDEX_MAX_KEYS] = {0};
+
+	for (int i = 0; i < rows->query->nkeys; i++)
+	{
+		values[i + 2] = rows->key_columns[i]->values[row];
+		nulls[i + 2] = rows->key_columns[i]->nulls[row];
+		if (nulls[i + 2] && (rows->required_keys >> i & 1))
+			ereport(ERROR, errcode(ERRCODE_NOT_NULL_VIOLATION),
+					errmsg("the key \"%s\" is null, which the result's primary key does not allow",
+						   rows->query->outputs[rows->query->keys[i].output].name));
+	}
+	if (encoded_size > SAFE_KEY_SIZE &&
+		IndexTupleSize(index_form_tuple(rows->index_type, values, nulls)) > MAX_INDEX_TUPLE_SIZE)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("the key is too long to index"));
+}
+
+static inline bool
+required_key_has_nulls(const Rows *rows)
+{
+	for (int i = 0; rows->required_keys >> i != 0; i++)
+	{
+		if ((rows->required_keys >> i & 1) && rows->key_columns[i]->has_nulls)
+			return true;
+	}
+	return false;
+}
+
+static inline void
+evaluate_row(Pass *pass, LookupScan **scans)
+{
+	Rows *rows = pass->rows;
+	int row = pass->row;
+	Size encoded_size = 0;
+
+	load_inputs(rows, row);
+	if ((rows->query->lookups != NIL && !look_up(rows, scans, row)) ||
+		!passes(rows, rows->filter, row) || rows->fates[row] != FATE_COUNTED)
+		return;
+	compute(rows, rows->late, row);
+	if (rows->gap_intervals != NULL)
+		rows->gaps[row] = session_gap(rows->gap_intervals->nulls[row]
+										  ? NULL
+										  : DatumGetIntervalP(rows->gap_intervals->values[row]));
+	if (rows->key_format->form == KEY_ENCODED)
+	{
+		key_encode(rows->key_format, rows->key_columns, row, &pass->key_bytes, &rows->keys[row]);
+		encoded_size = rows->keys[row].detail;
+	}
+	if (unlikely(encoded_size > SAFE_KEY_SIZE || required_key_has_nulls(rows)))
+		check_key(rows, row, encoded_size);
+}
+
+static void
+late_pass(void *arg)
+{
+	Pass *pass = arg;
+	List *lookups = pass->rows->query->lookups;
+	MemoryContext previous = MemoryContextSwitchTo(pass->lookups);
+	LookupScan **scans;
+	int first = pass->row;
+
+	/* An attempt that raised has left its executors behind. */
+	MemoryContextReset(pass->lookups);
+	scans = palloc(sizeof(LookupScan *) * list_length(lookups));
+
+	/* No row is to blame for a lookup that cannot start. */
+	pass->row = pass->rows->batch.nrows;
+	for (int i = 0; i < list_length(lookups); i++)
+		scans[i] = lookup_begin(list_nth(lookups, i));
+	MemoryContextSwitchTo(previous);
+	for (pass->row = first; pass->row < pass->rows->batch.nrows; pass->row++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		heartbeat();
+		evaluate_row(pass, scans);
+	}
+	for (int i = 0; i < list_length(lookups); i++)
+		lookup_end(scans[i]);
+}
+
+/* The step after the timeline has judged the times. It selects the rows to fold. */
+void
+rows_evaluate(Rows *rows)
+{
+	int nrows = rows->batch.nrows;
+	bool encodes = rows->key_format->form == KEY_ENCODED;
+	uint32 *selected = rows->selected;
+	Pass pass = {rows};
+	int nselected = 0;
+
+	if (encodes || rows->filter != NULL || rows->query->lookups != NIL || rows->late != NIL ||
+		rows->gap_intervals != NULL || required_key_has_nulls(rows))
+	{
+		clear_computed(rows->late, nrows);
+		initStringInfo(&pass.key_bytes);
+		pass.lookups = AllocSetContextCreate(CurrentMemoryContext, "windowstream lookups",
+											 ALLOCSET_SMALL_SIZES);
+		run_pass(late_pass, &pass);
+		MemoryContextDelete(pass.lookups);
+	}
+	else if (!rows->any_quarantined)
+	{
+		for (; nselected < nrows; nselected++)
+			selected[nselected] = nselected;
+	}
+	for (int row = nselected; row < nrows; row++)
+	{
+		selected[nselected] = row;
+		nselected += rows->fates[row] == FATE_COUNTED;
+	}
+	rows->nselected = nselected;
+	if (!encodes)
+		keys_pack(rows->key_format, rows->key_columns, nrows, rows->keys);
+}

@@ -1,0 +1,85 @@
+/*
+ * rows.h
+ *		A run of rows, and the values of the view's expressions for each.
+ */
+#ifndef WINDOWSTREAM_ROWS_H
+#define WINDOWSTREAM_ROWS_H
+
+#include "nodes/execnodes.h"
+
+#include "catalog/progress.h"
+#include "source/source.h"
+#include "state/key.h"
+
+/* A row's fate is one of these, or FATE_QUARANTINED plus the reason. */
+#define FATE_COUNTED 0
+#define FATE_FILTERED 1
+#define FATE_QUARANTINED 2
+
+typedef struct Rows
+{
+	const ViewQuery *query;
+	KeyFormat *key_format;
+	bool fast_paths;
+	uint32 required_keys; /* a bit for each that the result table declares NOT NULL */
+
+	/* Expressions. Those that move the watermark come before the filters, and the rest after. */
+	List *early;
+	ExprState *stream_filter;
+	ExprState *filter;
+	List *late;
+	ExprContext *econtext;
+	TupleDesc index_type; /* of the result's unique index */
+
+	/* What follows has an entry for each row. */
+	RowBatch batch; /* its columns are all of the inputs */
+	Column *times;
+	Column *instants; /* what the times were made from, or else the times themselves */
+	Column *lane_values;
+	Column *close_when;
+	Column *gap_intervals; /* NULL if the gap is constant */
+	Column **key_columns;
+	Column clock_times;
+	Column arrivals; /* filled in only for evictors */
+	bool numbers_arrivals;
+	Key *keys;
+	int64 *gaps;
+	EventTime *watermarks; /* in force when the row arrived */
+	uint8 *fates;
+	const char **details; /* of quarantined rows */
+	bool any_quarantined;
+
+	int64 constant_gap;
+	uint32 *selected; /* the rows to fold */
+	int nselected;
+	MemoryContext arrays;
+} Rows;
+
+extern void rows_init(Rows *rows, const ViewQuery *query, KeyFormat *key_format, bool fast_paths);
+extern Column *rows_resolve(Expr *expression, void *rows);
+extern void rows_reserve(Rows *rows, int capacity);
+extern Size rows_width(const Rows *rows);
+extern void rows_evaluate_times(Rows *rows);
+extern void rows_evaluate(Rows *rows);
+
+static inline EventTime
+row_time(const Rows *rows, uint32 row)
+{
+	return DatumGetTimestamp(rows->times->values[row]);
+}
+
+static inline int64
+row_gap(const Rows *rows, uint32 row)
+{
+	return rows->gap_intervals ? rows->gaps[row] : rows->constant_gap;
+}
+
+static inline void
+row_quarantine(Rows *rows, uint32 row, QuarantineReason reason, const char *detail)
+{
+	rows->fates[row] = FATE_QUARANTINED + reason;
+	rows->details[row] = detail;
+	rows->any_quarantined = true;
+}
+
+#endif

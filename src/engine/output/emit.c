@@ -1,0 +1,309 @@
+/*
+ * emit.c
+ *		Turns one window of one key into a result row.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/memutils.h"
+#include "utils/rangetypes.h"
+
+#include "compat.h"
+#include "engine/windows/model.h"
+#include "util/heartbeat.h"
+
+/* An expression with no state is just one of the window's values. */
+typedef struct Projection
+{
+	ExprState *state;
+	int source;
+} Projection;
+
+typedef struct Emitter
+{
+	ExprContext *econtext;		/* its scan tuple has the keys, the aggregates and the range */
+	TypeCacheEntry *range_type; /* NULL unless an expression reads the range */
+	ExprState *having;
+
+	/* The outputs, then for Top-N the orderings and the keys. */
+	int nprojections;
+	Projection *projections;
+	Datum *values;
+	bool *nulls;
+
+	char *combined;
+
+	/* The window being computed. */
+	Engine *engine;
+	KeyRef *key;
+	const Emission *window;
+	bool passes;
+} Emitter;
+
+static TupleTableSlot *
+make_window_slot(const ViewQuery *query)
+{
+	TupleDesc columns = CreateTemplateTupleDesc(query->nkeys + list_length(query->aggregates) + 1);
+	AttrNumber attnum = 0;
+	ListCell *cell;
+
+	for (int i = 0; i < query->nkeys; i++)
+		TupleDescInitEntry(columns, ++attnum, NULL, exprType((Node *) query->keys[i].expression),
+						   -1, 0);
+	foreach(cell, query->aggregates)
+		TupleDescInitEntry(columns, ++attnum, NULL, exprType(lfirst(cell)), -1, 0);
+	TupleDescInitEntry(columns, ++attnum, NULL, query->range_type, -1, 0);
+	return ExecStoreAllNullTuple(MakeTupleTableSlot(columns, &TTSOpsVirtual));
+}
+
+Emitter *
+emitter_create(const Engine *engine)
+{
+	const ViewQuery *query = engine->query;
+	Emitter *emitter = palloc0(sizeof(Emitter));
+	TupleTableSlot *slot = make_window_slot(query);
+	List *expressions = NIL;
+	ListCell *cell;
+
+	emitter->econtext = CreateStandaloneExprContext();
+	emitter->econtext->ecxt_scantuple = slot;
+	emitter->having = ExecInitQual(make_ands_implicit(query->having), NULL);
+	emitter->combined = palloc0(engine->layout.aggregates->state_size);
+	for (int i = 0; i < query->noutputs; i++)
+		expressions = lappend(expressions, query->outputs[i].expression);
+	for (int i = 0; engine_ranks(engine) && i < query->norderings; i++)
+		expressions = lappend(expressions, query->orderings[i].expression);
+	for (int i = 0; engine_ranks(engine) && i < query->nkeys; i++)
+		expressions = lappend(expressions, query->outputs[query->keys[i].output].expression);
+
+	emitter->projections = palloc0(sizeof(Projection) * list_length(expressions));
+	emitter->values = palloc(sizeof(Datum) * list_length(expressions));
+	emitter->nulls = palloc(sizeof(bool) * list_length(expressions));
+	foreach(cell, expressions)
+	{
+		Projection *projection = &emitter->projections[emitter->nprojections++];
+
+		if (IsA(lfirst(cell), Var))
+			projection->source = lfirst_node(Var, cell)->varattno - 1;
+		else
+			projection->state = ExecInitExpr(lfirst(cell), NULL);
+	}
+	foreach(cell, pull_var_clause((Node *) lappend(expressions, query->having), 0))
+	{
+		if (lfirst_node(Var, cell)->varattno == slot->tts_tupleDescriptor->natts)
+			emitter->range_type = lookup_type_cache(query->range_type, TYPECACHE_RANGE_INFO);
+	}
+	return emitter;
+}
+
+/* A TooWideHandler. The values are the window's start, end and keys. */
+static void
+quarantine_window(void *arg, Datum *values, bool *nulls, const char *error)
+{
+	Engine *engine = arg;
+
+	quarantine_put(engine_quarantine(engine),
+				   &(Quarantined){.reason = REASON_ERROR,
+								  .time.value = TimestampGetDatum(DatumGetTimestamp(values[1]) - 1),
+								  .watermark = engine->counters->watermark,
+								  .detail = error,
+								  .is_window = true,
+								  .values = values,
+								  .nulls = nulls},
+				   true);
+}
+
+ResultSink *
+engine_results(Engine *engine)
+{
+	if (engine->results == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(engine->batch_context);
+
+		engine->results = result_open(engine->view->result, engine->query);
+		if (engine->careful)
+			result_skip_too_wide(engine->results, quarantine_window, engine);
+		MemoryContextSwitchTo(previous);
+	}
+	return engine->results;
+}
+
+Quarantine *
+engine_quarantine(Engine *engine)
+{
+	if (engine->quarantine == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(engine->batch_context);
+
+		engine->quarantine =
+			quarantine_open(engine->view->quarantine, engine->query, engine->counters);
+		MemoryContextSwitchTo(previous);
+	}
+	return engine->quarantine;
+}
+
+void
+emit_row(Engine *engine, RowAction action, const ResultRow *row)
+{
+	const TableShape *live = &engine->live_shape.columns;
+
+	if (engine->live_rows == NULL)
+	{
+		/* A row that someone else put in the way makes a batch raise, and the retry careful. */
+		result_put(engine_results(engine),
+				   action == ROW_ADD && engine->careful ? ROW_REPLACE : action, row);
+		if (row->is_partial)
+			engine->counters->partial_until = Max(engine->counters->partial_until, row->end);
+	}
+	else if (window_is_numbered(&engine->query->window) ||
+			 (action != ROW_REMOVE && row->end > engine->fired_until))
+	{
+		/* A removal, which is not partial, tells the live view to hide an earlier result. */
+		result_shape_fill(&engine->live_shape, row);
+		tuplestore_putvalues(engine->live_rows, live->table, live->values, live->nulls);
+	}
+}
+
+static void
+decode_keys(Engine *engine, const KeyRef *key)
+{
+	TupleTableSlot *slot = engine->emitter->econtext->ecxt_scantuple;
+	Key stored = record_key(key->record, engine->layout.keys.form);
+
+	key_decode(&engine->layout.keys, &stored, slot->tts_values, slot->tts_isnull);
+}
+
+static void
+finish_aggregates(Emitter *emitter)
+{
+	Engine *engine = emitter->engine;
+	TupleTableSlot *slot = emitter->econtext->ecxt_scantuple;
+	char *first = key_pane(emitter->key, emitter->window->first)->state;
+	WindowStates states = {first, first, emitter->window->count, engine->layout.pane_size, slot};
+
+	if (states.count > 1 && engine->layout.aggregates->combines)
+	{
+		states.combined = emitter->combined;
+		combine_panes(emitter->key, emitter->window, engine->query->window.kind != WINDOW_CUMULATE,
+					  states.combined);
+	}
+	aggregates_finish(engine->layout.aggregates, &emitter->key->partition->arena, &states,
+					  slot->tts_values + engine->query->nkeys,
+					  slot->tts_isnull + engine->query->nkeys);
+}
+
+static void
+compute_window(void *arg)
+{
+	Emitter *emitter = arg;
+	TupleTableSlot *slot = emitter->econtext->ecxt_scantuple;
+
+	finish_aggregates(emitter);
+	if (emitter->range_type != NULL)
+	{
+		RangeBound lower = {
+			.val = TimestampGetDatum(emitter->window->start), .inclusive = true, .lower = true};
+		RangeBound upper = {.val = TimestampGetDatum(emitter->window->end)};
+		int last = slot->tts_tupleDescriptor->natts - 1;
+
+		slot->tts_values[last] =
+			RangeTypePGetDatum(make_range(emitter->range_type, &lower, &upper, false, NULL));
+		slot->tts_isnull[last] = false;
+	}
+	if (!ExecQual(emitter->having, emitter->econtext))
+		return;
+	for (int i = 0; i < emitter->nprojections; i++)
+	{
+		const Projection *projection = &emitter->projections[i];
+
+		emitter->nulls[i] = slot->tts_isnull[projection->source];
+		emitter->values[i] = projection->state ? ExecEvalExpr(projection->state, emitter->econtext,
+															  &emitter->nulls[i])
+											   : slot->tts_values[projection->source];
+	}
+	emitter->passes = true;
+}
+
+static void
+quarantine_emission(Engine *engine, const Emission *window, const char *error)
+{
+	TupleTableSlot *slot = engine->emitter->econtext->ecxt_scantuple;
+	Datum values[MAX_KEYS + 2] = {TimestampGetDatum(window->start), TimestampGetDatum(window->end)};
+	bool nulls[MAX_KEYS + 2] = {0};
+
+	memcpy(values + 2, slot->tts_values, sizeof(Datum) * engine->query->nkeys);
+	memcpy(nulls + 2, slot->tts_isnull, sizeof(bool) * engine->query->nkeys);
+	quarantine_window(engine, values, nulls, error);
+}
+
+/* The keys are decoded. */
+static void
+remove_row(Engine *engine, const Emission *window)
+{
+	Emitter *emitter = engine->emitter;
+	TupleTableSlot *slot = emitter->econtext->ecxt_scantuple;
+
+	memset(emitter->nulls, true, engine->query->noutputs);
+	for (int i = 0; i < engine->query->nkeys; i++)
+	{
+		emitter->values[engine->query->keys[i].output] = slot->tts_values[i];
+		emitter->nulls[engine->query->keys[i].output] = slot->tts_isnull[i];
+	}
+	emit_row(engine, ROW_REMOVE,
+			 &(ResultRow){window->start, window->end, window->number, false, emitter->values,
+						  emitter->nulls});
+}
+
+void
+emit_removal(Engine *engine, const KeyRef *key, const Emission *window)
+{
+	MemoryContext previous =
+		MemoryContextSwitchTo(engine->emitter->econtext->ecxt_per_tuple_memory);
+
+	decode_keys(engine, key);
+	remove_row(engine, window);
+	MemoryContextSwitchTo(previous);
+	ResetExprContext(engine->emitter->econtext);
+}
+
+/* A window that HAVING rejects, or that raises, loses the row that it may have had. */
+void
+emit_window(Engine *engine, KeyRef *key, const Emission *window)
+{
+	Emitter *emitter = engine->emitter;
+	MemoryContext previous = MemoryContextSwitchTo(emitter->econtext->ecxt_per_tuple_memory);
+	ResultRow row = {window->start,		 window->end,	  window->number,
+					 window->is_partial, emitter->values, emitter->nulls};
+	int noutputs = engine->query->noutputs;
+	char *error = NULL;
+
+	heartbeat();
+	emitter->engine = engine;
+	emitter->key = key;
+	emitter->window = window;
+	emitter->passes = false;
+	decode_keys(engine, key);
+	if (engine->careful)
+		error = run_guarded(compute_window, emitter);
+	else
+		compute_window(emitter);
+	if (error != NULL)
+	{
+		combine_cache_drop(key);
+		if (!window->is_partial && window->end > engine->silent_until)
+			quarantine_emission(engine, window, error);
+	}
+	if (engine_ranks(engine))
+		ranking_add(engine, &row, emitter->passes ? row.values + noutputs : NULL,
+					row.nulls + noutputs);
+	else if (emitter->passes)
+		emit_row(engine, window->is_new ? ROW_ADD : ROW_REPLACE, &row);
+	else if (!window->is_new)
+		remove_row(engine, window);
+	if (window->count > 1)
+		aggregates_clear(engine->layout.aggregates, &key->partition->arena, emitter->combined);
+	MemoryContextSwitchTo(previous);
+	ResetExprContext(emitter->econtext);
+}

@@ -1,0 +1,316 @@
+/*
+ * aligned.c
+ *		Tumble, hop and cumulate windows. A pane is a slice, which many windows may share.
+ *
+ * Nothing records which windows have fired: all that end by the watermark have.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "engine/windows/model.h"
+#include "util/heartbeat.h"
+
+/* Dead panes are cut off a key's front only in bulk, since the rest have to move. */
+#define DEAD_PANE_SHARE 16
+
+typedef enum WalkAction
+{
+	WALK_FIRE,	  /* the first result, unless there were early ones */
+	WALK_REWRITE, /* a later one */
+	WALK_EARLY,
+	WALK_EARLY_BY_ROWS,
+	WALK_NOTE /* Top-N: the whole window must be ranked again */
+} WalkAction;
+
+/* The windows that end in (after, until] and cover some of the starts from first to last. */
+typedef struct Walk
+{
+	WalkAction action;
+	EventTime after;
+	EventTime until;
+	EventTime first;
+	EventTime last;
+} Walk;
+
+static inline WindowMemo *
+memo_for(Engine *engine, EventTime start, EventTime end)
+{
+	return &engine->memo[key_hash_image(start + 3 * (uint64) end, 0) % WINDOW_MEMO_SIZE];
+}
+
+static inline Window
+first_ending_after(Engine *engine, EventTime time)
+{
+	WindowMemo *memo = memo_for(engine, TIME_MIN, time);
+
+	if (unlikely(memo->start != TIME_MIN || memo->end != time))
+		*memo =
+			(WindowMemo){TIME_MIN, time, window_first_ending_after(&engine->query->window, time)};
+	return memo->answer;
+}
+
+static inline Window
+following(Engine *engine, Window window)
+{
+	WindowMemo *memo = memo_for(engine, window.start, window.end);
+
+	if (unlikely(memo->start != window.start || memo->end != window.end))
+		*memo = (WindowMemo){window.start, window.end,
+							 window_following(&engine->query->window, &window)};
+	return memo->answer;
+}
+
+/* No window that holds the slice ends after the time and before this. */
+static EventTime
+next_end(Engine *engine, const Slice *slice, EventTime time)
+{
+	EventTime end =
+		slice->first_end > time ? slice->first_end : first_ending_after(engine, time).lowest_end;
+
+	return Max(end, time + 1);
+}
+
+static inline EventTime
+last_end_of(Engine *engine, EventTime start)
+{
+	return slice_of(&engine->slices, start)->last_end;
+}
+
+static bool
+rows_call_for_result(Engine *engine, const KeyRef *key, const Emission *window)
+{
+	int64 rows = 0;
+
+	for (int i = 0; i < window->count; i++)
+		rows += *pane_rows(key, window->first + i);
+	return rows % engine->view->options.emit_every_rows == 0;
+}
+
+static void
+act_on(Engine *engine, KeyRef *key, WalkAction action, Window window, int first)
+{
+	Emission emission = {.start = window.start,
+						 .end = window.end,
+						 .first = first,
+						 .from = window.start,
+						 .until = window.end,
+						 .is_partial = action == WALK_EARLY || action == WALK_EARLY_BY_ROWS,
+						 .is_new =
+							 action == WALK_FIRE && window.end > engine->counters->partial_until};
+
+	if (action == WALK_NOTE)
+	{
+		engine->reranked_after = Min(engine->reranked_after, window.end - 1);
+		return;
+	}
+	emission.count = panes_before(key, window.end) - first;
+	if (action == WALK_EARLY_BY_ROWS)
+	{
+		if (!rows_call_for_result(engine, key, &emission))
+			return;
+		fold_pending(engine, key->partition);
+	}
+	emit_window(engine, key, &emission);
+}
+
+/* Passes empty windows without looking at them. Returns the first end after the walk's. */
+static EventTime
+walk_windows(Engine *engine, KeyRef *key, Walk walk)
+{
+	EventTime next = TIME_MAX;
+	Window window;
+
+	if (walk.first > walk.last || walk.after >= last_end_of(engine, walk.last))
+		return TIME_MAX;
+	window = first_ending_after(engine, Max(walk.after, walk.first));
+	while (window.lowest_end < next && window.start <= walk.last)
+	{
+		int first = panes_before(key, window.start);
+		EventTime first_start = key_pane(key, first)->start;
+		Window later;
+
+		if (first_start >= window.end)
+		{
+			later = first_ending_after(engine, first_start);
+			window = later.start >= window.start && later.end > window.end
+						 ? later
+						 : following(engine, window);
+			continue;
+		}
+		if (window.end > walk.until)
+			next = Min(next, window.end);
+		else if (window.end > Max(walk.after, walk.first))
+			act_on(engine, key, walk.action, window, first);
+		if (next == window.lowest_end)
+			break;
+		CHECK_FOR_INTERRUPTS();
+		heartbeat();
+		window = following(engine, window);
+	}
+	return next;
+}
+
+/* Covers the panes that have the mark, and takes it off them. Zero covers all. */
+static Walk
+walk_over(const KeyRef *key, uint8 mark, WalkAction action, EventTime after, EventTime until)
+{
+	int npanes = key_npanes(key);
+	Walk walk = {action, after, until, TIME_MAX, TIME_MIN};
+
+	if (mark == 0 && npanes > 0)
+	{
+		walk.first = key_pane(key, 0)->start;
+		walk.last = key_pane(key, npanes - 1)->start;
+	}
+	for (int i = 0; mark != 0 && i < npanes; i++)
+	{
+		Pane *pane = key_pane(key, i);
+
+		if (pane->state[0] & mark)
+		{
+			walk.first = Min(walk.first, pane->start);
+			walk.last = pane->start;
+			pane->state[0] &= (char) ~mark;
+		}
+	}
+	return walk;
+}
+
+static void
+aligned_lay_out(const Engine *engine, StateLayout *layout)
+{
+	if (engine->query->window.kind == WINDOW_TUMBLE)
+		return;
+	aggregate_set_expect_merges(layout->aggregates);
+	if (engine->view->fast_paths)
+		layout->key_fields_size = COMBINE_CACHE_FIELD_SIZE;
+}
+
+static bool
+aligned_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placement)
+{
+	const Slice *slice = slice_of(&engine->slices, row_time(&engine->rows, row));
+	EventTime watermark = engine->rows.watermarks[row];
+
+	if (slice->first_end <= watermark && slice->first_end <= closed_by(engine, watermark))
+	{
+		bool wholly = slice->last_end <= closed_by(engine, watermark);
+
+		row_quarantine(&engine->rows, row, wholly ? REASON_LATE : REASON_PARTLY_LATE, NULL);
+		if (wholly)
+			return false;
+	}
+	placement->start = slice->start;
+	placement->first = panes_before(key, slice->start);
+	placement->count = placement->first < key_npanes(key) &&
+					   key_pane(key, placement->first)->start == slice->start;
+	return true;
+}
+
+static void
+aligned_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placement)
+{
+	const Slice *slice = slice_of(&engine->slices, placement->start);
+	EventTime watermark = engine->rows.watermarks[row];
+
+	if (placement->count == 0)
+		(void) pane_insert(key, placement->first, placement->start);
+	if (slice->last_end > watermark)
+		key_lower_due(key, next_end(engine, slice, watermark));
+	if (slice->first_end > watermark)
+		return;
+
+	/* The revision can wait for more rows, until the first window that it changes closes. */
+	combine_cache_drop(key);
+	pane_mark(key, placement->first, MARK_REVISED);
+	key_lower_due(key, closes_at(engine, next_end(engine, slice, closed_by(engine, watermark))));
+}
+
+static void
+aligned_after_row(Engine *engine, KeyRef *key, uint32 row, int index)
+{
+	EventTime start = key_pane(key, index)->start;
+
+	(void) walk_windows(
+		engine, key,
+		(Walk){WALK_EARLY_BY_ROWS, engine->rows.watermarks[row], TIME_MAX, start, start});
+	combine_cache_drop(key);
+}
+
+/* Returns when the key's first live pane dies, or KEY_GONE if it has none. */
+static EventTime
+drop_dead_panes(Engine *engine, KeyRef *key)
+{
+	EventTime closed = engine->step.closed_to;
+	int npanes = key_npanes(key);
+	int ndead = 0;
+	EventTime last_end;
+
+	if (npanes == 0 || last_end_of(engine, key_pane(key, npanes - 1)->start) <= closed)
+	{
+		combine_cache_drop(key);
+		return KEY_GONE;
+	}
+	if (closed > key_pane(key, 0)->start)
+		ndead = panes_before(key, first_ending_after(engine, closed).start);
+	last_end = last_end_of(engine, key_pane(key, ndead)->start);
+	if (ndead * DEAD_PANE_SHARE >= npanes)
+		panes_remove(key, 0, ndead);
+	return closes_at(engine, last_end);
+}
+
+/* A Top-N window is ranked when it closes, and at the end of each batch that changes it. */
+static EventTime
+aligned_advance(void *arg, KeyRef *key)
+{
+	Engine *engine = arg;
+	const Step *step = &engine->step;
+	bool ranks = engine_ranks(engine);
+	EventTime due;
+	EventTime dies_at;
+
+	if (key->record->header & MARK_REVISED)
+		(void) walk_windows(engine, key,
+							walk_over(key, MARK_REVISED, ranks ? WALK_NOTE : WALK_REWRITE,
+									  step->closed_from, step->from));
+	key->record->header &= ~(uint32) MARK_REVISED;
+	due = walk_windows(engine, key,
+					   walk_over(key, 0, ranks ? WALK_NOTE : WALK_FIRE, step->from, step->to));
+	if (ranks)
+	{
+		EventTime next = walk_windows(
+			engine, key, walk_over(key, 0, WALK_REWRITE, step->closed_from, step->closed_to));
+
+		due = Min(due, closes_at(engine, next));
+	}
+	dies_at = drop_dead_panes(engine, key);
+	return Min(due, dies_at);
+}
+
+/* The cache must hold no pane that can still change without notice. */
+static void
+aligned_emit_open(Engine *engine, KeyRef *key, uint8 mark)
+{
+	(void) walk_windows(engine, key, walk_over(key, mark, WALK_EARLY, engine->settled, TIME_MAX));
+	combine_cache_drop(key);
+}
+
+/* Writes the fired windows that a batch has changed for any key, so that they can be ranked. */
+void
+aligned_rerank(void *arg, KeyRef *key)
+{
+	Engine *engine = arg;
+	EventTime closed = closed_by(engine, engine->settled);
+
+	(void) walk_windows(
+		engine, key,
+		walk_over(key, 0, WALK_REWRITE, Max(closed, engine->reranked_after), engine->settled));
+}
+
+const WindowModel aligned_model = {.lay_out = aligned_lay_out,
+								   .locate = aligned_locate,
+								   .place = aligned_place,
+								   .after_row = aligned_after_row,
+								   .advance = aligned_advance,
+								   .emit_open = aligned_emit_open};

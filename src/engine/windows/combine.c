@@ -1,0 +1,137 @@
+/*
+ * combine.c
+ *		Combines a window's panes at a cost that does not grow with their number.
+ *
+ * A key's cache splits its last window in two. The panes after the split are kept combined in one
+ * state, which later windows add to. For those before it there is a state for the last STRIDE, one
+ * for the last 2 * STRIDE, and so on, of which a later window takes what it still covers. Once a
+ * window starts after the split, the cache is built anew. Nothing is ever subtracted.
+ */
+#include "postgres.h"
+
+#include "engine/windows/model.h"
+
+#define STRIDE 4
+#define MAX_UNCACHED_PANES 8
+
+typedef struct CombineCache
+{
+	int64 split;
+	int64 back_end; /* the panes from the split up to here are in the first state */
+	int32 nback;
+	int32 nsuffixes;
+	char states[FLEXIBLE_ARRAY_MEMBER];
+} CombineCache;
+
+static ArenaRef *
+cache_field(const KeyRef *key)
+{
+	return (ArenaRef *) ((char *) key_pane(key, 0) - COMBINE_CACHE_FIELD_SIZE);
+}
+
+static bool
+has_cache_field(const KeyRef *key)
+{
+	return key->partition->layout->key_fields_size > key->partition->layout->saved_key_fields_size;
+}
+
+static char *
+cached_state(const KeyRef *key, CombineCache *cache, int number)
+{
+	return cache->states + (Size) number * key->partition->layout->aggregates->state_size;
+}
+
+static void
+combine(const KeyRef *key, char *into, char *from)
+{
+	aggregates_combine(key->partition->layout->aggregates, &key->partition->arena, into, from);
+}
+
+static void
+combine_range(const KeyRef *key, char *into, int first, int end)
+{
+	for (int i = first; i < end; i++)
+		combine(key, into, key_pane(key, i)->state);
+}
+
+/* Call it when a row lands in a window that was combined, and before the key goes. */
+void
+combine_cache_drop(const KeyRef *key)
+{
+	Arena *arena = &key->partition->arena;
+	CombineCache *cache;
+
+	if (!has_cache_field(key) || *cache_field(key) == 0)
+		return;
+	cache = arena_at(arena, *cache_field(key));
+	for (int i = 0; i <= cache->nsuffixes; i++)
+		aggregates_clear(key->partition->layout->aggregates, arena, cached_state(key, cache, i));
+	arena_free(arena, *cache_field(key),
+			   cached_state(key, cache, cache->nsuffixes + 1) - (char *) cache);
+	*cache_field(key) = 0;
+}
+
+/* Windows that keep their start need no states before the split. */
+static CombineCache *
+build_cache(KeyRef *key, const Emission *window, bool slides)
+{
+	int nsuffixes = slides ? window->count / STRIDE : 0;
+	int end = window->first + window->count;
+	CombineCache *cache;
+
+	combine_cache_drop(key);
+	*cache_field(key) =
+		arena_alloc0(&key->partition->arena,
+					 sizeof(CombineCache) +
+						 (Size) (nsuffixes + 1) * key->partition->layout->aggregates->state_size);
+	cache = arena_at(&key->partition->arena, *cache_field(key));
+	cache->split = cache->back_end = slides ? window->until : window->from;
+	cache->nsuffixes = nsuffixes;
+	for (int i = 1; i <= nsuffixes; i++, end -= STRIDE)
+	{
+		combine_range(key, cached_state(key, cache, i), end - STRIDE, end);
+		if (i > 1)
+			combine(key, cached_state(key, cache, i), cached_state(key, cache, i - 1));
+	}
+	return cache;
+}
+
+/* Adds the window's new panes. Returns how many of its panes lie before the split. */
+static int
+extend_cache(KeyRef *key, CombineCache *cache, const Emission *window)
+{
+	int end = window->first + window->count;
+	int first = end;
+
+	while (first > window->first && key_pane(key, first - 1)->start >= cache->back_end)
+		first--;
+	combine_range(key, cached_state(key, cache, 0), first, end);
+	cache->nback += end - first;
+	cache->back_end = window->until;
+	return window->count - cache->nback;
+}
+
+void
+combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
+{
+	CombineCache *cache;
+	int nfront = -1;
+
+	if (window->count <= MAX_UNCACHED_PANES || !has_cache_field(key))
+	{
+		combine_range(key, into, window->first, window->first + window->count);
+		return;
+	}
+	cache = *cache_field(key) ? arena_at(&key->partition->arena, *cache_field(key)) : NULL;
+	if (cache != NULL && window->from <= cache->split && window->until >= cache->back_end)
+		nfront = extend_cache(key, cache, window);
+	if (nfront < 0 || nfront / STRIDE > cache->nsuffixes)
+	{
+		cache = build_cache(key, window, slides);
+		nfront = extend_cache(key, cache, window);
+	}
+	combine_range(key, into, window->first, window->first + nfront % STRIDE);
+	if (nfront >= STRIDE)
+		combine(key, into, cached_state(key, cache, nfront / STRIDE));
+	combine(key, into, cached_state(key, cache, 0));
+}

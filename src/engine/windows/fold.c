@@ -1,0 +1,225 @@
+/*
+ * fold.c
+ *		Brings rows to their panes, firing what is due before each.
+ *
+ * Rows are folded a vector at a time, through pointers into their keys' records. So the pending
+ * rows are folded before a record that one of them may point into is moved or read.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "engine/windows/model.h"
+#include "util/heartbeat.h"
+
+typedef struct Trial
+{
+	Engine *engine;
+	const KeyRef *key;
+	const Placement *placement;
+	uint32 row;
+	char *state;
+} Trial;
+
+void
+fold_pending(Engine *engine, Partition *partition)
+{
+	PendingRows *pending = &engine->pending;
+
+	if (pending->count == 0)
+		return;
+	CHECK_FOR_INTERRUPTS();
+	heartbeat();
+	aggregates_add(engine->layout.aggregates, &partition->arena, pending->states, pending->rows,
+				   pending->count);
+
+	/* A careful batch has tried each row already. */
+	if (engine->layout.aggregates->screens != NIL && !engine->careful)
+		aggregates_screen(engine->layout.aggregates, &partition->arena, pending->states,
+						  pending->rows, pending->count);
+	pending->count = 0;
+	pending->round++;
+}
+
+static inline void
+add_pending(Engine *engine, Partition *partition, Pane *pane, uint32 row, uint32 hash)
+{
+	PendingRows *pending = &engine->pending;
+	int count = pending->count++;
+
+	pending->states[count] = pane->state;
+	pending->rows[count] = row;
+	pending->touched[hash / (PG_UINT32_MAX / TOUCHED_KEYS + 1)] = pending->round;
+	if (unlikely(count == FOLD_VECTOR_SIZE - 1))
+		fold_pending(engine, partition);
+}
+
+/* No window that ends before the partition is due can be waiting to fire. */
+void
+advance_partition(Engine *engine, Partition *partition, EventTime watermark)
+{
+	fold_pending(engine, partition);
+	if (watermark < partition->entry.due)
+		return;
+	engine_set_step(engine, partition->entry.due - 1, watermark);
+	partition_visit_due(partition, watermark, engine->model->advance, engine);
+}
+
+/* Folds the row into a copy of what it would join. */
+static void
+try_row(void *arg)
+{
+	Trial *trial = arg;
+	AggregateSet *aggregates = trial->engine->layout.aggregates;
+	Arena *arena = &trial->key->partition->arena;
+
+	for (int i = 0; i < trial->placement->count; i++)
+		aggregates_combine(aggregates, arena, trial->state,
+						   key_pane(trial->key, trial->placement->first + i)->state);
+	aggregates_add(aggregates, arena, &trial->state, &trial->row, 1);
+	aggregates_settle(aggregates, arena, trial->state);
+}
+
+/* The panes, up to the row's own, that are in the first window that the row is in. */
+static WindowStates
+earlier_states(Engine *engine, const KeyRef *key, uint32 row, const Placement *placement)
+{
+	WindowSpec *spec = &engine->query->window;
+	int first = placement->first;
+	int count;
+
+	if (window_is_aligned(spec))
+		first =
+			panes_before(key, window_first_ending_after(spec, row_time(&engine->rows, row)).start);
+	else if (window_is_numbered(spec))
+		first = 0;
+	count = placement->first + placement->count - first;
+	return (WindowStates){.first = count > 0 ? key_pane(key, first)->state : NULL,
+						  .count = count,
+						  .stride = engine->layout.pane_size};
+}
+
+static bool
+tries_each_row(const Engine *engine)
+{
+	const AggregateSet *aggregates = engine->layout.aggregates;
+
+	return engine->careful && (aggregates->may_raise || aggregates->screens != NIL);
+}
+
+/* Quarantines a row that makes an aggregate raise, before any aggregate has counted it. */
+static bool
+row_is_harmless(Engine *engine, const KeyRef *key, uint32 row, const Placement *placement)
+{
+	AggregateSet *aggregates = engine->layout.aggregates;
+	Arena *arena = &key->partition->arena;
+	char *error = NULL;
+
+	fold_pending(engine, key->partition);
+	if (aggregates->may_raise)
+	{
+		Trial trial = {engine, key, placement, row, palloc0(aggregates->state_size)};
+
+		error = run_guarded(try_row, &trial);
+		aggregates_clear(aggregates, arena, trial.state);
+		pfree(trial.state);
+	}
+	if (error == NULL && aggregates->screens != NIL)
+	{
+		WindowStates earlier = earlier_states(engine, key, row, placement);
+
+		error = aggregates_blame_row(
+			aggregates, arena, placement->count > 0 ? key_pane(key, placement->first)->state : NULL,
+			&earlier, row);
+	}
+	if (error != NULL)
+		row_quarantine(&engine->rows, row, REASON_ERROR, error);
+	return error == NULL;
+}
+
+/* The general way, for any row. */
+static void
+place_row(Engine *engine, KeyRef key, uint32 row)
+{
+	const Key *values = &engine->rows.keys[row];
+	const WindowModel *model = engine->model;
+	Placement placement;
+
+	if (!model->locate(engine, &key, row, &placement) ||
+		(tries_each_row(engine) && !row_is_harmless(engine, &key, row, &placement)))
+		return;
+	if (key.record == NULL)
+		key_add(&key, values);
+	else if (placement.count != 1 &&
+			 engine->pending.touched[values->hash / (PG_UINT32_MAX / TOUCHED_KEYS + 1)] ==
+				 engine->pending.round)
+		fold_pending(engine, key.partition);
+	if (engine->recent != NULL)
+		recent_pane(engine->recent, values)->tag = 0;
+	model->place(engine, &key, row, &placement);
+	pane_mark(&key, placement.first, MARKS_OF_ROW);
+	add_pending(engine, key.partition, key_pane(&key, placement.first), row, values->hash);
+	if (counts_rows(engine))
+		++*pane_rows(&key, placement.first);
+	if (counts_rows(engine) || window_is_numbered(&engine->query->window))
+		model->after_row(engine, &key, row, placement.first);
+}
+
+static void
+place_rows(Engine *engine, Partition *partition, const uint32 *rows, int count)
+{
+	for (int i = 0; i < count; i++)
+	{
+		uint32 row = rows[i];
+
+		if (engine->rows.watermarks[row] >= partition->entry.due)
+			advance_partition(engine, partition, engine->rows.watermarks[row]);
+		place_row(engine, key_find(partition, &engine->rows.keys[row], engine->layout.keys.form),
+				  row);
+	}
+	fold_pending(engine, partition);
+}
+
+static bool
+can_match(const Engine *engine)
+{
+	const WindowSpec *window = &engine->query->window;
+
+	return engine->view->fast_paths && !counts_rows(engine) && !tries_each_row(engine) &&
+		   (window_is_aligned(window) ||
+			(window->kind == WINDOW_SESSION && !window_splits(window)));
+}
+
+/*
+ * The rows are in order of arrival, and all belong to the partition. Those that only add to an
+ * open pane may overtake the others of their vector: nothing fires that they are part of.
+ */
+void
+fold_rows(Engine *engine, Partition *partition, const uint32 *rows, int count)
+{
+	const EventTime *watermarks = engine->rows.watermarks;
+
+	if (!can_match(engine))
+	{
+		place_rows(engine, partition, rows, count);
+		return;
+	}
+	while (count > 0)
+	{
+		uint32 unmatched[FOLD_VECTOR_SIZE];
+		int size = Min(count, FOLD_VECTOR_SIZE);
+		int nunmatched;
+
+		advance_partition(engine, partition, watermarks[rows[0]]);
+		if (watermarks[rows[size - 1]] >= partition->entry.due)
+		{
+			for (size = 1; watermarks[rows[size]] < partition->entry.due;)
+				size++;
+		}
+		nunmatched = match_open_panes(engine, partition, rows, size, unmatched);
+		fold_pending(engine, partition);
+		place_rows(engine, partition, unmatched, nunmatched);
+		rows += size;
+		count -= size;
+	}
+}

@@ -1,0 +1,336 @@
+/*
+ * replace.c
+ *		windowstream.replace_view()
+ *
+ * The source is read first, under no lock that readers or writers would wait for. The exceptions
+ * are a query that needs a column that is not captured yet, and a logical source, whose unread
+ * rows cannot be told from the others: then writers wait from the start.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "catalog/dependency.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_inherits.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "storage/lmgr.h"
+#include "util/session_settings.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
+
+#include "api/create.h"
+#include "catalog/relations.h"
+#include "query/definition.h"
+#include "query/statement.h"
+#include "repair/loss.h"
+#include "repair/rebuild.h"
+#include "repair/verify.h"
+#include "source/capture/attach.h"
+
+#define NEW_VIEW_HINT "Create a new view for that, beside this one."
+
+PG_FUNCTION_INFO_V1(windowstream_replace_view);
+
+static void
+require(bool holds, const View *view, const char *part)
+{
+	if (!holds)
+		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+				errmsg("cannot change the %s of view \"%s\"", part, view->name),
+				errhint(NEW_VIEW_HINT));
+}
+
+/* The same column has another place among the inputs of another query. */
+static Node *
+name_inputs(Node *node, ViewQuery *query)
+{
+	int position;
+
+	if (node == NULL || !IsA(node, Var))
+		return expression_tree_mutator(node, name_inputs, query);
+	position = ((Var *) node)->varattno - 1;
+	return (Node *) list_make2(makeString(query->inputs[position].name),
+							   makeBoolean(position < query->nstream_inputs));
+}
+
+static bool
+same_expression(Expr *a, ViewQuery *of_a, Expr *b, ViewQuery *of_b)
+{
+	return equal(name_inputs((Node *) a, of_a), name_inputs((Node *) b, of_b));
+}
+
+static bool
+same_gap(ViewQuery *old, ViewQuery *new)
+{
+	if (old->gap == NULL || !IsA(old->gap, Const) || !IsA(new->gap, Const))
+		return same_expression(old->gap, old, new->gap, new);
+	return DatumGetBool(DirectFunctionCall2(interval_eq, ((Const *) old->gap)->constvalue,
+											((Const *) new->gap)->constvalue));
+}
+
+static bool
+same_length(Length a, Length b)
+{
+	return a.months == b.months && a.micros == b.micros;
+}
+
+static bool
+same_grid(const Grid *a, const Grid *b)
+{
+	return a->zone.tz == b->zone.tz && same_length(a->step, b->step) &&
+		   same_length(a->origin, b->origin);
+}
+
+static void
+check_same_groups(const View *view, ViewQuery *old, ViewQuery *new)
+{
+	require(old->window.kind ==
+					new->window.kind &&same_length(old->window.size, new->window.size) &&
+				same_grid(&old->window.starts, &new->window.starts) &&
+				same_grid(&old->window.steps, &new->window.steps) &&
+				same_expression(old->time, old, new->time, new) && same_gap(old, new),
+			view, "window");
+	require(old->nkeys == new->nkeys, view, "keys");
+	for (int i = 0; i < old->nkeys; i++)
+	{
+		require(same_expression(old->keys[i].expression, old, new->keys[i].expression, new), view,
+				"keys, or their order in GROUP BY,");
+		require(strcmp(old->outputs[old->keys[i].output].name,
+					   new->outputs[new->keys[i].output].name) == 0,
+				view, "names of the keys");
+	}
+}
+
+static void
+check_column_types(const View *view, const ViewQuery *query)
+{
+	for (int i = 0; i < query->noutputs; i++)
+	{
+		const OutputColumn *output = &query->outputs[i];
+		AttrNumber attnum = get_attnum(view->result, output->name);
+		OutputColumn stored;
+
+		if (attnum == InvalidAttrNumber)
+			continue;
+		get_atttypetypmodcoll(view->result, attnum, &stored.type, &stored.typmod,
+							  &stored.collation);
+		if (stored.type != output->type || stored.typmod != output->typmod ||
+			stored.collation != output->collation)
+			ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+					errmsg("cannot change the type or collation of column \"%s\"", output->name),
+					errhint("Cast the value to %s, or give the column a new name.",
+							format_type_with_typemod(stored.type, stored.typmod)));
+	}
+}
+
+static bool
+has_output(const ViewQuery *query, const char *name)
+{
+	for (int i = 0; i < query->noutputs; i++)
+	{
+		if (strcmp(query->outputs[i].name, name) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* A column that leaves the query stays in the table, where a child would go on to read nulls. */
+static void
+check_children(const View *view, const ViewQuery *old, const ViewQuery *new)
+{
+	ListCell *cell;
+
+	foreach(cell, view_list_current())
+	{
+		View *child = lfirst(cell);
+		SavedIdentity saved;
+		ViewQuery *query;
+
+		if (child->stream != view->result)
+			continue;
+		saved = view_become_owner(child);
+		query = query_load(child);
+		restore_identity(saved);
+		for (int i = 0; i < query->nstream_inputs; i++)
+		{
+			const char *name = query->inputs[i].name;
+
+			if (has_output(old, name) && !has_output(new, name))
+				ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
+						errmsg("view \"%s\" reads column \"%s\"", child->name, name),
+						errhint("Keep the column, or replace that view first."));
+		}
+	}
+}
+
+static void
+check_source(const View *view, ViewQuery *query)
+{
+	EventTime closed = progress_require(view, SnapshotSelf)->counters.closed_until;
+	EventTime removed = removed_from_parent(view);
+
+	if (window_is_aligned(&query->window) &&
+		first_time_in_windows_after(&query->window, closed) < removed)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("cannot rebuild the open windows of view \"%s\"", view->name),
+				errdetail("Retention has removed some of their rows from its parent."),
+				errhint("Lengthen the parent's retention, and try again when they have closed."));
+}
+
+/* Rows that this transaction inserted are in the table, but reach the view only at its commit. */
+static void
+check_tables(const View *view)
+{
+	ListCell *cell;
+
+	foreach(cell, find_all_inheritors(view->stream, AccessShareLock, NULL))
+	{
+		RelationData table = {.rd_lockInfo.lockRelId = {lfirst_oid(cell), MyDatabaseId}};
+
+		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE)
+			ereport(
+				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot replace view \"%s\", whose source is on another server", view->name),
+				errhint(NEW_VIEW_HINT));
+		if (view->source != SOURCE_CASCADE &&
+			CheckRelationLockedByMe(&table, RowExclusiveLock, false))
+			ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
+					errmsg("cannot replace view \"%s\" in a transaction that wrote to its source",
+						   view->name),
+					errhint("Commit first."));
+	}
+}
+
+static void
+lock_out_writers(const View *view)
+{
+	LockRelationOid(view->stream, STREAM_CHANGE_LOCK);
+	(void) find_all_inheritors(view->stream, STREAM_CHANGE_LOCK, NULL);
+}
+
+static bool
+reads_more_than(const ViewQuery *query, const ViewQuery *other)
+{
+	Bitmapset *known = NULL;
+
+	for (int i = 0; i < other->nstream_inputs; i++)
+		known = bms_add_member(known, other->inputs[i].attnum);
+	for (int i = 0; i < query->nstream_inputs; i++)
+	{
+		if (!bms_is_member(query->inputs[i].attnum, known))
+			return true;
+	}
+	return false;
+}
+
+/* The locks are taken in the order of a reader of the live view. */
+static void
+store_query(View *view, const Query *definition, const ViewQuery *query)
+{
+	char *name = get_rel_name(view->definition);
+
+	LockRelationOid(view->live, AccessExclusiveLock);
+	LockRelationOid(view->result, AccessExclusiveLock);
+	LockRelationOid(view->definition, AccessExclusiveLock);
+	for (int i = 0; i < query->noutputs; i++)
+	{
+		if (get_attnum(view->result, query->outputs[i].name) == InvalidAttrNumber)
+			run_statement(psprintf("ALTER TABLE %s ADD %s", qualified_name(view->result),
+								   output_declaration(&query->outputs[i])));
+	}
+	live_view_define(qualified_name(view->live), view, query);
+	performDeletion(&(ObjectAddress){RelationRelationId, view->definition}, DROP_RESTRICT,
+					PERFORM_DELETION_INTERNAL);
+	CommandCounterIncrement();
+	view->definition = definition_store(name, definition);
+	view_update(view);
+}
+
+/* Later revisions would leave them out of date. */
+static void
+clear_retired_columns(const View *view, const ViewQuery *old, ViewQuery *new)
+{
+	EventTime closed = progress_require(view, SnapshotSelf)->counters.closed_until;
+
+	for (int i = 0; i < old->noutputs; i++)
+	{
+		if (!has_output(new, old->outputs[i].name))
+			run_statement(
+				psprintf("UPDATE %s SET %s = NULL WHERE window_start >= %s AND window_end > %s",
+						 qualified_name(view->result), quote_identifier(old->outputs[i].name),
+						 time_literal(new, first_time_in_windows_after(&new->window, closed)),
+						 time_literal(new, closed)));
+	}
+}
+
+static void
+replace(const View *view, Query *definition)
+{
+	View *changed = view_require(view->result);
+	ViewQuery *old = query_load(view);
+	ViewQuery *new;
+	SortedRows *rows = NULL;
+
+	changed->settings = view->settings;
+	check_replayable(view, old, "replace");
+	require(definition_stream(definition) == view->stream, view, "source table");
+	new = view_prepare(changed, definition)->query;
+	check_same_groups(view, old, new);
+	check_column_types(view, new);
+	check_children(view, old, new);
+	check_source(view, new);
+	if (view->source == SOURCE_TABLE && reads_more_than(new, old))
+		lock_out_writers(view);
+	push_source_snapshot(view);
+	discard_state(view);
+
+	/* Otherwise the backfill is still to come, and runs the new query. */
+	if (progress_require(view, SnapshotSelf)->position != 0 || !view->options.backfill)
+	{
+		/* The old query may never return, so it runs only if queued rows lack a new column. */
+		if (view->source == SOURCE_TABLE && reads_more_than(new, old))
+			pass_over_queue(view, old);
+		else if (view->source == SOURCE_TABLE)
+			pass_over_queue(changed, new);
+		rows = rebuild_read_rows(changed, new);
+	}
+	if (reads_more_than(new, old) || reads_more_than(old, new))
+		source_attach(changed, new);
+	store_query(changed, definition, new);
+	clear_retired_columns(changed, old, new);
+	if (rows != NULL)
+		rebuild_state(changed, rows);
+	PopActiveSnapshot();
+}
+
+Datum
+windowstream_replace_view(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_repair(fcinfo);
+	Query *definition;
+	SavedIdentity saved;
+
+	PreventCommandIfReadOnly("replace_view()");
+	check_read_committed("replace_view()");
+	definition = view_parse(view, PG_GETARG_TEXT_PP(1));
+	check_tables(view);
+	if (view->source == SOURCE_LOGICAL)
+	{
+		/* Twice, so that writers wait only for the last few rows. */
+		sync_view(view);
+		lock_out_writers(view);
+		sync_view(view);
+	}
+	view = view_lock_for_change(view->result);
+
+	/* The new query must meet the functions and settings that it meets in this session. */
+	view->settings = session_settings_record();
+	saved = view_become_owner(view);
+	replace(view, definition);
+	restore_identity(saved);
+	PG_RETURN_VOID();
+}

@@ -1,0 +1,202 @@
+/*
+ * attach.c
+ *		Keeps what is captured from a table in line with what its views need.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_inherits.h"
+#include "common/pg_prng.h"
+#include "fmgr.h"
+#include "storage/lmgr.h"
+#include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
+
+#include "shmem/registry.h"
+#include "source/capture/attach.h"
+#include "source/capture/trigger.h"
+#include "source/queue/mend.h"
+#include "source/queue/queue.h"
+
+PG_FUNCTION_INFO_V1(windowstream_repair_capture);
+
+/* The table may have been dropped. */
+static void
+lock_with_partitions(Oid table, LOCKMODE mode)
+{
+	LockRelationOid(table, mode);
+	if (get_rel_relkind(table) == RELKIND_PARTITIONED_TABLE)
+		(void) find_all_inheritors(table, mode, NULL);
+}
+
+Stream *
+stream_lock(const Stream *stream, LOCKMODE mode)
+{
+	Stream *current;
+
+	if (!OidIsValid(stream->relation))
+		return NULL;
+	lock_with_partitions(stream->relation, mode);
+	current = stream_find(stream->id, NULL);
+	return current && OidIsValid(current->relation) ? current : NULL;
+}
+
+static bool
+is_gone(const Stream *stream, const char *column)
+{
+	return column != NULL && get_attnum(stream->relation, column) == InvalidAttrNumber;
+}
+
+bool
+stream_lacks_column(const Stream *stream)
+{
+	ListCell *cell;
+
+	foreach(cell, get_rel_name(stream->relation) ? stream->columns : NIL)
+	{
+		if (is_gone(stream, lfirst(cell)))
+			return true;
+	}
+	return false;
+}
+
+/* Returns whether there were any to retire. */
+static bool
+retire_columns(Stream *stream)
+{
+	List *needed = NIL;
+	bool changed = false;
+	ListCell *cell;
+
+	foreach(cell, stream_readers(stream->id, NULL))
+		needed = list_concat_unique_int(needed, ((StreamReader *) lfirst(cell))->tags);
+	foreach(cell, stream->columns)
+	{
+		bool is_needed = list_member_int(needed, foreach_current_index(cell) + 1);
+
+		if (lfirst(cell) == NULL || (is_needed && !is_gone(stream, lfirst(cell))))
+			continue;
+		lfirst(cell) = NULL;
+		changed = true;
+	}
+	return changed;
+}
+
+void
+stream_begin_epoch(Stream *stream)
+{
+	(void) retire_columns(stream);
+	stream->epoch++;
+	stream_store(stream);
+	trigger_create(stream);
+}
+
+static Stream *
+find_or_create_stream(Oid table)
+{
+	Stream *stream;
+	ListCell *cell;
+
+	foreach(cell, stream_list(NULL))
+	{
+		if (((Stream *) lfirst(cell))->relation == table)
+			return lfirst(cell);
+	}
+	stream = palloc0(sizeof(Stream));
+	stream->relation = table;
+	while (stream->id == 0 || stream_find(stream->id, NULL) != NULL)
+		stream->id = pg_prng_int32p(&pg_global_prng_state);
+	queue_create(stream->id);
+	CommandCounterIncrement();
+	return stream;
+}
+
+/* With the writers locked out, no commit is in progress. */
+static int64
+last_commit(int32 stream_id)
+{
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+	QueueTotals last;
+
+	(void) queue_read_floor(stream_id, snapshot, &last);
+	(void) queue_find_last(stream_id, last.number + 1, QUEUE_END, snapshot, &last);
+	UnregisterSnapshot(snapshot);
+	return last.number;
+}
+
+void
+capture_attach(const View *view, const ViewQuery *query)
+{
+	Stream *stream;
+	StreamReader *earlier;
+	StreamReader reader;
+
+	lock_with_partitions(view->stream, STREAM_CHANGE_LOCK);
+	stream = find_or_create_stream(view->stream);
+	mend_restored_queue(stream);
+	earlier = stream_reader_find(view->id, NULL);
+	reader = earlier && earlier->stream_id == stream->id
+				 ? *earlier
+				 : (StreamReader){view->id, stream->id, last_commit(stream->id), stream->epoch + 1};
+	reader.tags = NIL;
+	for (int i = 0; i < query->nstream_inputs; i++)
+	{
+		if (stream_tag(stream, query->inputs[i].name) == 0)
+			stream->columns = lappend(stream->columns, query->inputs[i].name);
+		reader.tags = lappend_int(reader.tags, stream_tag(stream, query->inputs[i].name));
+	}
+	stream_reader_store(&reader);
+	stream_begin_epoch(stream);
+}
+
+/* The queue is left to be trimmed, since it may be large. */
+static void
+end_stream(Stream *stream)
+{
+	trigger_drop(stream);
+	stream->relation = InvalidOid;
+	stream->columns = NIL;
+	stream_store(stream);
+}
+
+void
+capture_detach(const View *view)
+{
+	StreamReader *reader = stream_reader_find(view->id, NULL);
+	Stream *stream = reader ? stream_find(reader->stream_id, NULL) : NULL;
+
+	stream_reader_delete(view->id);
+	if (stream == NULL)
+		return;
+
+	/* Dropping a trigger takes the strongest lock, and raising a weaker one could deadlock. */
+	stream = stream_lock(stream, stream_readers(stream->id, NULL) == NIL ? AccessExclusiveLock
+																		 : STREAM_CHANGE_LOCK);
+	if (stream == NULL)
+		return;
+	if (stream_readers(stream->id, NULL) == NIL)
+		end_stream(stream);
+
+	/* A trigger that someone has disabled or dropped stays so, and the other views say so. */
+	else if (trigger_is_intact(stream) && retire_columns(stream))
+		stream_begin_epoch(stream);
+}
+
+Datum
+windowstream_repair_capture(PG_FUNCTION_ARGS)
+{
+	View *view = view_require(PG_GETARG_OID(0));
+	SavedIdentity caller;
+
+	view_check_owner(view);
+	if (view->source != SOURCE_TABLE)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("view \"%s\" has no capture trigger", view->name),
+				errhint("Only views with source => 'table' over an ordinary table have one."));
+	caller = view_become_owner(view);
+	capture_attach(view, query_load(view));
+	restore_identity(caller);
+	registry_wake_at_commit();
+	PG_RETURN_VOID();
+}

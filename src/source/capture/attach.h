@@ -1,0 +1,25 @@
+/*
+ * attach.h
+ *		Keeps what is captured from a table in line with what its views need.
+ */
+#ifndef WINDOWSTREAM_ATTACH_H
+#define WINDOWSTREAM_ATTACH_H
+
+#include "source/queue/stream.h"
+#include "source/source.h"
+
+/* Every change to a stream holds this, which keeps writers and other such changes off the table. */
+#define STREAM_CHANGE_LOCK ShareRowExclusiveLock
+
+extern void capture_attach(const View *view, const ViewQuery *query);
+extern void capture_detach(const View *view);
+
+/* Locks the table and its partitions, and reads the stream afresh. NULL if it has ended. */
+extern Stream *stream_lock(const Stream *stream, LOCKMODE mode);
+
+extern bool stream_lacks_column(const Stream *stream);
+
+/* Stores the stream and replaces its trigger, less the columns that are gone or not needed. */
+extern void stream_begin_epoch(Stream *stream);
+
+#endif

@@ -1,0 +1,326 @@
+/*
+ * capture.c
+ *		Copying the rows inserted into a table to its queue.
+ *
+ * A capture trigger's WHEN clause is capture(NEW.tableoid, stream id, '{epoch, tag, ...}', NEW.a,
+ * ...). It runs inline as the writer and returns false, so PostgreSQL keeps no event for each row.
+ *
+ * Other changes are counted, and the counts travel with the transaction's rows. The triggers for
+ * UPDATE and DELETE call capture(OLD.tableoid, stream id, 'update') and so on in the same way.
+ */
+#include "postgres.h"
+
+#include "access/sysattr.h"
+#include "catalog/objectaccess.h"
+#include "catalog/partition.h"
+#include "catalog/pg_type.h"
+#include "commands/trigger.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+#include "utils/hsearch.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+
+#include "catalog/tables.h"
+#include "source/capture/capture.h"
+#include "source/capture/spool.h"
+#include "source/capture/trigger.h"
+#include "source/queue/backlog.h"
+#include "util/invalidation.h"
+
+enum
+{
+	ARG_TABLE,
+	ARG_STREAM,
+	ARG_LAYOUT, /* or the kind of change */
+	ARG_FIRST_COLUMN
+};
+
+/* A stream that a table's rows belong to. */
+typedef struct Membership
+{
+	int32 stream_id;
+	Oid stream;
+	int32 epoch;
+	int ntags;
+	Oid types[FLEXIBLE_ARRAY_MEMBER]; /* by tag; invalid where no view reads it */
+} Membership;
+
+typedef struct KnownTable
+{
+	Oid table;
+	List *memberships;
+} KnownTable;
+
+/* One statement's use of one trigger. */
+typedef struct Capture
+{
+	Spool *spool;		 /* NULL if no view here reads the rows */
+	ChunkLayout *layout; /* NULL if the rows are only counted */
+	int32 epoch;
+	ChangeKind kind;
+} Capture;
+
+static MemoryContext cache_context;
+static HTAB *known_tables; /* NULL when it is out of date */
+static object_access_hook_type next_object_access_hook;
+
+PG_FUNCTION_INFO_V1(windowstream_capture);
+PG_FUNCTION_INFO_V1(windowstream_capture_trigger);
+
+/* Any change to a stream replaces its trigger, which invalidates every partition. */
+static void
+forget_table(Oid table)
+{
+	if (known_tables != NULL &&
+		(!OidIsValid(table) || hash_search(known_tables, &table, HASH_FIND, NULL) != NULL))
+		known_tables = NULL;
+}
+
+static KnownTable *
+known_table(Oid table)
+{
+	HASHCTL info = {.keysize = sizeof(Oid), .entrysize = sizeof(KnownTable)};
+	KnownTable *entry;
+	bool found;
+
+	if (cache_context == NULL)
+	{
+		cache_context =
+			AllocSetContextCreate(CacheMemoryContext, "windowstream capture", ALLOCSET_SMALL_SIZES);
+		listen_to_relations(forget_table);
+	}
+	if (known_tables == NULL)
+	{
+		MemoryContextReset(cache_context);
+		info.hcxt = cache_context;
+		known_tables =
+			hash_create("captured tables", 16, &info, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	}
+	entry = hash_search(known_tables, &table, HASH_ENTER, &found);
+	if (!found)
+		entry->memberships = NIL;
+	return entry;
+}
+
+static Size
+membership_size(int ntags)
+{
+	return offsetof(Membership, types) + sizeof(Oid) * ntags;
+}
+
+static Membership *
+look_up_membership(Oid table, int32 stream_id)
+{
+	Stream *stream = stream_find(stream_id, NULL);
+	Membership *membership;
+	ListCell *cell;
+
+	if (stream == NULL || (stream->relation != table &&
+						   !(get_rel_relispartition(table) &&
+							 list_member_oid(get_partition_ancestors(table), stream->relation))))
+		return NULL;
+	membership = palloc(membership_size(list_length(stream->columns)));
+	membership->stream_id = stream_id;
+	membership->stream = stream->relation;
+	membership->epoch = stream->epoch;
+	membership->ntags = list_length(stream->columns);
+	foreach(cell, stream->columns)
+		membership->types[foreach_current_index(cell)] =
+			lfirst(cell) ? get_atttype(table, get_attnum(table, lfirst(cell))) : InvalidOid;
+	return membership;
+}
+
+/* NULL if the trigger is no stream's, as after a restore of only the table or only the schema. */
+static const Membership *
+find_membership(Oid table, int32 stream_id)
+{
+	Membership *membership;
+	KnownTable *entry;
+	MemoryContext caller;
+	ListCell *cell;
+
+	foreach(cell, known_table(table)->memberships)
+	{
+		if (((Membership *) lfirst(cell))->stream_id == stream_id)
+			return lfirst(cell);
+	}
+	membership = look_up_membership(table, stream_id);
+	if (membership == NULL)
+		return NULL;
+	entry = known_table(table);
+	caller = MemoryContextSwitchTo(cache_context);
+	entry->memberships =
+		lappend(entry->memberships, memcpy(palloc(membership_size(membership->ntags)), membership,
+										   membership_size(membership->ntags)));
+	MemoryContextSwitchTo(caller);
+	return membership;
+}
+
+static void refuse_call(void) __attribute__((noreturn));
+
+static void
+refuse_call(void)
+{
+	ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+			errmsg("the capture function can only be called by a view's own trigger"),
+			errhint("Use windowstream.create_view() to capture a table."));
+}
+
+/* Only a trigger's WHEN clause refers to NEW.tableoid, or to OLD.tableoid, in this way. */
+static List *
+trigger_arguments(Node *call, bool *of_new_row)
+{
+	List *arguments = call && IsA(call, FuncExpr) ? ((FuncExpr *) call)->args : NIL;
+	Var *table = list_length(arguments) > ARG_LAYOUT ? linitial(arguments) : NULL;
+
+	if (table == NULL || !IsA(table, Var) ||
+		(table->varno != OUTER_VAR && table->varno != INNER_VAR) ||
+		table->varattno != TableOidAttributeNumber || !IsA(lsecond(arguments), Const) ||
+		!IsA(lthird(arguments), Const) || lsecond_node(Const, arguments)->constisnull ||
+		lthird_node(Const, arguments)->constisnull)
+		refuse_call();
+	*of_new_row = table->varno == OUTER_VAR;
+	if (exprType(lthird(arguments)) != (*of_new_row ? INT4ARRAYOID : TEXTOID))
+		refuse_call();
+	return arguments;
+}
+
+static ChangeKind
+checked_kind(List *arguments)
+{
+	char *event = TextDatumGetCString(lthird_node(Const, arguments)->constvalue);
+
+	if (strcmp(event, "update") == 0)
+		return CHANGE_UPDATE;
+	if (strcmp(event, "delete") == 0)
+		return CHANGE_DELETE;
+	refuse_call();
+}
+
+/* Readers take the bytes for their column's type, so no other may get into a chunk. */
+static ChunkLayout *
+checked_layout(List *arguments, const Membership *membership)
+{
+	ArrayType *array = DatumGetArrayTypeP(lthird_node(Const, arguments)->constvalue);
+	const int32 *numbers = (const int32 *) ARR_DATA_PTR(array);
+	int ncolumns = list_length(arguments) - ARG_FIRST_COLUMN;
+	ChunkLayout *layout;
+
+	if (ARR_NDIM(array) != 1 || ARR_HASNULL(array) || ARR_DIMS(array)[0] != ncolumns + 1 ||
+		numbers[0] <= 0)
+		refuse_call();
+	layout = chunk_layout_create(numbers[0], ncolumns);
+	for (int i = 0; i < ncolumns; i++)
+	{
+		int tag = numbers[i + 1];
+		Oid type = exprType(list_nth(arguments, ARG_FIRST_COLUMN + i));
+
+		if (tag < 1 || tag > membership->ntags ||
+			(OidIsValid(membership->types[tag - 1]) && membership->types[tag - 1] != type))
+			refuse_call();
+		chunk_column_init(&layout->columns[i], tag, type);
+	}
+	return layout;
+}
+
+static pg_noinline Capture *
+begin_capture(FunctionCallInfo fcinfo)
+{
+	bool of_new_row;
+	List *arguments = trigger_arguments(fcinfo->flinfo->fn_expr, &of_new_row);
+	const Membership *membership =
+		find_membership(PG_GETARG_OID(ARG_TABLE), PG_GETARG_INT32(ARG_STREAM));
+	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+	Capture *capture = palloc0(sizeof(Capture));
+
+	/*
+	 * A row that moves to another partition is a delete and an insert. For the sake of foreign
+	 * keys, PostgreSQL may then test the triggers for UPDATE of the partitioned table itself.
+	 */
+	if (membership != NULL &&
+		get_rel_relkind(PG_GETARG_OID(ARG_TABLE)) != RELKIND_PARTITIONED_TABLE)
+	{
+		if (of_new_row)
+			capture->layout = checked_layout(arguments, membership);
+		else
+			capture->kind = checked_kind(arguments);
+		capture->epoch = membership->epoch;
+		capture->spool = spool_for_stream(membership->stream_id, membership->stream);
+	}
+	MemoryContextSwitchTo(caller);
+	fcinfo->flinfo->fn_extra = capture;
+	return capture;
+}
+
+Datum
+windowstream_capture(PG_FUNCTION_ARGS)
+{
+	Capture *capture = fcinfo->flinfo->fn_extra;
+
+	if (unlikely(capture == NULL))
+		capture = begin_capture(fcinfo);
+	if (likely(capture->layout != NULL))
+		spool_add(capture->spool, capture->layout, &fcinfo->args[ARG_FIRST_COLUMN]);
+	else if (capture->spool != NULL)
+		spool_count(capture->spool, capture->epoch, capture->kind);
+	PG_RETURN_BOOL(false);
+}
+
+/*
+ * Only the trigger for TRUNCATE gets this far. The function marks the others as capture triggers.
+ */
+Datum
+windowstream_capture_trigger(PG_FUNCTION_ARGS)
+{
+	TriggerData *data = (TriggerData *) fcinfo->context;
+	const Membership *membership;
+
+	if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_BY_TRUNCATE(data->tg_event) ||
+		data->tg_trigger->tgnargs == 0)
+		refuse_call();
+	membership = find_membership(RelationGetRelid(data->tg_relation),
+								 pg_strtoint32(data->tg_trigger->tgargs[0]));
+	if (membership != NULL)
+		spool_count(spool_for_stream(membership->stream_id, membership->stream), membership->epoch,
+					CHANGE_TRUNCATE);
+	return PointerGetDatum(NULL);
+}
+
+/*
+ * Partitions do not inherit a trigger for TRUNCATE. A statement counts once: here if it names
+ * partitions, and by the trigger if it names the stream, which it reports before the partitions.
+ */
+static void
+count_truncated_partition(Oid table)
+{
+	ListCell *cell;
+
+	foreach(cell, trigger_streams(table))
+	{
+		const Membership *membership = find_membership(table, lfirst_int(cell));
+		Spool *spool =
+			membership ? spool_for_stream(membership->stream_id, membership->stream) : NULL;
+
+		if (spool != NULL && spool_is_new_statement(spool) && table != membership->stream)
+			spool_count(spool, membership->epoch, CHANGE_TRUNCATE);
+	}
+}
+
+static void
+on_object_access(ObjectAccessType access, Oid class, Oid object, int column, void *argument)
+{
+	if (next_object_access_hook != NULL)
+		next_object_access_hook(access, class, object, column, argument);
+	if (access == OAT_TRUNCATE && OidIsValid(extension_relation("streams")))
+		count_truncated_partition(object);
+}
+
+void
+capture_init(void)
+{
+	next_object_access_hook = object_access_hook;
+	object_access_hook = on_object_access;
+	backlog_define_settings();
+}

@@ -1,0 +1,351 @@
+/*
+ * spool.c
+ *		The rows that this transaction has captured from one stream.
+ *
+ * Full chunks are written as parts at once, and the last one with the commit. A part written in a
+ * subtransaction is rolled back with it, so the rows in it from before the savepoint stay in
+ * memory as well, until that subtransaction ends. All the savepoints that fall within one chunk
+ * share one packed copy of it.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+
+#include "catalog/tables.h"
+#include "compat.h"
+#include "shmem/fail_point.h"
+#include "shmem/registry.h"
+#include "source/capture/spool.h"
+#include "source/queue/backlog.h"
+#include "source/queue/queue.h"
+
+/* What has gone to the table of parts. */
+typedef struct Written
+{
+	int64 parts;
+	int64 rows;
+	int64 bytes;
+} Written;
+
+typedef struct SharedRows
+{
+	int nsavepoints;
+	SavedRows *rows;
+} SharedRows;
+
+/* How a spool stood before a subtransaction's first row. */
+typedef struct Savepoint
+{
+	struct Savepoint *outer;
+	int nest_level;
+	Written written;
+	ChunkExtent extent;
+	ChangeCounts changes;
+	bool chunk_ended;  /* the builder has started anew since */
+	SharedRows *saved; /* from then on, unless the extent is empty */
+} Savepoint;
+
+struct Spool
+{
+	Spool *next;
+	int32 stream_id;
+	Oid stream;
+	Oid queue_table; /* as it was: the transaction may go on to drop the extension */
+	int64 id;		 /* zero until there is a part */
+	Written written;
+	ChunkBuilder *builder;
+	ChangeCounts changes; /* they go into the next chunk */
+	StringInfoData sealed;
+	int nest_level; /* of the innermost savepoint, or one */
+	Savepoint *savepoint;
+	SubTransactionId statement_scope; /* these two tell the last statement from the next */
+	CommandId statement;
+	bool queued;
+};
+
+/* In TopTransactionContext, as is all that they hold. */
+static Spool *spools;
+
+static Datum
+seal(Spool *spool, Written *written)
+{
+	Datum chunk = chunk_builder_seal(spool->builder, &spool->changes, &spool->sealed);
+
+	*written =
+		(Written){spool->written.parts + 1, spool->written.rows + spool->builder->extent.nrows,
+				  spool->written.bytes + spool->sealed.len};
+	return chunk;
+}
+
+/* The innermost savepoint has the most rows before it, so its copy serves the others too. */
+static void
+save_rows_before_savepoints(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+	SharedRows *saved = NULL;
+
+	if (point != NULL && !point->chunk_ended && point->extent.nrows > 0)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
+
+		saved = palloc0(sizeof(SharedRows));
+		saved->rows = chunk_builder_save(spool->builder, point->extent);
+		MemoryContextSwitchTo(caller);
+	}
+	for (; point != NULL && !point->chunk_ended; point = point->outer)
+	{
+		point->chunk_ended = true;
+		point->saved = saved;
+		if (saved != NULL)
+			saved->nsavepoints++;
+	}
+}
+
+static void
+write_part(Spool *spool)
+{
+	Written written;
+	Datum chunk = seal(spool, &written);
+
+	save_rows_before_savepoints(spool);
+	while (spool->id == 0)
+	{
+		if (!pg_strong_random(&spool->id, sizeof(spool->id)))
+			elog(ERROR, "could not generate a random number");
+	}
+	fail_point("capture.before_part");
+	queue_append_part(spool->id, spool->written.parts, chunk);
+	fail_point("capture.after_part");
+	backlog_pace_writer(spool->stream_id, spool->written.bytes, written.bytes);
+	spool->written = written;
+	spool->changes = (ChangeCounts){0};
+}
+
+static void
+end_chunk(Spool *spool)
+{
+	write_part(spool);
+	spool->builder->extent = (ChunkExtent){0};
+}
+
+static void
+write_commit(Spool *spool)
+{
+	Written all;
+	QueuedCommit commit = {0};
+
+	if (spool->written.parts == 0 && spool->builder->extent.nrows == 0 && spool->changes.epoch == 0)
+		return;
+
+	/* The extension has been dropped. If the table has only been renamed, the commit must fail. */
+	if (extension_relation("queue_commits") != spool->queue_table &&
+		get_rel_name(spool->queue_table) == NULL)
+		return;
+
+	/* Other writers wait while the commit is stored. */
+	if (chunk_builder_overflows(spool->builder))
+		end_chunk(spool);
+	commit.spool = spool->id;
+	commit.nparts = spool->written.parts;
+	commit.chunk = seal(spool, &all);
+	commit.totals = (QueueTotals){.rows = all.rows, .bytes = all.bytes};
+	fail_point("capture.before_commit");
+	queue_append_commit(spool->stream_id, &commit);
+	fail_point("capture.after_commit");
+	backlog_pace_writer(spool->stream_id, commit.totals.bytes - spool->sealed.len,
+						commit.totals.bytes);
+	spool->queued = true;
+}
+
+static void
+start_chunk(Spool *spool, const ChunkLayout *layout)
+{
+	if (spool->builder->extent.nrows > 0)
+		end_chunk(spool);
+	chunk_builder_start(spool->builder, layout);
+}
+
+static void
+push_savepoint(Spool *spool, int nest_level)
+{
+	Savepoint *point = MemoryContextAlloc(TopTransactionContext, sizeof(Savepoint));
+
+	*point = (Savepoint){spool->savepoint, nest_level, spool->written, spool->builder->extent,
+						 spool->changes};
+	spool->savepoint = point;
+	spool->nest_level = nest_level;
+}
+
+static void
+pop_savepoint(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+
+	spool->savepoint = point->outer;
+	spool->nest_level = point->outer ? point->outer->nest_level : 1;
+	if (point->saved != NULL && --point->saved->nsavepoints == 0)
+	{
+		pfree(point->saved->rows);
+		pfree(point->saved);
+	}
+	pfree(point);
+}
+
+static void
+roll_back_to_savepoint(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+
+	/* An epoch that is rolled back is given out again, perhaps with other columns. */
+	if (point->extent.nrows == 0)
+		chunk_builder_start(spool->builder, &(ChunkLayout){0});
+	else if (point->saved != NULL)
+		chunk_builder_restore(spool->builder, point->saved->rows);
+	spool->builder->extent = point->extent;
+	spool->written = point->written;
+	spool->changes = point->changes;
+	pop_savepoint(spool);
+}
+
+/* The enclosing subtransaction inherits the savepoint, unless it has an earlier one. */
+static void
+release_savepoint(Spool *spool)
+{
+	Savepoint *point = spool->savepoint;
+
+	spool->nest_level = --point->nest_level;
+	if (point->nest_level == (point->outer ? point->outer->nest_level : 1))
+		pop_savepoint(spool);
+}
+
+static void
+at_subtransaction_end(SubXactEvent event, SubTransactionId ending, SubTransactionId parent,
+					  void *arg)
+{
+	for (Spool *spool = spools; spool != NULL; spool = spool->next)
+	{
+		if (spool->savepoint == NULL || spool->nest_level < GetCurrentTransactionNestLevel())
+			continue;
+		if (event == SUBXACT_EVENT_ABORT_SUB)
+			roll_back_to_savepoint(spool);
+		else if (event == SUBXACT_EVENT_COMMIT_SUB)
+			release_savepoint(spool);
+	}
+}
+
+static void
+at_transaction_end(XactEvent event, void *arg)
+{
+	bool ending = event == XACT_EVENT_PRE_COMMIT || event == XACT_EVENT_PRE_PREPARE;
+
+	for (Spool *spool = spools; spool != NULL; spool = spool->next)
+	{
+		if (ending)
+			write_commit(spool);
+
+		/* Nobody announces COMMIT PREPARED, so the workers must know to watch for it. */
+		else if (spool->queued && (event == XACT_EVENT_COMMIT || event == XACT_EVENT_PREPARE))
+			stream_signal_commit(spool->stream);
+	}
+	if (!ending)
+		spools = NULL;
+}
+
+static Spool *
+find_spool(int32 stream_id)
+{
+	Spool *spool = spools;
+
+	while (spool != NULL && spool->stream_id != stream_id)
+		spool = spool->next;
+	return spool;
+}
+
+bool
+spool_has_rows(int32 stream_id)
+{
+	const Spool *spool = find_spool(stream_id);
+
+	return spool != NULL && spool->written.rows + spool->builder->extent.nrows > 0;
+}
+
+Spool *
+spool_for_stream(int32 stream_id, Oid stream)
+{
+	static bool registered;
+	MemoryContext caller;
+	Spool *spool = find_spool(stream_id);
+
+	if (spool != NULL)
+		return spool;
+	if (!registered)
+	{
+		RegisterXactCallback(at_transaction_end, NULL);
+		RegisterSubXactCallback(at_subtransaction_end, NULL);
+		registered = true;
+	}
+	caller = MemoryContextSwitchTo(TopTransactionContext);
+	spool = palloc(sizeof(Spool));
+	*spool = (Spool){.next = spools,
+					 .stream_id = stream_id,
+					 .stream = stream,
+					 .queue_table = extension_relation("queue_commits"),
+					 .builder = chunk_builder_create(),
+					 .nest_level = 1};
+	initStringInfo(&spool->sealed);
+	MemoryContextSwitchTo(caller);
+	spools = spool;
+	return spool;
+}
+
+static inline void
+notice_savepoint(Spool *spool)
+{
+	int nest_level = GetCurrentTransactionNestLevel();
+
+	if (unlikely(nest_level > spool->nest_level))
+		push_savepoint(spool, nest_level);
+}
+
+void
+spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
+{
+	notice_savepoint(spool);
+	if (unlikely(spool->builder->epoch != layout->epoch))
+		start_chunk(spool, layout);
+	if (unlikely(!chunk_builder_add(spool->builder, layout, row)))
+	{
+		write_part(spool);
+		chunk_builder_carry_over(spool->builder, layout);
+	}
+
+	/* Otherwise the next savepoint would keep a copy of this row, whatever its size. */
+	if (unlikely(spool->savepoint != NULL) && chunk_builder_overflows(spool->builder))
+		end_chunk(spool);
+}
+
+void
+spool_count(Spool *spool, int32 epoch, ChangeKind kind)
+{
+	notice_savepoint(spool);
+
+	/* A view that this transaction has just created must not count the earlier changes. */
+	if (unlikely(spool->changes.epoch != epoch) && spool->changes.epoch != 0)
+		end_chunk(spool);
+	spool->changes.epoch = epoch;
+	spool->changes.counts[kind]++;
+}
+
+bool
+spool_is_new_statement(Spool *spool)
+{
+	SubTransactionId scope = GetCurrentSubTransactionId();
+	CommandId statement = GetCurrentCommandId(true);
+	bool is_new = scope != spool->statement_scope || statement != spool->statement;
+
+	spool->statement_scope = scope;
+	spool->statement = statement;
+	return is_new;
+}

@@ -1,0 +1,23 @@
+/*
+ * spool.h
+ *		The rows that this transaction has captured from one stream.
+ */
+#ifndef WINDOWSTREAM_SPOOL_H
+#define WINDOWSTREAM_SPOOL_H
+
+#include "source/queue/chunk.h"
+
+typedef struct Spool Spool;
+
+/* It lasts until the transaction ends. */
+extern Spool *spool_for_stream(int32 stream_id, Oid stream);
+extern void spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row);
+extern void spool_count(Spool *spool, int32 epoch, ChangeKind kind);
+
+/* True for the first call in a statement. */
+extern bool spool_is_new_statement(Spool *spool);
+
+/* Whether this transaction has captured any rows from the stream. */
+extern bool spool_has_rows(int32 stream_id);
+
+#endif

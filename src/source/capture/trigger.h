@@ -1,0 +1,41 @@
+/*
+ * trigger.h
+ *		The capture triggers that a table's views share.
+ */
+#ifndef WINDOWSTREAM_TRIGGER_H
+#define WINDOWSTREAM_TRIGGER_H
+
+#include "nodes/parsenodes.h"
+
+#include "source/queue/stream.h"
+
+/* Creates or replaces them, for the stream's epoch and columns. */
+extern void trigger_create(const Stream *stream);
+extern void trigger_drop(const Stream *stream);
+
+/*
+ * Adds the counting triggers if the table's trigger is in the form of release 1.0. True if it was.
+ */
+extern bool trigger_upgrade(Oid table, int32 stream_id);
+extern bool trigger_can_be_upgraded(Oid table, int32 stream_id);
+
+/* The ids of the streams that the table's triggers name. */
+extern List *trigger_streams(Oid table);
+
+/* The table's column that the trigger captures under the tag; invalid if there is none. */
+extern AttrNumber trigger_column(const Stream *stream, int tag);
+
+/* Lets PostgreSQL drop or change captured columns. The statement must end in trigger_create(). */
+extern void trigger_release_columns(const Stream *stream);
+
+/* These are about the trigger for INSERT. No result depends on the others. */
+extern bool trigger_exists(const Stream *stream);
+extern bool trigger_is_intact(const Stream *stream);
+
+/* Raises, with the remedy for the given view, unless it is intact. */
+extern void trigger_verify(const Stream *stream, Oid result);
+
+/* Raises if the trigger that the statement has just made uses a capture function. */
+extern void trigger_refuse_forgery(const CreateTrigStmt *statement);
+
+#endif

@@ -1,0 +1,358 @@
+/*
+ * evidence.c
+ *		What a publisher's catalogs tell of the time between two inspections.
+ *
+ * A publisher says nothing when it leaves rows out. If the cause is undone before we look again,
+ * the catalogs have their old values, but some of their rows are new versions. So each inspection
+ * notes the xmin of the rows that only such a change rewrites, and the next one compares them.
+ * Freezing and VACUUM FULL keep a row's xmin.
+ *
+ * A table's "route" is the versions of the rows that put it in the publication. Its "parts" are
+ * the table itself and its partitions, each with the version of its row in pg_inherits.
+ *
+ * SET UNLOGGED and back leaves no such row, only a new file, and so do VACUUM FULL, CLUSTER and
+ * TRUNCATE. Two signs tell ALTER TABLE from those: it makes a new TOAST table, and it writes the
+ * rows anew under its own transaction ID before it updates pg_class. Looking for the second sign,
+ * the "probe", locks the table, so it is done only when the file has changed. A rewrite whose
+ * transaction also changed a column is put down to that.
+ *
+ * A local slot shows all of this exactly, except the rows of a detached partition; see
+ * logical_observe.c.
+ */
+#include "postgres.h"
+
+#include "utils/builtins.h"
+
+#include "source/logical/shard.h"
+#include "util/string_list.h"
+
+/* The formatter cannot lay out strings with a macro's call among them. */
+/* clang-format off */
+#define NO_COLUMN_CHANGED_BY(xid) \
+	"NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = l.oid AND attnum > 0 AND xmin = " xid ")"
+
+/* A row for each part, and for each former part that still exists. */
+#define PARTS_STATEMENT \
+	"WITH RECURSIVE tree (id, link, root) AS (" \
+	"  SELECT c.oid, '1'::xid, c.oid FROM pg_class c WHERE %s UNION ALL" \
+	"  SELECT inhrelid, i.xmin, root FROM pg_inherits i, tree" \
+	"  WHERE inhparent = id AND NOT inhdetachpending) " \
+	"SELECT l.oid, link, l.oid::regclass, %s " \
+	"FROM tree FULL JOIN unnest('{0%s}'::oid[]) known (id) USING (id) " \
+	"JOIN pg_class l ON l.oid = id " \
+	"LEFT JOIN pg_publication p ON p.pubname = %s ORDER BY l.oid"
+
+/*
+ * The columns from PART_FILE on. A table that the publication names cannot be set unlogged, so its
+ * file is of no interest. A partition that was made in place got its schema in the same
+ * transaction.
+ */
+#define REMOTE_COLUMNS \
+	"CASE WHEN NOT EXISTS (SELECT FROM pg_publication_rel" \
+	"                      WHERE prpubid = p.oid AND prrelid = l.oid AND prrelid = root)" \
+	"     THEN l.relfilenode END," \
+	"l.reltoastrelid," \
+	"CASE WHEN NOT p.pubupdate THEN pg_stat_get_tuples_updated(l.oid) END," \
+	"CASE WHEN NOT p.pubdelete THEN pg_stat_get_tuples_deleted(l.oid) END," \
+	"EXISTS (SELECT FROM pg_depend WHERE classid = l.tableoid AND objid = l.oid" \
+	"        AND refclassid = 'pg_namespace'::regclass AND xmin = link)," \
+	"EXISTS (SELECT FROM pg_depend d, pg_attribute t" \
+	"        WHERE d.classid = l.tableoid AND d.objid = l.reltoastrelid" \
+	"        AND t.attrelid = l.reltoastrelid AND t.attnum = 1 AND t.xmin = d.xmin" \
+	"        AND " NO_COLUMN_CHANGED_BY("d.xmin") ")," \
+	"(SELECT r.oid::regclass FROM pg_class r WHERE r.oid IN (l.oid, root)" \
+	" AND has_table_privilege(r.oid, 'SELECT') AND has_schema_privilege(r.relnamespace, 'USAGE')" \
+	" AND NOT row_security_active(r.oid) ORDER BY r.oid = root LIMIT 1)"
+#define LOCAL_COLUMNS "NULL, NULL, NULL, NULL, NULL, NULL, NULL"
+
+enum
+{
+	PART_ID,
+	PART_LINK,
+	PART_NAME,
+	PART_FILE,
+	PART_TOAST,
+	PART_UPDATES,
+	PART_DELETES,
+	PART_MADE_IN_PLACE,
+	PART_TOAST_IS_OF_REWRITE,
+	PART_READABLE_AS,
+	PART_COLUMNS
+};
+
+/* The rows that a rewrite has copied come first in the file. */
+#define PROBE_STATEMENT \
+	"SELECT l.oid FROM %s t JOIN pg_class l ON l.oid = t.tableoid " \
+	"WHERE t.ctid < '(8,0)' AND t.xmin = l.xmin AND t.cmin::text::int8 <= l.cmin::text::int8 " \
+	"AND " NO_COLUMN_CHANGED_BY("l.xmin")
+/* clang-format on */
+
+#define NOT_COUNTED (-1)
+
+typedef struct Part
+{
+	Oid id;
+	TransactionId link; /* invalid once it is detached */
+	Oid file;
+	Oid toast;
+	int64 updates; /* by the publisher's statistics, if they are not published */
+	int64 deletes;
+} Part;
+
+struct Evidence
+{
+	char *route;
+	int nparts;
+	Part parts[FLEXIBLE_ARRAY_MEMBER]; /* in order of their IDs */
+};
+
+static Evidence *
+make_evidence(const char *route, int nparts)
+{
+	Evidence *evidence = palloc0(offsetof(Evidence, parts) + sizeof(Part) * nparts);
+
+	evidence->route = pstrdup(route);
+	evidence->nparts = nparts;
+	return evidence;
+}
+
+static void
+free_evidence(Evidence *evidence)
+{
+	if (evidence == NULL)
+		return;
+	pfree(evidence->route);
+	pfree(evidence);
+}
+
+/* A line for the route, and one for each part. */
+char *
+evidence_to_text(const Evidence *evidence)
+{
+	StringInfoData text;
+
+	initStringInfo(&text);
+	appendStringInfoString(&text, evidence->route);
+	for (const Part *part = evidence->parts; part < evidence->parts + evidence->nparts; part++)
+		appendStringInfo(&text, "\n%u %u %u %u " INT64_FORMAT " " INT64_FORMAT, part->id,
+						 part->link, part->file, part->toast, part->updates, part->deletes);
+	return text.data;
+}
+
+static int64
+read_number(const char **text)
+{
+	char *end;
+	int64 number = strtoi64(*text, &end, 10);
+
+	if (end == *text)
+		report_damage("The record of a published table lacks a number.");
+	*text = end;
+	return number;
+}
+
+Evidence *
+evidence_from_text(const char *text)
+{
+	const char *next = text + strcspn(text, "\n");
+	Evidence *evidence;
+	int nparts = 0;
+
+	for (const char *letter = next; *letter != '\0'; letter++)
+		nparts += *letter == '\n';
+	evidence = make_evidence(pnstrdup(text, next - text), nparts);
+	for (Part *part = evidence->parts; part < evidence->parts + nparts; part++)
+	{
+		part->id = (Oid) read_number(&next);
+		part->link = (TransactionId) read_number(&next);
+		part->file = (Oid) read_number(&next);
+		part->toast = (Oid) read_number(&next);
+		part->updates = read_number(&next);
+		part->deletes = read_number(&next);
+	}
+	return evidence;
+}
+
+/* The ID is a Part's first field, so parts compare as OIDs. */
+static const Part *
+find_part(const Evidence *evidence, Oid id)
+{
+	return bsearch(&id, evidence->parts, evidence->nparts, sizeof(Part), oid_cmp);
+}
+
+/* Was it the table, or a partition of it, when last seen? */
+bool
+evidence_has_part(const PublishedTable *table, Oid id)
+{
+	const Part *part = table->evidence ? find_part(table->evidence, id) : NULL;
+
+	return part != NULL && TransactionIdIsValid(part->link);
+}
+
+/* The condition finds the table as "c" in pg_class. */
+char *
+parts_statement(const Shard *shard, const PublishedTable *table, const char *condition)
+{
+	StringInfoData known;
+
+	initStringInfo(&known);
+	for (int i = 0; table->evidence != NULL && i < table->evidence->nparts; i++)
+		appendStringInfo(&known, ",%u", table->evidence->parts[i].id);
+	return psprintf(PARTS_STATEMENT, condition, shard->publisher ? REMOTE_COLUMNS : LOCAL_COLUMNS,
+					known.data, quote_literal_cstr(shard->publication));
+}
+
+/* Gives the parts whose rows were last written by a rewrite. */
+char *
+probe_statement(const Shard *shard)
+{
+	StringInfoData statement;
+	ListCell *cell;
+
+	initStringInfo(&statement);
+	appendStringInfoString(&statement, "SELECT 0::oid WHERE false");
+	foreach(cell, shard->probes)
+		appendStringInfo(&statement, " UNION " PROBE_STATEMENT, (char *) lfirst(cell));
+	return statement.data;
+}
+
+static int64
+number_or(const char *value, int64 otherwise)
+{
+	return value ? pg_strtoint64(value) : otherwise;
+}
+
+static Part
+read_part(char *const *row)
+{
+	Part part = {.id = (Oid) number_or(row[PART_ID], 0),
+				 .link = (TransactionId) number_or(row[PART_LINK], 0),
+				 .updates = NOT_COUNTED,
+				 .deletes = NOT_COUNTED};
+
+	if (!TransactionIdIsValid(part.link))
+		return part;
+	part.file = (Oid) number_or(row[PART_FILE], 0);
+	part.toast = (Oid) number_or(row[PART_TOAST], 0);
+	part.updates = number_or(row[PART_UPDATES], NOT_COUNTED);
+	part.deletes = number_or(row[PART_DELETES], NOT_COUNTED);
+	return part;
+}
+
+/* What a partition that we have not seen before was at first. A first file has the table's OID. */
+static Part
+new_part(const Part *part, char *const *row)
+{
+	int64 count = is_true(row[PART_MADE_IN_PLACE]) ? 0 : NOT_COUNTED;
+
+	return (Part){
+		.id = part->id, .link = part->link, .file = part->id, .updates = count, .deletes = count};
+}
+
+/* A part that has yet to be probed keeps its old file, so the next inspection comes back to it. */
+static bool
+was_set_logged(Shard *shard, const Probe *probe, const Part *old, Part *part, char *const *row)
+{
+	const char *readable = row[PART_READABLE_AS];
+
+	if (!OidIsValid(part->file) || part->file == old->file)
+		return false;
+	if (OidIsValid(old->toast) && part->toast != old->toast &&
+		is_true(row[PART_TOAST_IS_OF_REWRITE]))
+		return true;
+	if (readable == NULL)
+		return false;
+	if (string_list_has(probe->tables, readable))
+	{
+		for (int i = 0; i < probe->rewritten->nrows; i++)
+			if (number_or(probe->rewritten->values[i], 0) == part->id)
+				return true;
+		return false;
+	}
+	part->file = old->file;
+	if (!string_list_has(shard->probes, readable))
+		shard->probes = lappend(shard->probes, pstrdup(readable));
+	return false;
+}
+
+/* Statistics that have been reset are lower than before. */
+static int64
+growth(int64 before, int64 now)
+{
+	return before == NOT_COUNTED || now == NOT_COUNTED ? 0 : now < before ? now : now - before;
+}
+
+static void
+note_gap(PublishedTable *table, const char *gap, const char *name)
+{
+	if (table->found_gap == NULL)
+		table->found_gap = psprintf("%s %s", name, gap);
+}
+
+static void
+compare_part(Shard *shard, PublishedTable *table, const Probe *probe, Part *part, char *const *row)
+{
+	const Part *known = find_part(table->evidence, part->id);
+	Part old = known ? *known : new_part(part, row);
+
+	if (!TransactionIdIsValid(part->link))
+		return;
+	if (old.link != part->link)
+		note_gap(table, "was detached, and has been attached again", row[PART_NAME]);
+	if (was_set_logged(shard, probe, &old, part, row))
+		note_gap(table, "was rewritten as by SET LOGGED, so it may have been unlogged for a time",
+				 row[PART_NAME]);
+	table->found_changes.updates += growth(old.updates, part->updates);
+	table->found_changes.deletes += growth(old.deletes, part->deletes);
+}
+
+/* Takes the answer to parts_statement(), and sets all that the table says has been found. */
+void
+weigh_evidence(Shard *shard, PublishedTable *table, const char *route, const TextRows *rows,
+			   const Probe *probe)
+{
+	MemoryContext previous = MemoryContextSwitchTo(shard->context);
+	Evidence *found = make_evidence(shard->publisher ? route : "", rows->nrows);
+
+	check_answer(rows->ncolumns == PART_COLUMNS);
+	free_evidence(table->found_evidence);
+	table->found_evidence = found;
+	table->found_gap = NULL;
+	table->found_changes = (IgnoredChanges){0};
+	if (table->evidence != NULL && strcmp(table->evidence->route, found->route) != 0)
+		table->found_gap =
+			psprintf("publication \"%s\" has been altered, or table \"%s\" has been moved",
+					 shard->publication, table->name);
+	for (int i = 0; i < rows->nrows; i++)
+	{
+		char *const *row = &rows->values[(Size) i * PART_COLUMNS];
+
+		check_answer(row[PART_NAME] != NULL);
+		found->parts[i] = read_part(row);
+		if (table->evidence != NULL)
+			compare_part(shard, table, probe, &found->parts[i], row);
+	}
+	MemoryContextSwitchTo(previous);
+}
+
+/*
+ * Once it shows no gap, or one that is skipped. The next batch saves the evidence together with
+ * the counts, so that no change is counted twice.
+ */
+void
+accept_evidence(Shard *shard, PublishedTable *table)
+{
+	Evidence *old = table->evidence;
+	Evidence *found = table->found_evidence;
+
+	if (found == NULL)
+		return;
+	table->has_unsaved_evidence |=
+		old == NULL || strcmp(old->route, found->route) != 0 || old->nparts != found->nparts ||
+		memcmp(old->parts, found->parts, sizeof(Part) * old->nparts) != 0;
+	move_ignored_changes(&shard->ignored, &table->found_changes);
+	free_evidence(old);
+	table->evidence = found;
+	table->found_evidence = NULL;
+	table->found_gap = NULL;
+}

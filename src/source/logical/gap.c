@@ -1,0 +1,131 @@
+/*
+ * gap.c
+ *		Stops a view whose slot may not deliver every row, until its owner agrees to skip the gap.
+ */
+#include "postgres.h"
+
+#include "source/logical/catalog.h"
+
+static void
+report_gap(const Shard *shard, const char *gap)
+{
+	if (gap != NULL)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("replication slot \"%s\" %s %s", shard->slot, shard->place, gap),
+				errhint("Call windowstream.skip_gap() to go on without the rows that are missing, "
+						"or create the view again to read the whole table."));
+}
+
+/* For a gap that shows in the slot's changes. It stays there, so a skip must last until then. */
+void
+report_missed_rows(const Shard *shard, const PublishedTable *table, XLogRecPtr commit,
+				   const char *cause, const char *name)
+{
+	if (commit >= table->skipped_until)
+		report_gap(shard, psprintf("may lack rows: table \"%s\" %s", name, cause));
+}
+
+/*
+ * Where decoding from this position leaves a skipped gap, or the highest LSN. It must go on from
+ * there with empty caches: pgoutput keeps a partition for unpublished after its parent has moved
+ * back into a published schema.
+ */
+XLogRecPtr
+end_of_skip(const Shard *shard, XLogRecPtr lsn)
+{
+	XLogRecPtr end = InvalidXLogRecPtr;
+
+	for (int i = 0; i < shard->ntables; i++)
+		end = Max(end, shard->tables[i].skipped_until);
+	return lsn < end ? end : PG_UINT64_MAX;
+}
+
+/* Why the slot cannot deliver all that follows the position, or NULL if it can. */
+static const char *
+slot_gap(const Shard *shard, const SlotState *slot)
+{
+	if (!slot->exists)
+		return "does not exist";
+	if (slot->invalidated)
+		return "has been invalidated";
+	if (slot->confirmed > shard->position.lsn)
+		return psprintf("is at %X/%X, ahead of the view's position %X/%X",
+						LSN_FORMAT_ARGS(slot->confirmed), LSN_FORMAT_ARGS(shard->position.lsn));
+	return NULL;
+}
+
+/* Why the table may not have been published since the inspection before the last, or NULL. */
+static const char *
+table_gap(const Shard *shard, const PublishedTable *table)
+{
+	if (table->found_gap != NULL)
+		return psprintf("may lack rows: %s", table->found_gap);
+	if (table->membership != NULL && strcmp(table->membership, table->found_membership) != 0)
+		return psprintf("may lack rows: table \"%s\" has not been in publication \"%s\" all the "
+						"time",
+						table->name, shard->publication);
+	return NULL;
+}
+
+void
+check_slot(const Shard *shard, const SlotState *slot)
+{
+	report_gap(shard, slot_gap(shard, slot));
+}
+
+/* After check_publisher(). Later DDL can hide the evidence of a gap, so the gap is recorded. */
+void
+check_tables(Shard *shard)
+{
+	for (int i = 0; i < shard->ntables; i++)
+	{
+		PublishedTable *table = &shard->tables[i];
+
+		if (table->found_gap != NULL)
+			record_interruption(shard, table);
+		report_gap(shard, table_gap(shard, table));
+		accept_evidence(shard, table);
+	}
+}
+
+/* The first number of a membership is the publication's. */
+static bool
+has_new_publication(const Shard *shard)
+{
+	for (int i = 0; i < shard->ntables; i++)
+		if (shard->tables[i].membership != NULL &&
+			atooid(shard->tables[i].membership) != atooid(shard->tables[i].found_membership))
+			return true;
+	return false;
+}
+
+/* Raises if there is a gap that the owner has not agreed to skip. */
+StartAction
+choose_start(Shard *shard, const SlotState *slot)
+{
+	bool rewound = shard->position.lsn > slot->inserted;
+	const char *gap = slot_gap(shard, slot);
+
+	if (XLogRecPtrIsInvalid(shard->position.lsn))
+		return shard->wants_backfill ? START_BACKFILL : START_NEW_SLOT;
+	if (gap == NULL && rewound)
+		gap = "belongs to a server whose WAL ends before the view's position";
+	if (!may_skip_gap(shard))
+	{
+		report_gap(shard, gap);
+		check_tables(shard);
+		return START_STREAMING;
+	}
+	for (int i = 0; i < shard->ntables && gap == NULL; i++)
+		gap = table_gap(shard, &shard->tables[i]);
+	if (gap != NULL)
+		ereport(LOG, errmsg("view \"%s\" skips a gap: replication slot \"%s\" %s %s",
+							shard->view->name, shard->slot, shard->place, gap));
+
+	/* Decoding cannot cross a time when the publication did not exist. */
+	if (!slot->exists || slot->invalidated || rewound || has_new_publication(shard) ||
+		shard->settings->skip_backlog)
+		return START_NEW_SLOT;
+	shard->position.lsn = Max(shard->position.lsn, slot->confirmed);
+	return START_STREAMING;
+}

@@ -1,0 +1,397 @@
+/*
+ * local.c
+ *		Decodes a slot of this database with pgoutput, in the worker itself.
+ *
+ * The worker holds the slot and its decoding context from one poll to the next, as a WAL sender
+ * does. Nothing wakes it at a commit, so it looks at the end of WAL: often while there is traffic.
+ */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "access/xact.h"
+#include "access/xlog_internal.h"
+#include "access/xlogutils.h"
+#include "catalog/pg_inherits.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "replication/decode.h"
+#include "replication/logical.h"
+#include "replication/snapbuild.h"
+#include "storage/proc.h"
+#include "utils/builtins.h"
+#include "utils/inval.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+#include "utils/syscache.h"
+
+#include "compat.h"
+#include "shmem/fail_point.h"
+#include "shmem/registry.h"
+#include "source/logical/catalog.h"
+#include "source/table_scan.h"
+#include "util/text_form.h"
+
+#define DECODING_SLICE (100 * USECS_PER_MSEC)
+#define SHORTEST_NAP (5 * USECS_PER_MSEC)
+#define LONGEST_NAP (250 * USECS_PER_MSEC)
+
+typedef struct Local
+{
+	LogicalDecodingContext *decoder;
+	TimestampTz last_change_at;
+	TimestampTz inspected_at;
+	XLogRecPtr inspected_lsn;
+
+	/* For the backfill. The slot keeps the snapshot's rows for as long as it is held. */
+	XLogRecPtr first_lsn;
+	char *snapshot; /* serialized */
+	List *files;
+	TableScan *scan;
+} Local;
+
+/* Returns the end of WAL. Commits that did not wait for a flush are durable and decodable after. */
+XLogRecPtr
+flush_wal(void)
+{
+	XLogRecPtr end = GetXLogInsertRecPtr();
+
+	/* The next record would follow a page header that has not been written yet. */
+	if (XLogSegmentOffset(end, wal_segment_size) == SizeOfXLogLongPHD)
+		end -= SizeOfXLogLongPHD;
+	else if (end % XLOG_BLCKSZ == SizeOfXLogShortPHD)
+		end -= SizeOfXLogShortPHD;
+	XLogFlush(end);
+	return end;
+}
+
+static SlotState
+inspect(Shard *shard)
+{
+	Local *local = shard->transport;
+	MemoryContext context = own_transaction_begin();
+	List *results;
+
+	check_replication_right(shard->view);
+	results = inspect_here(shard);
+	own_transaction_commit(context);
+	local->inspected_at = GetCurrentTimestamp();
+	local->inspected_lsn = shard->receiver.lsn;
+	return check_publisher(shard, results);
+}
+
+/* A rewrite would leave nothing for an older snapshot to see. */
+static List *
+table_files(Oid table)
+{
+	List *files = NIL;
+	ListCell *cell;
+
+	foreach(cell, find_all_inheritors(table, NoLock, NULL))
+	{
+		HeapTuple tuple = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(lfirst_oid(cell)));
+
+		if (HeapTupleIsValid(tuple))
+			files = lappend_oid(files, ((Form_pg_class) GETSTRUCT(tuple))->relfilenode);
+	}
+	return files;
+}
+
+static void
+take_snapshot(Local *local, LogicalDecodingContext *decoder)
+{
+	MemoryContext context = own_transaction_begin();
+	Snapshot snapshot;
+
+	XactIsoLevel = XACT_REPEATABLE_READ;
+	snapshot = SnapBuildInitialSnapshot(decoder->snapshot_builder);
+	local->snapshot = palloc(EstimateSnapshotSpace(snapshot));
+	SerializeSnapshot(snapshot, local->snapshot);
+	own_transaction_commit(context);
+}
+
+/*
+ * Waits for the transactions that are running. The worker holds no lock, so it need not give way.
+ */
+static void
+find_start(LogicalDecodingContext *decoder)
+{
+	int lock_timeout = LockTimeout;
+
+	LockTimeout = 0;
+	PG_TRY();
+	{
+		DecodingContextFindStartpoint(decoder);
+	}
+	PG_FINALLY();
+	{
+		LockTimeout = lock_timeout;
+	}
+	PG_END_TRY();
+}
+
+/* Returns where the slot's changes begin. */
+static XLogRecPtr
+create_slot(Shard *shard, bool with_snapshot)
+{
+	MemoryContext context = own_transaction_begin();
+	Local *local = shard->transport;
+	LogicalDecodingContext *decoder;
+
+	MemoryContextSwitchTo(shard->context);
+	CheckLogicalDecodingRequirements();
+	drop_local_slot(shard->slot);
+	local->files = table_files(shard->view->stream);
+	InvalidateCatalogSnapshot();
+	ReplicationSlotCreate(shard->slot, true, RS_EPHEMERAL, false, false, false);
+	decoder = CreateInitDecodingContext("pgoutput", NIL, with_snapshot, InvalidXLogRecPtr,
+										XL_ROUTINE(.page_read = read_local_xlog_page,
+												   .segment_open = wal_segment_open,
+												   .segment_close = wal_segment_close),
+										NULL, NULL, NULL);
+	local->decoder = decoder;
+	own_transaction_commit(shard->context);
+
+	find_start(decoder);
+	if (with_snapshot)
+		take_snapshot(local, decoder);
+	local->decoder = NULL;
+	FreeDecodingContext(decoder);
+	ReplicationSlotPersist();
+	MemoryContextSwitchTo(context);
+	fail_point("logical.slot_created");
+	return MyReplicationSlot->data.confirmed_flush;
+}
+
+static void
+start(Shard *shard)
+{
+	Local *local = shard->transport;
+	SlotState slot = inspect(shard);
+	StartAction action = choose_start(shard, &slot);
+
+	shard->has_started = true;
+	local->first_lsn = action == START_STREAMING ? shard->position.lsn
+												 : create_slot(shard, action == START_BACKFILL);
+	record_start(shard);
+	if (action == START_BACKFILL)
+		shard->backfill_ready = true;
+	else
+		receiver_start(shard, local->first_lsn);
+}
+
+static bool
+local_backfill(Shard *shard, RowBatch *batch)
+{
+	Local *local = shard->transport;
+
+	if (local->scan == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(TopTransactionContext);
+
+		local->scan =
+			table_scan_begin(shard->view->stream, shard->query, RestoreSnapshot(local->snapshot));
+		MemoryContextSwitchTo(previous);
+		if (!equal(local->files, table_files(shard->view->stream)))
+			report_rewrite(&shard->tables[0]);
+	}
+	if (table_scan_read(local->scan, batch))
+		return true;
+	table_scan_end(local->scan);
+	local->scan = NULL;
+	receiver_start(shard, local->first_lsn);
+	return false;
+}
+
+/* Only a record that has begun is ever asked for, but its end may not be flushed. */
+static int
+read_wal_page(XLogReaderState *reader, XLogRecPtr page, int size, XLogRecPtr record, char *buffer)
+{
+	XLogFlush(page + size);
+	return read_local_xlog_page(reader, page, size, record, buffer);
+}
+
+static void
+prepare_message(LogicalDecodingContext *decoder, XLogRecPtr lsn, TransactionId xid, bool last)
+{
+	resetStringInfo(decoder->out);
+}
+
+static void
+write_message(LogicalDecodingContext *decoder, XLogRecPtr lsn, TransactionId xid, bool last)
+{
+	receive_message(decoder->output_writer_private,
+					byte_reader(decoder->out->data, decoder->out->len));
+}
+
+static DefElem *
+plugin_option(char *name, const char *value)
+{
+	return makeDefElem(name, (Node *) makeString(pstrdup(value)), -1);
+}
+
+/* In a transaction, since outside one it would tell VACUUM to ignore this process's snapshots. */
+static LogicalDecodingContext *
+open_decoder(Shard *shard)
+{
+	MemoryContext previous = MemoryContextSwitchTo(shard->context);
+	LogicalDecodingContext *decoder;
+	List *options =
+		list_make3(plugin_option("proto_version", "1"),
+				   plugin_option("publication_names", quote_identifier(shard->publication)),
+				   plugin_option("binary", shard->binary ? "true" : "false"));
+
+	/* Releasing a new slot lets go of the backfill's snapshot. */
+	if (MyReplicationSlot != NULL)
+		ReplicationSlotRelease();
+	CheckLogicalDecodingRequirements();
+	ReplicationSlotAcquire(shard->slot, true, true);
+	decoder = CreateDecodingContext(shard->position.lsn, options, false,
+									XL_ROUTINE(.page_read = read_wal_page,
+											   .segment_open = wal_segment_open,
+											   .segment_close = wal_segment_close),
+									prepare_message, write_message, NULL);
+	decoder->output_writer_private = shard;
+	observe_decoder(decoder);
+	XLogBeginRead(decoder->reader, decoder->slot->data.restart_lsn);
+	MemoryContextSwitchTo(previous);
+	return decoder;
+}
+
+/* Returns whether the catalog caches have been given over to an earlier moment. */
+static bool
+decode_records(Shard *shard, LogicalDecodingContext *decoder, XLogRecPtr end)
+{
+	TimestampTz deadline = GetCurrentTimestamp() + DECODING_SLICE;
+	XLogRecPtr stop = Min(end, end_of_skip(shard, decoder->reader->EndRecPtr));
+	bool historic = false;
+
+	for (uint32 count = 1; decoder->reader->EndRecPtr < stop; count++)
+	{
+		char *error = NULL;
+		XLogRecord *record;
+
+		/*
+		 * The reader allocates for a large record in the current context, and keeps what it gets.
+		 * Replaying a commit can leave the transaction's context current.
+		 */
+		MemoryContextSwitchTo(shard->context);
+		record = XLogReadRecord(decoder->reader, &error);
+		if (record == NULL)
+			ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED),
+					errmsg("could not read WAL for slot \"%s\": %s", shard->slot,
+						   error ? error : "no record"));
+		if (!historic && record->xl_rmid == RM_XACT_ID)
+		{
+			InvalidateSystemCaches();
+			historic = true;
+		}
+		LogicalDecodingProcessRecord(decoder, decoder->reader);
+		CHECK_FOR_INTERRUPTS();
+		if (shard->buffer.bytes >= RECORD_BUFFER_LIMIT ||
+			(count % 1024 == 0 && GetCurrentTimestamp() > deadline))
+			break;
+	}
+	receive_progress(shard, decoder->reader->EndRecPtr);
+	shard->behind = decoder->reader->EndRecPtr < end;
+	return historic;
+}
+
+static void
+decode(Shard *shard, XLogRecPtr end)
+{
+	Local *local = shard->transport;
+	MemoryContext context = own_transaction_begin();
+	SavedIdentity identity = view_become_owner(shard->view);
+	volatile bool historic = true;
+
+	(void) use_portable_settings(); /* until restore_identity() */
+	if (local->decoder == NULL)
+	{
+		SlotState slot = {.exists = true};
+
+		/* The slot could still be moved after it was inspected. */
+		local->decoder = open_decoder(shard);
+		slot.confirmed = local->decoder->slot->data.confirmed_flush;
+		check_slot(shard, &slot);
+	}
+	InvalidateCatalogSnapshot();
+	PG_TRY();
+	{
+		historic = decode_records(shard, local->decoder, end);
+	}
+	PG_FINALLY();
+	{
+		if (historic)
+			InvalidateSystemCaches();
+	}
+	PG_END_TRY();
+	restore_identity(identity);
+	own_transaction_commit(context);
+}
+
+static TimestampTz
+local_poll(Shard *shard)
+{
+	Local *local = shard->transport;
+	TimestampTz now = GetCurrentTimestamp();
+	XLogRecPtr goal = shard->goal_wanted ? flush_wal() : shard->goal;
+	XLogRecPtr end;
+
+	if (!shard->has_started)
+		start(shard);
+	else if (shard->goal_wanted || (shard->receiver.lsn > local->inspected_lsn &&
+									now > local->inspected_at + INSPECTION_INTERVAL))
+	{
+		SlotState slot = inspect(shard);
+
+		if (!shard->backfill_ready)
+			check_slot(shard, &slot);
+		check_tables(shard);
+	}
+	shard->goal = goal;
+	shard->goal_wanted = false;
+
+	end = GetFlushRecPtr(NULL);
+	if (!shard->backfill_ready && shard->buffer.bytes == 0 &&
+		(local->decoder == NULL || local->decoder->reader->EndRecPtr < end))
+		decode(shard, end);
+	if (shard->buffer.bytes > 0)
+		local->last_change_at = now;
+	if (shard->behind)
+		return now;
+	return now + Min(LONGEST_NAP, SHORTEST_NAP + (now - local->last_change_at) / 16);
+}
+
+static void
+local_confirm(Shard *shard, XLogRecPtr lsn)
+{
+	LogicalConfirmReceivedLocation(lsn);
+	ReplicationSlotMarkDirty();
+}
+
+static void
+local_stop(Shard *shard)
+{
+	Local *local = shard->transport;
+	LogicalDecodingContext *decoder = local->decoder;
+
+	local->decoder = NULL;
+	if (decoder != NULL)
+		FreeDecodingContext(decoder);
+	if (MyReplicationSlot != NULL)
+		ReplicationSlotRelease();
+}
+
+void
+local_shard_init(Shard *shard)
+{
+	static const ShardMethods methods = {
+		.poll = local_poll,
+		.backfill = local_backfill,
+		.confirm = local_confirm,
+		.stop = local_stop,
+	};
+
+	shard->methods = &methods;
+	shard->transport = palloc0(sizeof(Local));
+}

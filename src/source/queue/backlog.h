@@ -1,0 +1,22 @@
+/*
+ * backlog.h
+ *		How far views are behind their queues, and what happens beyond the limit.
+ */
+#ifndef WINDOWSTREAM_BACKLOG_H
+#define WINDOWSTREAM_BACKLOG_H
+
+#include "catalog/view.h"
+#include "source/queue/stream.h"
+
+extern void backlog_define_settings(void);
+
+/* Whether any committed row has yet to be read from the queue. The caller keeps writers out. */
+extern bool backlog_has_rows(const View *view);
+
+/* Logs the views of a queue of this size that are over the limit, now and then. */
+extern void backlog_warn(const Stream *stream, int64 queue_bytes, Snapshot snapshot);
+
+/* Call it when a running count of queued bytes has grown. It may wait, for a bounded time. */
+extern void backlog_pace_writer(int32 stream_id, int64 bytes_before, int64 bytes_after);
+
+#endif

@@ -1,0 +1,16 @@
+/*
+ * mend.h
+ *		Mending a queue that release 1.0 damaged under REINDEX CONCURRENTLY.
+ */
+#ifndef WINDOWSTREAM_MEND_H
+#define WINDOWSTREAM_MEND_H
+
+#include "source/queue/stream.h"
+
+/* Whether a queue that came from a dump holds commits out of place. No view may read it then. */
+extern bool queue_needs_mending(int32 stream_id, Snapshot snapshot);
+
+/* Mends it if so, and if all that this takes has been loaded. The caller keeps writers out. */
+extern void mend_restored_queue(const Stream *stream);
+
+#endif
