@@ -72,7 +72,7 @@ init_aggregate(Aggregate *aggregate, Aggref *aggref, bool native, InputResolver 
 
 	if (!is_plain ||
 		!((native && choose_native_kernel(aggregate)) || choose_running_kernel(aggregate)))
-		choose_kept_kernel(aggregate);
+		choose_collected_kernel(aggregate);
 }
 
 /* Bytes first, then the states that need four-byte alignment, then the rest: little padding. */

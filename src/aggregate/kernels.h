@@ -40,7 +40,7 @@ extern const NativeAggregate decimal_aggregates[];
 
 extern bool choose_running_kernel(Aggregate *aggregate);
 extern bool choose_replaying_kernel(Aggregate *aggregate);
-extern void choose_kept_kernel(Aggregate *aggregate);
+extern void choose_collected_kernel(Aggregate *aggregate);
 extern AggregateSet *aggregate_set_build(List *aggrefs, bool native, InputResolver resolve,
 										 void *arg);
 extern void aggregate_set_lay_out(AggregateSet *set);

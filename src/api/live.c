@@ -67,7 +67,7 @@ windowstream_worker_status(PG_FUNCTION_ARGS)
 	InitMaterializedSRF(fcinfo, 0);
 	if (view == NULL || !view_may_be_monitored(view))
 		return (Datum) 0;
-	known = slot_copy_status(view->result, &status);
+	known = shared_view_copy_status(view->result, &status);
 	shows_error = status.error_at != 0 && has_privs_of_role(GetUserId(), view->owner);
 	{
 		NullableDatum columns[] = {

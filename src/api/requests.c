@@ -84,20 +84,21 @@ latest_view(Oid result)
 static uint64
 take_ticket(const View *view, const ViewRequests *request)
 {
-	ViewSlot *slot;
+	SharedView *shared;
 	uint64 ticket = 0;
 
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	slot = slot_find(view->result, true);
-	if (slot != NULL)
+	shared = shared_view_find(view->result, true);
+	if (shared != NULL)
 	{
-		ticket = ++slot->requests.ticket;
-		slot->requests.flush |= request->flush;
-		slot->requests.advance_to = Max(slot->requests.advance_to, request->advance_to);
-		registry_wake_locked(MyDatabaseId, slot->status.pid == 0 || slot->version != view->version);
+		ticket = ++shared->requests.ticket;
+		shared->requests.flush |= request->flush;
+		shared->requests.advance_to = Max(shared->requests.advance_to, request->advance_to);
+		registry_wake_locked(MyDatabaseId,
+							 shared->status.pid == 0 || shared->version != view->version);
 	}
 	LWLockRelease(registry->lock);
-	if (slot == NULL)
+	if (shared == NULL)
 		ereport(ERROR, errcode(ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
 				errmsg("there is no room to run view \"%s\"", view->name),
 				errhint("Raise windowstream.max_views, and restart the server."));
@@ -123,7 +124,7 @@ static void
 report_timeout(const View *view)
 {
 	ViewStatus status;
-	bool shows_failure = slot_copy_status(view->result, &status) && status.failed &&
+	bool shows_failure = shared_view_copy_status(view->result, &status) && status.failed &&
 						 has_privs_of_role(GetUserId(), view->owner);
 
 	ereport(ERROR, errcode(ERRCODE_QUERY_CANCELED),
@@ -146,15 +147,15 @@ await_ticket(const View *view, uint64 ticket, TimestampTz deadline)
 	ConditionVariablePrepareToSleep(&registry->served);
 	for (;;)
 	{
-		ViewSlot *slot;
+		SharedView *shared;
 
 		LWLockAcquire(registry->lock, LW_SHARED);
-		slot = slot_find(view->result, false);
-		lost = slot == NULL || slot->requests.ticket < ticket;
-		refused = !lost && slot->failed_ticket >= ticket;
-		served = !lost && !refused && slot->served_ticket >= ticket;
+		shared = shared_view_find(view->result, false);
+		lost = shared == NULL || shared->requests.ticket < ticket;
+		refused = !lost && shared->failed_ticket >= ticket;
+		served = !lost && !refused && shared->served_ticket >= ticket;
 		if (refused)
-			status = slot->status;
+			status = shared->status;
 		LWLockRelease(registry->lock);
 		if (lost || refused || served || GetCurrentTimestamp() >= deadline)
 			break;

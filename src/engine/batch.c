@@ -17,7 +17,7 @@
 #include "state/history.h"
 #include "util/heartbeat.h"
 
-/* A run stays in the processor's cache, unless each one has to load spilled partitions. */
+/* A run stays in the processor's cache, unless each one has to load spilled buckets. */
 #define RUN_ROWS (4 * MAX_CHUNK_ROWS)
 #define RUN_BYTES ((Size) 8 * 1024 * 1024)
 #define SPILLED_RUN_BYTES ((Size) 64 * 1024 * 1024)
@@ -38,33 +38,33 @@ revise_key(void *arg, KeyRef *key)
 }
 
 static void
-write_revisions(Engine *engine, Partition *partition)
+write_revisions(Engine *engine, Bucket *bucket)
 {
 	engine_set_step(engine, engine->counters->watermark, engine->counters->watermark);
-	partition_visit_marked(partition, MARK_REVISED, revise_key, engine);
+	bucket_visit_marked(bucket, MARK_REVISED, revise_key, engine);
 }
 
-/* Revisions wait for the end of the batch, unless the partition leaves memory before. */
+/* Revisions wait for the end of the batch, unless the bucket leaves memory before. */
 static void
-release(Engine *engine, Partition *partition)
+release(Engine *engine, Bucket *bucket)
 {
-	if (store_keeps(&engine->store, partition))
+	if (store_may_stay_loaded(&engine->store, bucket))
 		return;
-	write_revisions(engine, partition);
-	store_evict(&engine->store, partition);
+	write_revisions(engine, bucket);
+	store_evict(&engine->store, bucket);
 }
 
-/* Orders the selected rows by partition. Returns where each partition's rows end. */
+/* Orders the selected rows by bucket. Returns where each bucket's rows end. */
 static int *
-group_by_partition(Engine *engine)
+group_by_bucket(Engine *engine)
 {
 	const Store *store = &engine->store;
 	Rows *rows = &engine->rows;
-	int npartitions = list_length(store->partitions);
-	int *ends = palloc0(sizeof(int) * (npartitions + 1));
+	int nbuckets = list_length(store->buckets);
+	int *ends = palloc0(sizeof(int) * (nbuckets + 1));
 	uint32 *selected;
 
-	if (npartitions == 1 || rows->nselected == 0)
+	if (nbuckets == 1 || rows->nselected == 0)
 	{
 		ends[0] = rows->nselected;
 		return ends;
@@ -72,35 +72,35 @@ group_by_partition(Engine *engine)
 	selected = memcpy(palloc(sizeof(uint32) * rows->nselected), rows->selected,
 					  sizeof(uint32) * rows->nselected);
 	for (int i = 0; i < rows->nselected; i++)
-		ends[store_partition_number(store, rows->keys[selected[i]].hash) + 1]++;
-	for (int i = 1; i < npartitions; i++)
+		ends[store_bucket_number(store, rows->keys[selected[i]].hash) + 1]++;
+	for (int i = 1; i < nbuckets; i++)
 		ends[i] += ends[i - 1];
 	for (int i = 0; i < rows->nselected; i++)
-		rows->selected[ends[store_partition_number(store, rows->keys[selected[i]].hash)]++] =
+		rows->selected[ends[store_bucket_number(store, rows->keys[selected[i]].hash)]++] =
 			selected[i];
 	return ends;
 }
 
-/* Folds the selected rows, and brings every partition to the watermark. */
+/* Folds the selected rows, and brings every bucket to the watermark. */
 static void
 settle(Engine *engine)
 {
 	EventTime watermark = engine->counters->watermark;
-	int *ends = group_by_partition(engine);
+	int *ends = group_by_bucket(engine);
 	int first = 0;
 	ListCell *cell;
 
-	foreach(cell, list_copy(engine->store.partitions))
+	foreach(cell, list_copy(engine->store.buckets))
 	{
-		Partition *partition = lfirst(cell);
+		Bucket *bucket = lfirst(cell);
 		int count = ends[foreach_current_index(cell)] - first;
 
-		if (count == 0 && (partition->entry.nkeys == 0 || watermark < partition->entry.due))
+		if (count == 0 && (bucket->entry.nkeys == 0 || watermark < bucket->entry.due))
 			continue;
-		store_load(&engine->store, partition);
-		fold_rows(engine, partition, engine->rows.selected + first, count);
-		advance_partition(engine, partition, watermark);
-		release(engine, partition);
+		store_load(&engine->store, bucket);
+		fold_rows(engine, bucket, engine->rows.selected + first, count);
+		advance_bucket(engine, bucket, watermark);
+		release(engine, bucket);
 		first += count;
 	}
 	engine->rows.nselected = 0;
@@ -139,7 +139,7 @@ consume_run(Engine *engine)
 {
 	Rows *rows = &engine->rows;
 	bool spills =
-		list_length(engine->store.partitions) > 1 && store_totals(&engine->store).spilled_bytes > 0;
+		list_length(engine->store.buckets) > 1 && store_totals(&engine->store).spilled_bytes > 0;
 	bool more;
 
 	rows_reserve(rows,
@@ -192,15 +192,15 @@ visit_keys(Engine *engine, uint8 mark, void (*visit)(void *arg, KeyRef *key))
 {
 	ListCell *cell;
 
-	foreach(cell, list_copy(engine->store.partitions))
+	foreach(cell, list_copy(engine->store.buckets))
 	{
-		Partition *partition = lfirst(cell);
+		Bucket *bucket = lfirst(cell);
 
-		if (partition->entry.nkeys == 0 || (partition->entry.marks & mark) != mark)
+		if (bucket->entry.nkeys == 0 || (bucket->entry.marks & mark) != mark)
 			continue;
-		store_load(&engine->store, partition);
-		partition_visit_marked(partition, mark, visit, engine);
-		release(engine, partition);
+		store_load(&engine->store, bucket);
+		bucket_visit_marked(bucket, mark, visit, engine);
+		release(engine, bucket);
 	}
 }
 
@@ -421,7 +421,7 @@ run_batch(Engine *engine, const BatchOrder *order)
 	}
 	timeline_advance(&engine->timeline, order->advance_to);
 	settle(engine);
-	foreach(cell, engine->store.partitions)
+	foreach(cell, engine->store.buckets)
 		write_revisions(engine, lfirst(cell));
 	engine->counters->closed_until = closed_by(engine, engine->settled);
 	if (Max(engine->reranked_after, engine->counters->closed_until) < engine->settled)

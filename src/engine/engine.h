@@ -39,7 +39,7 @@ typedef struct PendingRows
 typedef struct RecentPane
 {
 	uint64 image;
-	uint64 tag; /* the partition's visit and the key's null bits; zero if unused */
+	uint64 tag; /* the bucket's visit and the key's null bits; zero if unused */
 	EventTime start;
 	uint64 length;
 	char *state;
@@ -74,7 +74,7 @@ typedef struct Engine
 	RecentPane *recent; /* by hash; NULL until a vector is large enough to want it */
 	struct Emitter *emitter;
 
-	EventTime settled;		/* the watermark that every partition has been brought to */
+	EventTime settled;		/* the watermark that every bucket has been brought to */
 	EventTime closed_floor; /* what closed under earlier options stays closed */
 	Step step;
 	TimestampTz next_early_results;

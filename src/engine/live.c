@@ -68,17 +68,16 @@ engine_read_open_windows(const View *view, Snapshot snapshot, Tuplestorestate *r
 	engine->careful = true;
 	engine->live_rows = rows;
 	result_shape_init(&engine->live_shape, table, engine->query);
-	foreach(cell, engine->store.partitions)
+	foreach(cell, engine->store.buckets)
 	{
-		Partition *partition = lfirst(cell);
+		Bucket *bucket = lfirst(cell);
 
-		if (partition->entry.nkeys == 0)
+		if (bucket->entry.nkeys == 0)
 			continue;
-		if (!store_copy_published(&engine->store, partition, view->result,
-								  engine->counters->generation))
-			store_load(&engine->store, partition);
-		partition_visit_marked(partition, 0, emit_key, engine);
-		partition_close(partition);
+		if (!store_copy_offered(&engine->store, bucket, view->result, engine->counters->generation))
+			store_load(&engine->store, bucket);
+		bucket_visit_marked(bucket, 0, emit_key, engine);
+		bucket_close(bucket);
 	}
 	ranking_finish(engine);
 	table_close(table, NoLock);

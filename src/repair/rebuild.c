@@ -35,7 +35,7 @@ typedef struct Rebuild
 {
 	Replay replay;
 	EventTime closed_until;
-	Partition closed_sessions; /* each key has one pane, which starts where its last one ended */
+	Bucket closed_sessions; /* each key has one pane, which starts where its last one ended */
 	HTAB *rejects;
 } Rebuild;
 
@@ -179,7 +179,7 @@ rebuild_read_rows(const View *view, ViewQuery *query)
 static void
 note_closed_sessions(void *arg, SPITupleTable *fetched)
 {
-	Partition *closed = arg;
+	Bucket *closed = arg;
 	KeyFormat *format = &closed->layout->keys;
 	Datum values[MAX_KEYS + 1];
 	bool nulls[MAX_KEYS + 1];
@@ -218,8 +218,8 @@ load_closed_sessions(Rebuild *rebuild, Engine *engine)
 		appendStringInfo(keys, ", %s",
 						 quote_identifier(query->outputs[query->keys[i].output].name));
 	rebuild->closed_sessions =
-		(Partition){.entry = {.id = 1, .due = TIME_MAX}, .layout = &engine->layout};
-	partition_open(&rebuild->closed_sessions, CurrentMemoryContext, false, 0);
+		(Bucket){.entry = {.id = 1, .due = TIME_MAX}, .layout = &engine->layout};
+	bucket_open(&rebuild->closed_sessions, CurrentMemoryContext, false, 0);
 	statement_fetch(psprintf("SELECT max(window_end)%s FROM %s WHERE window_end <= %s "
 							 "GROUP BY ()%s HAVING count(*) > 0",
 							 keys->data, qualified_name(engine->view->result),
@@ -231,7 +231,7 @@ load_closed_sessions(Rebuild *rebuild, Engine *engine)
 static void
 skip_closed_sessions(Replay *replay)
 {
-	Partition *closed = &((Rebuild *) replay)->closed_sessions;
+	Bucket *closed = &((Rebuild *) replay)->closed_sessions;
 	Engine *engine = replay->engine;
 	Rows *rows = &engine->rows;
 	int nkept = 0;
@@ -361,11 +361,11 @@ write_fired_windows(Rebuild *rebuild)
 }
 
 static void
-save_state(Engine *engine, Partition *partition)
+save_state(Engine *engine, Bucket *bucket)
 {
 	StoreTotals totals;
 
-	store_evict(&engine->store, partition);
+	store_evict(&engine->store, bucket);
 	engine->progress->directory = store_save(&engine->store);
 	totals = store_totals(&engine->store);
 	engine->counters->next_due = totals.due;
@@ -379,7 +379,7 @@ rebuild_state(const View *view, SortedRows *rows)
 {
 	Engine *engine = engine_open(view, SnapshotSelf, true);
 	Rebuild rebuild = {.replay = {.engine = engine,
-								  .partition = linitial(engine->store.partitions),
+								  .bucket = linitial(engine->store.buckets),
 								  .rows = rows,
 								  .watermark = engine->counters->watermark,
 								  .windows = window_table_create("batch", engine->query),
@@ -402,6 +402,6 @@ rebuild_state(const View *view, SortedRows *rows)
 	if (engine->quarantine != NULL)
 		quarantine_close(engine->quarantine);
 	stamp_former_rejects(&rebuild);
-	save_state(engine, rebuild.replay.partition);
+	save_state(engine, rebuild.replay.bucket);
 	PopActiveSnapshot();
 }

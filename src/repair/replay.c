@@ -80,7 +80,7 @@ fold_run(Replay *replay)
 	rows_evaluate(rows);
 	if (replay->before_fold != NULL)
 		replay->before_fold(replay);
-	fold_rows(replay->engine, replay->partition, rows->selected, rows->nselected);
+	fold_rows(replay->engine, replay->bucket, rows->selected, rows->nselected);
 	if (replay->after_fold != NULL)
 		replay->after_fold(replay);
 	ResetExprContext(rows->econtext);
@@ -97,7 +97,7 @@ replay_run(Replay *replay)
 	engine->closed_floor = TIME_MIN;
 	engine->settled = replay->watermark;
 	emit_into(engine, replay->windows);
-	partition_open(replay->partition, CurrentMemoryContext, false, 0);
+	bucket_open(replay->bucket, CurrentMemoryContext, false, 0);
 	sorted_rows_rewind(replay->rows);
 	MemoryContextSwitchTo(run);
 	while (sorted_rows_read(replay->rows, &engine->rows))
@@ -107,11 +107,11 @@ replay_run(Replay *replay)
 		MemoryContextReset(run);
 	}
 	MemoryContextSwitchTo(engine->batch_context);
-	advance_partition(engine, replay->partition, replay->watermark);
+	advance_bucket(engine, replay->bucket, replay->watermark);
 	if (engine_ranks(engine))
 	{
 		engine->reranked_after = TIME_MIN;
-		partition_visit_marked(replay->partition, 0, aligned_rerank, engine);
+		bucket_visit_marked(replay->bucket, 0, aligned_rerank, engine);
 		ranking_finish(engine);
 	}
 	replay->windows->md.enrtuples = (float8) tuplestore_tuple_count(replay->windows->reldata);
@@ -136,8 +136,8 @@ try_replay(Replay replay, const View *view, ViewQuery *query, bool careful)
 	replay.engine->counters = &(ProgressCounters){0};
 	replay.engine->silent_until = TIME_MAX;
 	replay.engine->careful = careful;
-	replay.partition =
-		&(Partition){.entry = {.id = 1, .due = TIME_MAX}, .layout = &replay.engine->layout};
+	replay.bucket =
+		&(Bucket){.entry = {.id = 1, .due = TIME_MAX}, .layout = &replay.engine->layout};
 	if (careful)
 		replay_run(&replay);
 	else

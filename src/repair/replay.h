@@ -15,7 +15,7 @@ typedef struct Replay Replay;
 struct Replay
 {
 	Engine *engine;
-	Partition *partition; /* not open yet; it is left with the windows that do not close */
+	Bucket *bucket; /* not open yet; it is left with the windows that do not close */
 	SortedRows *rows;
 	EventTime watermark; /* where it ends */
 	EphemeralNamedRelation windows;

@@ -19,7 +19,7 @@
 
 Registry *registry;
 
-static HTAB *slots;
+static HTAB *shared_views;
 static HTAB *signals;
 static Oid wake_at_commit;
 
@@ -33,7 +33,7 @@ void
 registry_request_shmem(void)
 {
 	RequestAddinShmemSpace(registry_size());
-	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(ViewSlot)));
+	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(SharedView)));
 	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(StreamSignal)));
 	RequestAddinShmemSpace(area_shmem_size());
 	RequestAddinShmemSpace(fail_point_shmem_size());
@@ -66,7 +66,7 @@ registry_shmem_init(void)
 		ConditionVariableInit(&registry->served);
 		pg_atomic_init_u64(&registry->fixed_clock, (uint64) TIME_MIN);
 	}
-	slots = shared_table("windowstream views", sizeof(ViewSlot));
+	shared_views = shared_table("windowstream views", sizeof(SharedView));
 	signals = shared_table("windowstream streams", sizeof(StreamSignal));
 	area_shmem_init();
 	fail_point_shmem_init();
@@ -208,35 +208,36 @@ registry_wake_at_commit(void)
 }
 
 /* Returns NULL if there is no such slot, or no room for it. */
-ViewSlot *
-slot_find(Oid result, bool create)
+SharedView *
+shared_view_find(Oid result, bool create)
 {
 	RelationKey key = {MyDatabaseId, result};
 	bool found;
-	ViewSlot *slot = hash_search(slots, &key, create ? HASH_ENTER_NULL : HASH_FIND, &found);
+	SharedView *shared =
+		hash_search(shared_views, &key, create ? HASH_ENTER_NULL : HASH_FIND, &found);
 
-	if (slot != NULL && !found)
+	if (shared != NULL && !found)
 	{
-		*slot = (ViewSlot){.key = key, .requests.advance_to = TIME_MIN};
-		LWLockInitialize(&slot->state_lock, registry->state_tranche);
+		*shared = (SharedView){.key = key, .requests.advance_to = TIME_MIN};
+		LWLockInitialize(&shared->state_lock, registry->state_tranche);
 	}
-	return slot;
+	return shared;
 }
 
 bool
-slot_copy_status(Oid result, ViewStatus *status)
+shared_view_copy_status(Oid result, ViewStatus *status)
 {
-	ViewSlot *slot;
+	SharedView *shared;
 
 	memset(status, 0, sizeof(ViewStatus));
 	if (registry == NULL)
 		return false;
 	LWLockAcquire(registry->lock, LW_SHARED);
-	slot = slot_find(result, false);
-	if (slot != NULL)
-		*status = slot->status;
+	shared = shared_view_find(result, false);
+	if (shared != NULL)
+		*status = shared->status;
 	LWLockRelease(registry->lock);
-	return slot != NULL;
+	return shared != NULL;
 }
 
 /* Removes a database's entries, but for those listed and those that a worker still holds. */
@@ -244,15 +245,15 @@ void
 registry_forget(Oid database, List *kept_views, List *kept_streams)
 {
 	HASH_SEQ_STATUS scan;
-	ViewSlot *slot;
+	SharedView *shared;
 	StreamSignal *signal;
 
-	hash_seq_init(&scan, slots);
-	while ((slot = hash_seq_search(&scan)) != NULL)
+	hash_seq_init(&scan, shared_views);
+	while ((shared = hash_seq_search(&scan)) != NULL)
 	{
-		if (slot->key.database == database && slot->status.pid == 0 &&
-			!list_member_oid(kept_views, slot->key.relation))
-			(void) hash_search(slots, &slot->key, HASH_REMOVE, NULL);
+		if (shared->key.database == database && shared->status.pid == 0 &&
+			!list_member_oid(kept_views, shared->key.relation))
+			(void) hash_search(shared_views, &shared->key, HASH_REMOVE, NULL);
 	}
 	hash_seq_init(&scan, signals);
 	while ((signal = hash_seq_search(&scan)) != NULL)

@@ -124,7 +124,7 @@ typedef struct Standing
 	EventTime careful_until_watermark;
 } Standing;
 
-typedef struct ViewSlot
+typedef struct SharedView
 {
 	RelationKey key;	   /* the result table */
 	SeatKind seat_kind;	   /* where it is now, unless its source is logical */
@@ -140,7 +140,7 @@ typedef struct ViewSlot
 	LWLock state_lock;
 	int64 state_generation;
 	dsa_pointer state;
-} ViewSlot;
+} SharedView;
 
 /* Counts the commits to a table that views read. */
 typedef struct StreamSignal
@@ -176,7 +176,7 @@ extern TimestampTz clock_now(void);
 /* These need the registry's lock, exclusively where they change anything. */
 extern Seat *seat_find(Oid database, int number, bool create);
 extern void seat_wake(Seat *seat);
-extern ViewSlot *slot_find(Oid result, bool create);
+extern SharedView *shared_view_find(Oid result, bool create);
 extern void registry_wake_locked(Oid database, bool catalog_changed);
 extern void registry_forget(Oid database, List *kept_views, List *kept_streams);
 
@@ -185,7 +185,7 @@ extern void registry_wake(Oid database, bool catalog_changed);
 extern void registry_wake_workers(void);
 extern void registry_wake_at_commit(void);
 extern void registry_wake_database_at_commit(Oid database);
-extern bool slot_copy_status(Oid result, ViewStatus *status);
+extern bool shared_view_copy_status(Oid result, ViewStatus *status);
 extern void stream_signal_commit(Oid stream);
 extern uint64 stream_watch(Oid stream);
 

@@ -280,9 +280,9 @@ cascade_read(Source *source, RowBatch *batch)
 	if (self->caught_up)
 		self->position = self->closed_until;
 	fail_point("cascade.read");
-	batch_add_span(batch, (Span){.ends_transaction = !source->must_continue,
-								 .committed_at = clock_now(),
-								 .watermark = self->position});
+	batch_add_fragment(batch, (Fragment){.ends_transaction = !source->must_continue,
+										 .committed_at = clock_now(),
+										 .watermark = self->position});
 	return !self->caught_up;
 }
 

@@ -12,26 +12,26 @@
 #include "util/bytes.h"
 #include "util/column.h"
 
-/* A batch that has room takes at least so many more rows, and one more span. */
+/* A batch that has room takes at least so many more rows, and one more fragment. */
 #define MAX_CHUNK_ROWS 1024
 
 /* Consecutive rows of one transaction, or none. Only different shards' transactions interleave. */
-typedef struct Span
+typedef struct Fragment
 {
 	int end; /* one past its last row */
 	int shard;
 	bool ends_transaction;
 	TimestampTz committed_at; /* for a backfill, when it began */
 	EventTime watermark;	  /* of a cascade, once these rows are in */
-} Span;
+} Fragment;
 
 typedef struct RowBatch
 {
 	Column *columns; /* the query's stream inputs */
 	int nrows;
-	int capacity; /* of rows, and of spans */
-	Span *spans;
-	int nspans;
+	int capacity; /* of rows, and of fragments */
+	Fragment *fragments;
+	int nfragments;
 	Size bytes; /* roughly what the values by reference take */
 	Size max_bytes;
 } RowBatch;
@@ -39,16 +39,16 @@ typedef struct RowBatch
 static inline bool
 batch_has_room(const RowBatch *batch)
 {
-	return batch->nrows + MAX_CHUNK_ROWS <= batch->capacity && batch->nspans < batch->capacity &&
-		   batch->bytes < batch->max_bytes;
+	return batch->nrows + MAX_CHUNK_ROWS <= batch->capacity &&
+		   batch->nfragments < batch->capacity && batch->bytes < batch->max_bytes;
 }
 
-/* Makes a span of the rows added since the last one. */
+/* Makes a fragment of the rows added since the last one. */
 static inline void
-batch_add_span(RowBatch *batch, Span span)
+batch_add_fragment(RowBatch *batch, Fragment fragment)
 {
-	span.end = batch->nrows;
-	batch->spans[batch->nspans++] = span;
+	fragment.end = batch->nrows;
+	batch->fragments[batch->nfragments++] = fragment;
 }
 
 typedef struct Source Source;
@@ -68,7 +68,7 @@ typedef struct SourceMethods
 
 	void (*begin)(Source *source);
 
-	/* Adds spans while there is room, with values in the current context. False: caught up. */
+	/* Adds fragments while there is room, with values in the current context. False: caught up. */
 	bool (*read)(Source *source, RowBatch *batch);
 
 	/* Writes the position after the rows read. The same bytes as before mean no progress. */

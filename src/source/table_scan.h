@@ -29,7 +29,7 @@ extern void lock_without_waiting(Oid relation, LOCKMODE mode);
 extern TableScan *table_scan_begin(Oid table, const ViewQuery *query, Snapshot snapshot);
 extern Snapshot table_scan_snapshot(const TableScan *scan);
 
-/* Adds rows, but no span, while there is room. False: the table has no more. */
+/* Adds rows, but no fragment, while there is room. False: the table has no more. */
 extern bool table_scan_read(TableScan *scan, RowBatch *batch);
 extern void table_scan_end(TableScan *scan);
 

@@ -5,14 +5,14 @@
 #ifndef WINDOWSTREAM_BASIS_H
 #define WINDOWSTREAM_BASIS_H
 
-#include "state/partition.h"
+#include "state/bucket.h"
 
 /* The texts are ASCII. Release 1.0 saved only the layout, so the others may be NULL. */
 typedef struct StateBasis
 {
 	char *layout;	/* the kind of window, the keys' forms and the aggregates' kernels */
 	char *contents; /* the keys' types, and the aggregates' types and functions */
-	char *hashing;	/* what decides a key's partition; empty if only its bytes do */
+	char *hashing;	/* what decides a key's bucket; empty if only its bytes do */
 	int encoding;	/* of the text in keys and aggregates' states */
 } StateBasis;
 

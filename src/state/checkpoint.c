@@ -1,8 +1,8 @@
 /*
  * checkpoint.c
- *		Saves partitions to a table and loads them again.
+ *		Saves buckets to a table and loads them again.
  *
- * A partition's pieces form one stream of records, each with some panes of one key. Loading plays
+ * A bucket's pieces form one stream of records, each with some panes of one key. Loading plays
  * them in order. That a pane has closed is not recorded, since the watermark tells.
  */
 #include "postgres.h"
@@ -27,7 +27,7 @@
 
 typedef struct PieceWriter
 {
-	PartitionEntry *entry;
+	BucketEntry *entry;
 	StringInfoData piece;
 } PieceWriter;
 
@@ -46,7 +46,7 @@ typedef struct Saver
 static void
 write_piece(Saver *saver, PieceWriter *writer)
 {
-	PartitionEntry *entry = writer->entry;
+	BucketEntry *entry = writer->entry;
 	Datum values[] = {Int32GetDatum(saver->view_id), Int32GetDatum(entry->id),
 					  Int64GetDatum(entry->end_piece), sealed_close(&writer->piece, FORMAT_PIECE)};
 	bool nulls[lengthof(values)] = {0};
@@ -102,24 +102,24 @@ end_record(Saver *saver, PieceWriter *writer)
 }
 
 static void
-write_pane(Saver *saver, Partition *partition, Pane *pane)
+write_pane(Saver *saver, Bucket *bucket, Pane *pane)
 {
-	AggregateSet *aggregates = partition->layout->aggregates;
+	AggregateSet *aggregates = bucket->layout->aggregates;
 
 	if (aggregates->needs_settling)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(saver->scratch);
 
-		aggregates_settle(aggregates, &partition->arena, pane->state);
+		aggregates_settle(aggregates, &bucket->arena, pane->state);
 		MemoryContextSwitchTo(previous);
 		MemoryContextReset(saver->scratch);
 	}
 	pane->state[0] &= ~MARK_DIRTY;
-	write_bytes(&saver->record, pane, partition->layout->pane_size);
+	write_bytes(&saver->record, pane, bucket->layout->pane_size);
 	for (int i = 0; i < aggregates->nblobs; i++)
 	{
 		ArenaRef ref = *(ArenaRef *) (pane->state + aggregates->blob_offsets[i]);
-		Blob *blob = ref ? blob_at(&partition->arena, ref) : NULL;
+		Blob *blob = ref ? blob_at(&bucket->arena, ref) : NULL;
 		uint32 kept = blob == NULL ? NO_BLOB : saver->whole ? 0 : blob->saved;
 
 		write_field(&saver->record, kept);
@@ -151,7 +151,7 @@ static void
 save_key(void *arg, KeyRef *ref)
 {
 	Saver *saver = arg;
-	const StateLayout *layout = ref->partition->layout;
+	const StateLayout *layout = ref->bucket->layout;
 	Key key = record_key(ref->record, layout->keys.form);
 	PieceWriter *writer = &saver->writers[key.hash >> saver->depth & (saver->nwriters - 1)];
 	uint32 count = 0;
@@ -167,7 +167,7 @@ save_key(void *arg, KeyRef *ref)
 
 		if (saver->whole || (pane->state[0] & MARK_DIRTY))
 		{
-			write_pane(saver, ref->partition, pane);
+			write_pane(saver, ref->bucket, pane);
 			count++;
 		}
 	}
@@ -175,7 +175,7 @@ save_key(void *arg, KeyRef *ref)
 	end_record(saver, writer);
 	writer->entry->saved_records++;
 	ref->record->header &= ~(uint32) (MARK_DIRTY | MARK_DEEP);
-	if (writer->entry != &ref->partition->entry)
+	if (writer->entry != &ref->bucket->entry)
 	{
 		writer->entry->nkeys++;
 		writer->entry->npanes += count;
@@ -183,7 +183,7 @@ save_key(void *arg, KeyRef *ref)
 }
 
 static void
-save(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets, bool whole)
+save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool whole)
 {
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream save", ALLOCSET_DEFAULT_SIZES);
@@ -205,18 +205,18 @@ save(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets
 		initStringInfo(&saver.writers[i].piece);
 		sealed_begin(&saver.writers[i].piece);
 	}
-	foreach(cell, whole ? NIL : partition->removed)
+	foreach(cell, whole ? NIL : bucket->removed)
 	{
 		uint32 count = REMOVED_KEY;
 
-		begin_record(&saver, lfirst(cell), partition->layout->keys.form);
+		begin_record(&saver, lfirst(cell), bucket->layout->keys.form);
 		write_field(&saver.record, count);
 		end_record(&saver, saver.writers);
 	}
-	list_free_deep(partition->removed);
-	partition->removed = NIL;
-	partition_visit_marked(partition, whole ? 0 : MARK_DIRTY, save_key, &saver);
-	partition->entry.marks &= ~MARK_DIRTY;
+	list_free_deep(bucket->removed);
+	bucket->removed = NIL;
+	bucket_visit_marked(bucket, whole ? 0 : MARK_DIRTY, save_key, &saver);
+	bucket->entry.marks &= ~MARK_DIRTY;
 	for (int i = 0; i < ntargets; i++)
 		write_piece(&saver, &saver.writers[i]);
 	table_close(saver.table, NoLock);
@@ -225,23 +225,23 @@ save(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets
 }
 
 void
-checkpoint_append_changes(int32 view_id, Partition *partition)
+checkpoint_append_changes(int32 view_id, Bucket *bucket)
 {
-	PartitionEntry *target = &partition->entry;
+	BucketEntry *target = &bucket->entry;
 
-	save(view_id, partition, &target, 1, false);
+	save(view_id, bucket, &target, 1, false);
 }
 
-/* Writes every key, to the partition's own entry or to a power of two of others, by its hash. */
+/* Writes every key, to the bucket's own entry or to a power of two of others, by its hash. */
 void
-checkpoint_append_all(int32 view_id, Partition *partition, PartitionEntry **targets, int ntargets)
+checkpoint_append_all(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets)
 {
-	save(view_id, partition, targets, ntargets, true);
+	save(view_id, bucket, targets, ntargets, true);
 }
 
 /* Starts at the first live piece, so that dead ones cost nothing however many there are. */
 static ExtensionScan *
-scan_pieces(Relation table, int32 view_id, const PartitionEntry *entry, Snapshot snapshot)
+scan_pieces(Relation table, int32 view_id, const BucketEntry *entry, Snapshot snapshot)
 {
 	int64 keys[] = {view_id, entry->id};
 
@@ -250,7 +250,7 @@ scan_pieces(Relation table, int32 view_id, const PartitionEntry *entry, Snapshot
 }
 
 void
-checkpoint_delete(int32 view_id, PartitionEntry *entry)
+checkpoint_delete(int32 view_id, BucketEntry *entry)
 {
 	Relation table;
 	ExtensionScan *scan;
@@ -327,7 +327,7 @@ read_blob(Arena *arena, ArenaRef *ref, ByteReader *reader)
 static void
 read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 {
-	const StateLayout *layout = ref->partition->layout;
+	const StateLayout *layout = ref->bucket->layout;
 	const AggregateSet *aggregates = layout->aggregates;
 	int index;
 	Pane *pane;
@@ -349,7 +349,7 @@ read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 	{
 		ArenaRef *blob = (ArenaRef *) (pane->state + aggregates->blob_offsets[i]);
 
-		read_blob(&ref->partition->arena, blob, reader);
+		read_blob(&ref->bucket->arena, blob, reader);
 		*(ArenaRef *) (image->state + aggregates->blob_offsets[i]) = *blob;
 	}
 	image->state[0] &= ~(MARK_DIRTY | MARK_REVISED);
@@ -358,11 +358,11 @@ read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 }
 
 static void
-read_record(Partition *partition, ByteReader reader, int encoding, Pane *image)
+read_record(Bucket *bucket, ByteReader reader, int encoding, Pane *image)
 {
-	StateLayout *layout = partition->layout;
+	StateLayout *layout = bucket->layout;
 	Key key = read_key(&layout->keys, &reader, encoding);
-	KeyRef ref = key_find(partition, &key, layout->keys.form);
+	KeyRef ref = key_find(bucket, &key, layout->keys.form);
 	uint32 count;
 
 	read_field(&reader, count);
@@ -382,10 +382,10 @@ read_record(Partition *partition, ByteReader reader, int encoding, Pane *image)
 
 /* Plays the whole records in the buffer, and leaves the rest there. */
 static void
-read_records(Partition *partition, StringInfo buffer, int encoding)
+read_records(Bucket *bucket, StringInfo buffer, int encoding)
 {
 	ByteReader reader = byte_reader(buffer->data, buffer->len);
-	Pane *image = palloc(partition->layout->pane_size);
+	Pane *image = palloc(bucket->layout->pane_size);
 	uint32 length;
 
 	while (reader.end - reader.next >= (ptrdiff_t) sizeof(length))
@@ -394,7 +394,7 @@ read_records(Partition *partition, StringInfo buffer, int encoding)
 		if (length > reader.end - reader.next - sizeof(length))
 			break;
 		reader.next += sizeof(length);
-		read_record(partition, byte_reader(read_bytes(&reader, length), length), encoding, image);
+		read_record(bucket, byte_reader(read_bytes(&reader, length), length), encoding, image);
 	}
 	buffer->len = (int) (reader.end - reader.next);
 	if (reader.next != buffer->data)
@@ -402,12 +402,12 @@ read_records(Partition *partition, StringInfo buffer, int encoding)
 }
 
 /*
- * Adds the entry's keys to an open partition, converted from the encoding that they were saved in.
+ * Adds the entry's keys to an open bucket, converted from the encoding that they were saved in.
  * Their panes are as saved, and some may have closed since.
  */
 void
-checkpoint_load(int32 view_id, const PartitionEntry *entry, Snapshot snapshot, int encoding,
-				Partition *into)
+checkpoint_load(int32 view_id, const BucketEntry *entry, Snapshot snapshot, int encoding,
+				Bucket *into)
 {
 	Relation table = extension_table_open("checkpoints", AccessShareLock);
 	ExtensionScan *scan = scan_pieces(table, view_id, entry, snapshot);

@@ -39,7 +39,7 @@ typedef struct Key
 		uint64 image;
 		const char *bytes;
 	};
-	uint32 hash;   /* part of the stored format, since it picks the key's partition */
+	uint32 hash;   /* part of the stored format, since it picks the key's bucket */
 	uint32 detail; /* an image's null bits, or the number of bytes */
 } Key;
 

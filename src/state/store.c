@@ -1,9 +1,9 @@
 /*
  * store.c
- *		All of a view's window state: partitions in shared memory, and the rest in the checkpoint.
+ *		All of a view's window state: buckets in shared memory, and the rest in the checkpoint.
  *
- * The checkpoint doubles as the spill. A partition that does not fit is loaded into private memory
- * for as long as it is worked on, so partitions are split to keep them small.
+ * The checkpoint doubles as the spill. A bucket that does not fit is loaded into private memory
+ * for as long as it is worked on, so buckets are split to keep them small.
  */
 #include "postgres.h"
 
@@ -15,49 +15,49 @@
 
 #define MAX_DEPTH 14
 #define MAX_SPLIT_BITS 7
-#define MIN_PARTITION_LIMIT ((Size) 1024 * 1024)
-#define MAX_PARTITION_LIMIT ((Size) 32 * 1024 * 1024)
+#define MIN_BUCKET_LIMIT ((Size) 1024 * 1024)
+#define MAX_BUCKET_LIMIT ((Size) 32 * 1024 * 1024)
 
 /* Waste below this, in the checkpoint or in memory, is not worth a rewrite. */
 #define TOLERATED_WASTE ((int64) 128 * 1024)
 
 static Size
-partition_limit(void)
+bucket_limit(void)
 {
-	return Min(Max(area_budget() / 8, MIN_PARTITION_LIMIT), MAX_PARTITION_LIMIT);
+	return Min(Max(area_budget() / 8, MIN_BUCKET_LIMIT), MAX_BUCKET_LIMIT);
 }
 
 static int
-depth_of(const Partition *partition)
+depth_of(const Bucket *bucket)
 {
-	return pg_leftmost_one_pos32(partition->entry.id);
+	return pg_leftmost_one_pos32(bucket->entry.id);
 }
 
-static Partition *
-add_partition(Store *store, int32 id)
+static Bucket *
+add_bucket(Store *store, int32 id)
 {
 	MemoryContext previous = MemoryContextSwitchTo(store->context);
-	Partition *partition = palloc0(sizeof(Partition));
+	Bucket *bucket = palloc0(sizeof(Bucket));
 
 	/* Piece numbers never return, so that no scan meets the dead pieces of an id's earlier life. */
-	partition->entry = (PartitionEntry){.id = id,
-										.due = TIME_MAX,
-										.first_piece = store->last_piece,
-										.end_piece = store->last_piece};
-	partition->layout = store->layout;
-	store->partitions = lappend(store->partitions, partition);
+	bucket->entry = (BucketEntry){.id = id,
+								  .due = TIME_MAX,
+								  .first_piece = store->last_piece,
+								  .end_piece = store->last_piece};
+	bucket->layout = store->layout;
+	store->buckets = lappend(store->buckets, bucket);
 	MemoryContextSwitchTo(previous);
-	return partition;
+	return bucket;
 }
 
 static void
-remove_partition(Store *store, Partition *partition)
+remove_bucket(Store *store, Bucket *bucket)
 {
-	store->last_piece = Max(store->last_piece, partition->entry.end_piece);
-	checkpoint_delete(store->view_id, &partition->entry);
-	partition_close(partition);
-	store->partitions = list_delete_ptr(store->partitions, partition);
-	pfree(partition);
+	store->last_piece = Max(store->last_piece, bucket->entry.end_piece);
+	checkpoint_delete(store->view_id, &bucket->entry);
+	bucket_close(bucket);
+	store->buckets = list_delete_ptr(store->buckets, bucket);
+	pfree(bucket);
 }
 
 static void
@@ -67,28 +67,28 @@ map_hashes(Store *store)
 	uint32 mapped = 0;
 	ListCell *cell;
 
-	foreach(cell, store->partitions)
+	foreach(cell, store->buckets)
 		depth = Max(depth, depth_of(lfirst(cell)));
 	if (store->by_hash != NULL)
 		pfree(store->by_hash);
 	store->by_hash = MemoryContextAlloc(store->context, sizeof(uint16) << depth);
 	memset(store->by_hash, 0xff, sizeof(uint16) << depth);
 	store->hash_mask = (1U << depth) - 1;
-	foreach(cell, store->partitions)
+	foreach(cell, store->buckets)
 	{
-		Partition *partition = lfirst(cell);
-		uint32 step = 1U << depth_of(partition);
+		Bucket *bucket = lfirst(cell);
+		uint32 step = 1U << depth_of(bucket);
 
-		for (uint32 hash = partition->entry.id - step; hash <= store->hash_mask; hash += step)
+		for (uint32 hash = bucket->entry.id - step; hash <= store->hash_mask; hash += step)
 		{
 			if (store->by_hash[hash] != PG_UINT16_MAX)
-				report_damage("The checkpoint's partitions overlap.");
+				report_damage("The checkpoint's buckets overlap.");
 			store->by_hash[hash] = foreach_current_index(cell);
 			mapped++;
 		}
 	}
 	if (mapped <= store->hash_mask)
-		report_damage("The checkpoint lacks a partition.");
+		report_damage("The checkpoint lacks a bucket.");
 }
 
 static void
@@ -100,7 +100,7 @@ read_directory(Store *store, Datum directory)
 	store->saved_basis = basis_read(&reader, &seal);
 	while (!reader_at_end(&reader))
 	{
-		PartitionEntry *entry = &add_partition(store, 0)->entry;
+		BucketEntry *entry = &add_bucket(store, 0)->entry;
 
 		read_field(&reader, *entry);
 		if (entry->id <= 0 || entry->id >= 2 << MAX_DEPTH || entry->saved_records < 0 ||
@@ -116,7 +116,7 @@ void
 store_init(Store *store, Datum directory)
 {
 	if (directory == 0)
-		(void) add_partition(store, 1);
+		(void) add_bucket(store, 1);
 	else
 		read_directory(store, directory);
 	map_hashes(store);
@@ -139,11 +139,11 @@ store_close(Store *store)
 {
 	ListCell *cell;
 
-	foreach(cell, store->partitions)
-		partition_close(lfirst(cell));
-	if (DsaPointerIsValid(store->published))
-		area_free(store->published, store->published_size);
-	store->published = InvalidDsaPointer;
+	foreach(cell, store->buckets)
+		bucket_close(lfirst(cell));
+	if (DsaPointerIsValid(store->offered))
+		area_free(store->offered, store->offered_size);
+	store->offered = InvalidDsaPointer;
 	set_holding(store, false);
 }
 
@@ -153,22 +153,22 @@ store_totals(const Store *store)
 	StoreTotals totals = {.due = TIME_MAX};
 	ListCell *cell;
 
-	foreach(cell, store->partitions)
+	foreach(cell, store->buckets)
 	{
-		const Partition *partition = lfirst(cell);
+		const Bucket *bucket = lfirst(cell);
 
-		totals.due = Min(totals.due, partition->entry.due);
-		totals.marks |= partition->entry.marks;
-		totals.nkeys += partition->entry.nkeys;
-		totals.npanes += partition->entry.npanes;
-		totals.saved_records += partition->entry.saved_records;
-		totals.saved_bytes += partition->entry.saved_bytes;
-		if (partition->context == NULL)
-			totals.spilled_bytes += partition->entry.size;
+		totals.due = Min(totals.due, bucket->entry.due);
+		totals.marks |= bucket->entry.marks;
+		totals.nkeys += bucket->entry.nkeys;
+		totals.npanes += bucket->entry.npanes;
+		totals.saved_records += bucket->entry.saved_records;
+		totals.saved_bytes += bucket->entry.saved_bytes;
+		if (bucket->context == NULL)
+			totals.spilled_bytes += bucket->entry.size;
 		else
 		{
-			totals.used_bytes += (int64) partition->arena.used;
-			totals.reserved_bytes += (int64) partition->arena.reserved;
+			totals.used_bytes += (int64) bucket->arena.used;
+			totals.reserved_bytes += (int64) bucket->arena.reserved;
 		}
 	}
 	return totals;
@@ -195,10 +195,10 @@ store_must_shrink(const Store *store)
 }
 
 static void
-refresh(Store *store, Partition *partition)
+refresh(Store *store, Bucket *bucket)
 {
-	partition_visit_due(partition, TIME_MAX, store->refresh, store->refresh_arg);
-	partition_fit_index(partition);
+	bucket_visit_due(bucket, TIME_MAX, store->refresh, store->refresh_arg);
+	bucket_fit_index(bucket);
 }
 
 static void
@@ -209,7 +209,7 @@ recode_key(void *store, KeyRef *key)
 	MemoryContext previous = MemoryContextSwitchTo(scratch);
 
 	for (int i = 0; i < key_npanes(key); i++)
-		aggregates_recode(key->partition->layout->aggregates, &key->partition->arena,
+		aggregates_recode(key->bucket->layout->aggregates, &key->bucket->arena,
 						  key_pane(key, i)->state, ((Store *) store)->saved_basis.encoding);
 	MemoryContextSwitchTo(previous);
 	MemoryContextDelete(scratch);
@@ -223,93 +223,92 @@ has_other_encoding(const Store *store)
 }
 
 static void
-load_partition(Store *store, Partition *partition, bool shared)
+load_bucket(Store *store, Bucket *bucket, bool shared)
 {
-	PartitionEntry saved = partition->entry;
+	BucketEntry saved = bucket->entry;
 
-	partition_open(partition, store->context, shared, saved.saved_records);
+	bucket_open(bucket, store->context, shared, saved.saved_records);
 	if (saved.first_piece == saved.end_piece)
 		return;
 	checkpoint_load(store->view_id, &saved, store->snapshot ? store->snapshot : SnapshotSelf,
-					store->saved_basis.encoding, partition);
+					store->saved_basis.encoding, bucket);
 	if (has_other_encoding(store))
-		partition_visit_marked(partition, 0, recode_key, store);
-	refresh(store, partition);
+		bucket_visit_marked(bucket, 0, recode_key, store);
+	refresh(store, bucket);
 }
 
-/* Brings a partition into memory, shared if there is room, until store_evict(). */
+/* Brings a bucket into memory, shared if there is room, until store_evict(). */
 void
-store_load(Store *store, Partition *partition)
+store_load(Store *store, Bucket *bucket)
 {
-	Size size = partition->entry.size;
+	Size size = bucket->entry.size;
 
-	if (partition->context == NULL)
-		load_partition(store, partition,
-					   store->snapshot == NULL && may_hold(store, size + size / 8));
+	if (bucket->context == NULL)
+		load_bucket(store, bucket, store->snapshot == NULL && may_hold(store, size + size / 8));
 }
 
 static void
-save_partition(Store *store, Partition *partition)
+save_bucket(Store *store, Bucket *bucket)
 {
-	PartitionEntry *entry = &partition->entry;
-	int64 size = (int64) partition->arena.used;
+	BucketEntry *entry = &bucket->entry;
+	int64 size = (int64) bucket->arena.used;
 
 	if (entry->nkeys == 0 || entry->saved_bytes > 2 * size + TOLERATED_WASTE)
 	{
 		checkpoint_delete(store->view_id, entry);
-		checkpoint_append_all(store->view_id, partition, &entry, 1);
+		checkpoint_append_all(store->view_id, bucket, &entry, 1);
 	}
 	else if (entry->marks & MARK_DIRTY)
-		checkpoint_append_changes(store->view_id, partition);
-	entry->size = entry->nkeys > 0 ? (int64) partition->arena.used : 0;
+		checkpoint_append_changes(store->view_id, bucket);
+	entry->size = entry->nkeys > 0 ? (int64) bucket->arena.used : 0;
 }
 
-/* Adds the partitions into which so many more bits of the hash divide the one with this id. */
-static PartitionEntry **
+/* Adds the buckets into which so many more bits of the hash divide the one with this id. */
+static BucketEntry **
 add_parts(Store *store, int32 id, int bits)
 {
-	PartitionEntry **parts = palloc(sizeof(PartitionEntry *) << bits);
+	BucketEntry **parts = palloc(sizeof(BucketEntry *) << bits);
 
 	for (int i = 0; i < 1 << bits; i++)
 		parts[i] =
-			&add_partition(store, id + (((1 << bits) - 1 + i) << pg_leftmost_one_pos32(id)))->entry;
+			&add_bucket(store, id + (((1 << bits) - 1 + i) << pg_leftmost_one_pos32(id)))->entry;
 	return parts;
 }
 
-/* Moves a loaded partition's keys to the parts' checkpoints, and removes the partition. */
+/* Moves a loaded bucket's keys to the parts' checkpoints, and removes the bucket. */
 static void
-distribute(Store *store, Partition *partition, PartitionEntry **parts, int nparts)
+distribute(Store *store, Bucket *bucket, BucketEntry **parts, int nparts)
 {
 	int64 *added = palloc(sizeof(int64) * nparts);
 	int64 total = 1;
 
 	for (int i = 0; i < nparts; i++)
 		added[i] = -parts[i]->saved_bytes;
-	checkpoint_append_all(store->view_id, partition, parts, nparts);
+	checkpoint_append_all(store->view_id, bucket, parts, nparts);
 	for (int i = 0; i < nparts; i++)
 		total += added[i] += parts[i]->saved_bytes;
 	for (int i = 0; i < nparts; i++)
 	{
 		if (added[i] == 0)
 			continue;
-		parts[i]->due = Min(parts[i]->due, partition->entry.due);
-		parts[i]->marks |= partition->entry.marks;
+		parts[i]->due = Min(parts[i]->due, bucket->entry.due);
+		parts[i]->marks |= bucket->entry.marks;
 		parts[i]->size +=
-			(int64) ((double) partition->arena.used * (double) added[i] / (double) total);
+			(int64) ((double) bucket->arena.used * (double) added[i] / (double) total);
 	}
 	pfree(added);
-	remove_partition(store, partition);
+	remove_bucket(store, bucket);
 }
 
 /* The parts exist only in the checkpoint until they are next needed. */
 static void
-split(Store *store, Partition *partition)
+split(Store *store, Bucket *bucket)
 {
-	int bits = (int) pg_ceil_log2_64(partition->arena.used / partition_limit() + 1);
+	int bits = (int) pg_ceil_log2_64(bucket->arena.used / bucket_limit() + 1);
 
-	bits = Min(Min(bits, MAX_SPLIT_BITS), MAX_DEPTH - depth_of(partition));
-	store->last_piece = Max(store->last_piece, partition->entry.end_piece);
-	distribute(store, partition, add_parts(store, partition->entry.id, bits), 1 << bits);
+	bits = Min(Min(bits, MAX_SPLIT_BITS), MAX_DEPTH - depth_of(bucket));
+	store->last_piece = Max(store->last_piece, bucket->entry.end_piece);
+	distribute(store, bucket, add_parts(store, bucket->entry.id, bits), 1 << bits);
 	map_hashes(store);
 }
 
@@ -324,24 +323,24 @@ store_needs_conversion(const Store *store)
 }
 
 /*
- * Rewrites the checkpoint in this database's encoding, with each key in the partition of its
+ * Rewrites the checkpoint in this database's encoding, with each key in the bucket of its
  * present hash. Call it before anything is loaded. It uses no shared memory.
  */
 void
 store_convert(Store *store)
 {
-	List *partitions = list_copy(store->partitions);
-	int bits = Min((int) pg_ceil_log2_32(list_length(partitions)), MAX_SPLIT_BITS);
-	PartitionEntry **parts = add_parts(store, 1, bits);
+	List *buckets = list_copy(store->buckets);
+	int bits = Min((int) pg_ceil_log2_32(list_length(buckets)), MAX_SPLIT_BITS);
+	BucketEntry **parts = add_parts(store, 1, bits);
 	ListCell *cell;
 
-	foreach(cell, partitions)
+	foreach(cell, buckets)
 	{
 		MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "windowstream convert",
 													  ALLOCSET_DEFAULT_SIZES);
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
 
-		load_partition(store, lfirst(cell), false);
+		load_bucket(store, lfirst(cell), false);
 		distribute(store, lfirst(cell), parts, 1 << bits);
 		MemoryContextSwitchTo(previous);
 		MemoryContextDelete(scratch);
@@ -353,66 +352,66 @@ store_convert(Store *store)
 }
 
 static bool
-is_too_large(const Partition *partition)
+is_too_large(const Bucket *bucket)
 {
-	return partition->arena.used > partition_limit() && partition->entry.nkeys > 1 &&
-		   depth_of(partition) < MAX_DEPTH;
+	return bucket->arena.used > bucket_limit() && bucket->entry.nkeys > 1 &&
+		   depth_of(bucket) < MAX_DEPTH;
 }
 
-/* May a partition stay in memory, now that the work on it is done? */
+/* May a bucket stay in memory, now that the work on it is done? */
 bool
-store_keeps(const Store *store, const Partition *partition)
+store_may_stay_loaded(const Store *store, const Bucket *bucket)
 {
-	return partition->arena.shared && !is_too_large(partition) && may_hold(store, 0);
+	return bucket->arena.shared && !is_too_large(bucket) && may_hold(store, 0);
 }
 
 /* It must have no revisions left to write. Its parts may replace it, at the end of the list. */
 void
-store_evict(Store *store, Partition *partition)
+store_evict(Store *store, Bucket *bucket)
 {
-	if (is_too_large(partition))
-		split(store, partition);
+	if (is_too_large(bucket))
+		split(store, bucket);
 	else
 	{
-		save_partition(store, partition);
-		partition_close(partition);
+		save_bucket(store, bucket);
+		bucket_close(bucket);
 	}
 }
 
-/* Makes one partition of all, once a peak of state has passed. */
+/* Makes one bucket of all, once a peak of state has passed. */
 static void
 merge_if_small(Store *store)
 {
 	StoreTotals totals = store_totals(store);
 	List *parts;
-	Partition *whole;
+	Bucket *whole;
 	ListCell *cell;
 
-	if (list_length(store->partitions) == 1 ||
-		(Size) (totals.used_bytes + totals.spilled_bytes) > partition_limit() / 4)
+	if (list_length(store->buckets) == 1 ||
+		(Size) (totals.used_bytes + totals.spilled_bytes) > bucket_limit() / 4)
 		return;
-	parts = list_copy(store->partitions);
+	parts = list_copy(store->buckets);
 	foreach(cell, parts)
 	{
-		if (((Partition *) lfirst(cell))->context != NULL)
-			save_partition(store, lfirst(cell));
+		if (((Bucket *) lfirst(cell))->context != NULL)
+			save_bucket(store, lfirst(cell));
 	}
 	totals = store_totals(store);
-	whole = add_partition(store, 1);
-	partition_open(whole, store->context, false, totals.saved_records);
+	whole = add_bucket(store, 1);
+	bucket_open(whole, store->context, false, totals.saved_records);
 	foreach(cell, parts)
 	{
-		Partition *part = lfirst(cell);
+		Bucket *part = lfirst(cell);
 
 		checkpoint_load(store->view_id, &part->entry, SnapshotSelf, store->saved_basis.encoding,
 						whole);
-		remove_partition(store, part);
+		remove_bucket(store, part);
 	}
 	refresh(store, whole);
 	whole->entry.first_piece = whole->entry.end_piece = store->last_piece;
 	whole->entry.size = (int64) whole->arena.used;
-	checkpoint_append_all(store->view_id, whole, (PartitionEntry *[]){&whole->entry}, 1);
-	partition_close(whole);
+	checkpoint_append_all(store->view_id, whole, (BucketEntry *[]){&whole->entry}, 1);
+	bucket_close(whole);
 	map_hashes(store);
 }
 
@@ -422,15 +421,15 @@ close_mostly_free(Store *store)
 {
 	ListCell *cell;
 
-	foreach(cell, store->partitions)
+	foreach(cell, store->buckets)
 	{
-		Partition *partition = lfirst(cell);
+		Bucket *bucket = lfirst(cell);
 
-		if (partition->context != NULL &&
-			partition->arena.reserved > 4 * partition->arena.used + 8 * TOLERATED_WASTE)
+		if (bucket->context != NULL &&
+			bucket->arena.reserved > 4 * bucket->arena.used + 8 * TOLERATED_WASTE)
 		{
-			save_partition(store, partition);
-			partition_close(partition);
+			save_bucket(store, bucket);
+			bucket_close(bucket);
 		}
 	}
 }
@@ -445,20 +444,20 @@ store_rebalance(Store *store)
 	merge_if_small(store);
 	close_mostly_free(store);
 	held = store_totals(store).reserved_bytes;
-	foreach(cell, store->partitions)
+	foreach(cell, store->buckets)
 	{
-		Partition *partition = lfirst(cell);
+		Bucket *bucket = lfirst(cell);
 
-		if (partition->context != NULL || partition->entry.nkeys == 0)
+		if (bucket->context != NULL || bucket->entry.nkeys == 0)
 			continue;
 
 		/* With room to spare, so that the next rows do not push it out again. */
-		if (held + 2 * partition->entry.size > area_allowance(held))
+		if (held + 2 * bucket->entry.size > area_allowance(held))
 			return;
-		store_load(store, partition);
-		if (!partition->arena.shared)
+		store_load(store, bucket);
+		if (!bucket->arena.shared)
 			return;
-		held += partition->arena.reserved;
+		held += bucket->arena.reserved;
 	}
 }
 
@@ -472,17 +471,17 @@ store_save(Store *store)
 	initStringInfo(&directory);
 	sealed_begin(&directory);
 	basis_write(&store->basis, &directory);
-	foreach(cell, store->partitions)
+	foreach(cell, store->buckets)
 	{
-		Partition *partition = lfirst(cell);
+		Bucket *bucket = lfirst(cell);
 
-		if (partition->context != NULL)
+		if (bucket->context != NULL)
 		{
-			save_partition(store, partition);
-			if (partition->entry.nkeys == 0 || !partition->arena.shared || !may_hold(store, 0))
-				partition_close(partition);
+			save_bucket(store, bucket);
+			if (bucket->entry.nkeys == 0 || !bucket->arena.shared || !may_hold(store, 0))
+				bucket_close(bucket);
 		}
-		write_field(&directory, partition->entry);
+		write_field(&directory, bucket->entry);
 	}
 	set_holding(store, store_totals(store).reserved_bytes > 0);
 	return sealed_close(&directory, FORMAT_DIRECTORY);

@@ -1,6 +1,6 @@
 /*
  * store.h
- *		All of a view's window state: partitions in shared memory, and the rest in the checkpoint.
+ *		All of a view's window state: buckets in shared memory, and the rest in the checkpoint.
  */
 #ifndef WINDOWSTREAM_STORE_H
 #define WINDOWSTREAM_STORE_H
@@ -22,13 +22,13 @@ typedef struct Store
 	void *refresh_arg;
 
 	StateBasis saved_basis; /* of the checkpoint */
-	List *partitions;
+	List *buckets;
 	uint16 *by_hash; /* positions in the list */
 	uint32 hash_mask;
 	int64 last_piece;
 	bool holds_memory;
-	dsa_pointer published;
-	Size published_size;
+	dsa_pointer offered;
+	Size offered_size;
 } Store;
 
 typedef struct StoreTotals
@@ -48,23 +48,23 @@ extern void store_init(Store *store, Datum directory);
 extern bool store_needs_conversion(const Store *store);
 extern void store_convert(Store *store);
 extern void store_close(Store *store);
-extern void store_load(Store *store, Partition *partition);
-extern bool store_keeps(const Store *store, const Partition *partition);
+extern void store_load(Store *store, Bucket *bucket);
+extern bool store_may_stay_loaded(const Store *store, const Bucket *bucket);
 extern bool store_must_shrink(const Store *store);
-extern void store_evict(Store *store, Partition *partition);
+extern void store_evict(Store *store, Bucket *bucket);
 extern void store_rebalance(Store *store);
 extern Datum store_save(Store *store);
 extern StoreTotals store_totals(const Store *store);
 
 static inline int
-store_partition_number(const Store *store, uint32 hash)
+store_bucket_number(const Store *store, uint32 hash)
 {
 	return store->by_hash[hash & store->hash_mask];
 }
 
-/* publish.c */
-extern void store_withdraw(ViewSlot *slot);
-extern void store_publish(Store *store, ViewSlot *slot, int64 generation);
-extern bool store_copy_published(Store *store, Partition *partition, Oid result, int64 generation);
+/* offer.c */
+extern void store_withdraw(SharedView *shared);
+extern void store_offer(Store *store, SharedView *shared, int64 generation);
+extern bool store_copy_offered(Store *store, Bucket *bucket, Oid result, int64 generation);
 
 #endif

@@ -63,7 +63,7 @@ runner_close(Runner *runner)
 	runner->in_batch = false;
 	if (engine != NULL)
 	{
-		store_withdraw(runner->slot);
+		store_withdraw(runner->shared);
 		store_close(&engine->store);
 		if ((error = attempt(close_source, engine->source)) != NULL)
 			log_unless_lock_timeout(error);
@@ -111,7 +111,7 @@ begin_turn(Runner *runner)
 		return false;
 	runner->terms.definition = runner->view.definition;
 	runner->terms.patience = standing_patience(runner);
-	runner->terms.was_stuck = runner->slot->standing.troubles.stuck;
+	runner->terms.was_stuck = runner->shared->standing.troubles.stuck;
 	runner->terms.max_length = 2 * batch_time(runner) + GRACE;
 	watch_start(&runner->terms);
 	PushActiveSnapshot(GetTransactionSnapshot());
@@ -176,7 +176,7 @@ open_engine(Runner *runner)
 	if (view == NULL || !locks_take(runner))
 		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
 	else if (my_seat->kind == SEAT_SHARED && awaits_large_backfill(view))
-		runner->slot->standing.needs = SEAT_BACKFILL;
+		runner->shared->standing.needs = SEAT_BACKFILL;
 	else
 	{
 		saved = view_become_owner(view);
@@ -217,7 +217,7 @@ static void
 report_batch(Runner *runner, bool wrote)
 {
 	StoreTotals totals = store_totals(&runner->engine->store);
-	ViewStatus *status = &runner->slot->status;
+	ViewStatus *status = &runner->shared->status;
 
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
 	status->failed = false;
@@ -248,7 +248,7 @@ after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 	if ((wrote || check_time > 0) && engine->caught_up)
 		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE + CHECK_SHARE * check_time +
 							 PAUSE_PER_LANE * hash_get_num_entries(engine->timeline.lanes.table);
-	store_publish(&engine->store, runner->slot, engine->counters->generation);
+	store_offer(&engine->store, runner->shared, engine->counters->generation);
 	report_batch(runner, wrote);
 	if (runner->has_children && engine->counters->closed_until != before->closed_until)
 		stream_signal_commit(runner->view.result);
@@ -268,7 +268,7 @@ run_batch(Runner *runner, bool serves)
 						.awaited = serves,
 						.flush = serves && runner->goal.flush,
 						.advance_to = serves ? runner->goal.advance_to : TIME_MIN,
-						.rows_so_far = &runner->slot->status.rows_so_far};
+						.rows_so_far = &runner->shared->status.rows_so_far};
 	MemoryContext context = CurrentMemoryContext;
 	SavedIdentity saved;
 	int64 check_time = 0;
@@ -284,7 +284,7 @@ run_batch(Runner *runner, bool serves)
 	{
 		/* Nothing that users wrote may be left to run at commit, as someone else. */
 		AfterTriggerSetState(&(ConstraintsSetStmt){.type = T_ConstraintsSetStmt});
-		store_withdraw(runner->slot);
+		store_withdraw(runner->shared);
 		engine->has_children = runner->has_children;
 		runner->in_batch = true;
 		engine_run_batch(engine, &order);
@@ -305,14 +305,14 @@ run_batch(Runner *runner, bool serves)
 static void
 answer(Runner *runner, uint64 ticket, bool served)
 {
-	ViewSlot *slot = runner->slot;
+	SharedView *shared = runner->shared;
 
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	*(served ? &slot->served_ticket : &slot->failed_ticket) = ticket;
-	if (slot->requests.ticket == ticket)
+	*(served ? &shared->served_ticket : &shared->failed_ticket) = ticket;
+	if (shared->requests.ticket == ticket)
 	{
-		slot->requests.flush = false;
-		slot->requests.advance_to = TIME_MIN;
+		shared->requests.flush = false;
+		shared->requests.advance_to = TIME_MIN;
 	}
 	LWLockRelease(registry->lock);
 	runner->goal.ticket = 0;
@@ -340,7 +340,7 @@ work(void *arg)
 		source->methods->set_goal(source);
 	}
 	news = source->methods->poll(source);
-	runner->slot->status.backfilling = source->backfilling;
+	runner->shared->status.backfilling = source->backfilling;
 	serves = runner->goal.ticket != 0 && source->methods->goal_reached(source);
 	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at ||
 						  store_must_shrink(&runner->engine->store);
@@ -384,11 +384,11 @@ runner_note_exit(Runner *runner, const ErrorData *error)
 static void
 take_requests(Runner *runner)
 {
-	ViewSlot *slot = runner->slot;
+	SharedView *shared = runner->shared;
 
 	LWLockAcquire(registry->lock, LW_SHARED);
-	runner->requests = slot->requests;
-	if (slot->requests.ticket <= Max(slot->served_ticket, slot->failed_ticket))
+	runner->requests = shared->requests;
+	if (shared->requests.ticket <= Max(shared->served_ticket, shared->failed_ticket))
 		runner->requests.ticket = 0;
 	LWLockRelease(registry->lock);
 }
@@ -417,7 +417,7 @@ next_step_at(const Runner *runner)
 TimestampTz
 runner_step(Runner *runner)
 {
-	const Standing *standing = &runner->slot->standing;
+	const Standing *standing = &runner->shared->standing;
 	TimestampTz next = Max(runner->not_before, standing->troubles.retry_at);
 
 	runner->committed = false;

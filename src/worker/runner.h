@@ -22,7 +22,7 @@ typedef struct Runner
 	View view; /* without what it points to */
 	char name[2 * NAMEDATALEN];
 	bool has_children;
-	ViewSlot *slot;
+	SharedView *shared;
 
 	MemoryContext engine_context;
 	Engine *engine;

@@ -49,7 +49,7 @@ forget_failures(Standing *standing)
 void
 standing_reset(Runner *runner)
 {
-	Standing *standing = &runner->slot->standing;
+	Standing *standing = &runner->shared->standing;
 
 	forget_failures(standing);
 
@@ -60,13 +60,13 @@ standing_reset(Runner *runner)
 void
 standing_restore_timers(Runner *runner)
 {
-	const Timers *timers = &runner->slot->standing.timers;
+	const Timers *timers = &runner->shared->standing.timers;
 	Engine *engine = runner->engine;
 
 	if (timers->generation == 0 || timers->generation != engine->counters->generation)
 		return;
 	engine->next_early_results = timers->next_early_results;
-	engine->checkpoint_micros = runner->slot->status.checkpoint_micros;
+	engine->checkpoint_micros = runner->shared->status.checkpoint_micros;
 	engine->timeline.caught_up_at = timers->caught_up_at;
 
 	/* The time up to a failure was idle, and the time since was not. */
@@ -78,7 +78,7 @@ standing_restore_timers(Runner *runner)
 bool
 standing_is_careful(const Runner *runner)
 {
-	const Standing *standing = &runner->slot->standing;
+	const Standing *standing = &runner->shared->standing;
 	const ProgressCounters *counters = runner->engine->counters;
 
 	return standing->careful_until != 0 &&
@@ -91,7 +91,7 @@ standing_is_careful(const Runner *runner)
 int64
 standing_patience(const Runner *runner)
 {
-	const Troubles *troubles = &runner->slot->standing.troubles;
+	const Troubles *troubles = &runner->shared->standing.troubles;
 
 	return troubles->interruptions < FREE_INTERRUPTIONS ? GRACE : Max(GRACE, troubles->time_lost);
 }
@@ -99,7 +99,7 @@ standing_patience(const Runner *runner)
 static void
 set_apart(Runner *runner)
 {
-	Standing *standing = &runner->slot->standing;
+	Standing *standing = &runner->shared->standing;
 
 	if (standing->needs == SEAT_SHARED)
 		standing->departures++;
@@ -111,7 +111,7 @@ set_apart(Runner *runner)
 void
 standing_after_commit(Runner *runner, const ProgressCounters *before, TurnReport turn)
 {
-	Standing *standing = &runner->slot->standing;
+	Standing *standing = &runner->shared->standing;
 	const Engine *engine = runner->engine;
 
 	forget_failures(standing);
@@ -141,7 +141,7 @@ copy_text(char *to, const char *from)
 static void
 report_failure(Runner *runner, const ErrorData *error)
 {
-	ViewStatus *status = &runner->slot->status;
+	ViewStatus *status = &runner->shared->status;
 	char *message =
 		error->detail ? psprintf("%s: %s", error->message, error->detail) : error->message;
 
@@ -160,7 +160,7 @@ report_failure(Runner *runner, const ErrorData *error)
 static void
 back_off(Runner *runner, bool until_ddl)
 {
-	Standing *standing = &runner->slot->standing;
+	Standing *standing = &runner->shared->standing;
 	int doublings = standing->troubles.failures++;
 	TimestampTz retry_at;
 
@@ -187,7 +187,7 @@ fail_as_stuck(Runner *runner, const ErrorData *error, char *message, char *hint)
 			*end = ' ';
 	}
 	report_failure(runner, &failure);
-	runner->slot->standing.troubles.stuck = true;
+	runner->shared->standing.troubles.stuck = true;
 	set_apart(runner);
 	back_off(runner, false);
 }
@@ -195,7 +195,7 @@ fail_as_stuck(Runner *runner, const ErrorData *error, char *message, char *hint)
 static bool
 follow_verdict(Runner *runner, const ErrorData *error, TurnReport turn)
 {
-	Troubles *troubles = &runner->slot->standing.troubles;
+	Troubles *troubles = &runner->shared->standing.troubles;
 
 	if (turn.verdict == VERDICT_STALLED && turn.awaited_lock)
 	{
@@ -259,13 +259,13 @@ is_transient(Runner *runner, const ErrorData *error)
 	return ((runner->in_batch && runner->may_be_broken) || code == ERRCODE_LOCK_NOT_AVAILABLE ||
 			code == ERRCODE_QUERY_CANCELED ||
 			ERRCODE_TO_CATEGORY(code) == ERRCODE_TRANSACTION_ROLLBACK) &&
-		   ++runner->slot->standing.troubles.setbacks <= MAX_SETBACKS;
+		   ++runner->shared->standing.troubles.setbacks <= MAX_SETBACKS;
 }
 
 bool
 standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
 {
-	Standing *standing = &runner->slot->standing;
+	Standing *standing = &runner->shared->standing;
 	bool lacked_memory = area_recover_from_error();
 
 	if (turn.verdict != VERDICT_NONE)
@@ -298,7 +298,7 @@ standing_after_exit(Runner *runner, const ErrorData *error, TurnReport turn)
 	set_apart(runner);
 	if (turn.verdict != VERDICT_NONE)
 		return follow_verdict(runner, error, turn);
-	if (runner->slot->standing.troubles.exits++ == 0)
+	if (runner->shared->standing.troubles.exits++ == 0)
 		return false;
 	fail_as_stuck(runner, error, psprintf("its worker exited repeatedly: %s", error->message),
 				  "Look in the server's log for what ends the worker.");
@@ -308,7 +308,7 @@ standing_after_exit(Runner *runner, const ErrorData *error, TurnReport turn)
 SeatKind
 standing_choose_seat(Runner *runner, bool is_due, TimestampTz *ask_at)
 {
-	Standing *standing = &runner->slot->standing;
+	Standing *standing = &runner->shared->standing;
 
 	if (my_seat->kind == SEAT_LOGICAL)
 		return SEAT_LOGICAL;

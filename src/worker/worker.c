@@ -51,11 +51,11 @@ release_runner(Runner *runner)
 {
 	runner_close(runner);
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	runner->slot->status.pid = 0;
-	runner->slot->status.reserved_bytes = 0;
+	runner->shared->status.pid = 0;
+	runner->shared->status.reserved_bytes = 0;
 	if (runner->belongs_in != my_seat->kind)
 	{
-		runner->slot->seat_kind = runner->belongs_in;
+		runner->shared->seat_kind = runner->belongs_in;
 		registry_wake_locked(MyDatabaseId, true);
 	}
 	LWLockRelease(registry->lock);
@@ -129,16 +129,16 @@ find_runner(Oid result)
 static Runner *
 claim(const View *view)
 {
-	ViewSlot *slot;
+	SharedView *shared;
 	Runner *runner = NULL;
 	SeatKind kind;
 	Seat *seat = NULL;
 
 	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	slot = slot_find(view->result, true);
-	if (slot != NULL)
+	shared = shared_view_find(view->result, true);
+	if (shared != NULL)
 	{
-		kind = view->source == SOURCE_LOGICAL ? SEAT_LOGICAL : slot->seat_kind;
+		kind = view->source == SOURCE_LOGICAL ? SEAT_LOGICAL : shared->seat_kind;
 		seat = seat_find(MyDatabaseId,
 						 kind == SEAT_SHARED ? view->id % workers_per_database
 											 : MAX_WORKERS_PER_DATABASE + view->id,
@@ -146,21 +146,21 @@ claim(const View *view)
 		if (seat != NULL)
 			seat->kind = kind;
 	}
-	if (seat != NULL && seat == my_seat && slot->status.pid == 0)
+	if (seat != NULL && seat == my_seat && shared->status.pid == 0)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(TopMemoryContext);
 
 		runner = palloc0(sizeof(Runner));
-		runner->slot = slot;
+		runner->shared = shared;
 		runner->belongs_in = seat->kind;
 		runner->engine_context =
 			AllocSetContextCreate(TopMemoryContext, "windowstream view", ALLOCSET_DEFAULT_SIZES);
 		runners = lappend(runners, runner);
-		slot->status.pid = MyProcPid;
+		shared->status.pid = MyProcPid;
 		MemoryContextSwitchTo(previous);
 	}
 	LWLockRelease(registry->lock);
-	if (slot == NULL)
+	if (shared == NULL)
 		ereport(LOG, errmsg("windowstream has no room for view \"%s\"", view->name),
 				errhint("Raise windowstream.max_views, and restart the server."));
 	return runner;
@@ -174,11 +174,11 @@ update_runner(Runner *runner, const View *view, List *views)
 
 	if (view->version != runner->view.version || view->owner != runner->view.owner)
 		runner_close(runner);
-	if (view->version != runner->slot->version || view->owner != runner->slot->owner)
+	if (view->version != runner->shared->version || view->owner != runner->shared->owner)
 		standing_reset(runner);
 	runner->view = *view;
-	runner->slot->version = view->version;
-	runner->slot->owner = view->owner;
+	runner->shared->version = view->version;
+	runner->shared->owner = view->owner;
 	strlcpy(runner->name, view->name, sizeof(runner->name));
 	runner->not_before = TIME_MIN;
 	foreach(cell, views)

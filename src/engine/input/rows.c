@@ -135,7 +135,7 @@ rows_reserve(Rows *rows, int capacity)
 	MemoryContext previous;
 	ListCell *cell;
 
-	rows->batch.nrows = rows->batch.nspans = 0;
+	rows->batch.nrows = rows->batch.nfragments = 0;
 	rows->batch.bytes = 0;
 	for (int i = 0; i < rows->query->ninputs; i++)
 		rows->batch.columns[i].has_nulls = false;
@@ -149,7 +149,7 @@ rows_reserve(Rows *rows, int capacity)
 		column_init(&((Computed *) lfirst(cell))->column, capacity);
 	column_init(&rows->clock_times, capacity);
 	column_init(&rows->arrivals, capacity);
-	rows->batch.spans = palloc(sizeof(Span) * capacity);
+	rows->batch.fragments = palloc(sizeof(Fragment) * capacity);
 	rows->keys = palloc(sizeof(Key) * capacity);
 	rows->gaps = palloc(sizeof(int64) * capacity);
 	rows->watermarks = palloc(sizeof(EventTime) * capacity);

@@ -189,7 +189,7 @@ finish_aggregates(Emitter *emitter)
 		combine_panes(emitter->key, emitter->window, engine->query->window.kind != WINDOW_CUMULATE,
 					  states.combined);
 	}
-	aggregates_finish(engine->layout.aggregates, &emitter->key->partition->arena, &states,
+	aggregates_finish(engine->layout.aggregates, &emitter->key->bucket->arena, &states,
 					  slot->tts_values + engine->query->nkeys,
 					  slot->tts_isnull + engine->query->nkeys);
 }
@@ -303,7 +303,7 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 	else if (!window->is_new)
 		remove_row(engine, window);
 	if (window->count > 1)
-		aggregates_clear(engine->layout.aggregates, &key->partition->arena, emitter->combined);
+		aggregates_clear(engine->layout.aggregates, &key->bucket->arena, emitter->combined);
 	MemoryContextSwitchTo(previous);
 	ResetExprContext(emitter->econtext);
 }

@@ -20,11 +20,11 @@
 #define lane_at(iterator) dlist_container(Lane, node, (iterator).cur)
 
 /* The lanes whose values have one hash, as their type computes it. */
-typedef struct Bucket
+typedef struct Chain
 {
 	uint32 hash;
 	List *lanes;
-} Bucket;
+} Chain;
 
 static uint32
 hash_key(const void *key, Size size)
@@ -48,7 +48,7 @@ static void
 init_values(Lanes *lanes, Node *column)
 {
 	HASHCTL info = {
-		.keysize = sizeof(uint32), .entrysize = sizeof(Bucket), .hcxt = CurrentMemoryContext};
+		.keysize = sizeof(uint32), .entrysize = sizeof(Chain), .hcxt = CurrentMemoryContext};
 
 	codec_init_for_expression(&lanes->codec, column);
 	lanes->collation = exprCollation(column);
@@ -58,8 +58,8 @@ init_values(Lanes *lanes, Node *column)
 			  &lanes->equality);
 	lanes->scratch = AllocSetContextCreate(CurrentMemoryContext, "windowstream lane values",
 										   ALLOCSET_SMALL_SIZES);
-	lanes->buckets =
-		hash_create("windowstream lane buckets", 8, &info, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	lanes->chains =
+		hash_create("windowstream lane chains", 8, &info, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
 }
 
 void
@@ -85,9 +85,9 @@ forget(Lanes *lanes, Lane *lane)
 	char *value = unconstify(char *, lane->key.value);
 
 	lanes->pending = list_delete_ptr(lanes->pending, lane);
-	if (lane->bucket != NULL &&
-		(lane->bucket->lanes = list_delete_ptr(lane->bucket->lanes, lane)) == NIL)
-		(void) hash_search(lanes->buckets, &lane->bucket->hash, HASH_REMOVE, NULL);
+	if (lane->chain != NULL &&
+		(lane->chain->lanes = list_delete_ptr(lane->chain->lanes, lane)) == NIL)
+		(void) hash_search(lanes->chains, &lane->chain->hash, HASH_REMOVE, NULL);
 	dlist_delete(&lane->node);
 	(void) hash_search(lanes->table, &lane->key, HASH_REMOVE, NULL);
 	pfree(value);
@@ -102,9 +102,9 @@ value_of(Lanes *lanes, LaneKey key, bool *isnull)
 	return codec_read(&lanes->codec, &reader, isnull);
 }
 
-/* Finds the lane of an equal value. If there is none, gives the bucket for the new one, if any. */
+/* Finds the lane of an equal value. If there is none, gives the chain for the new one, if any. */
 static Lane *
-find_equal(Lanes *lanes, LaneKey key, Bucket **bucket)
+find_equal(Lanes *lanes, LaneKey key, Chain **chain)
 {
 	bool isnull;
 	Datum value = value_of(lanes, key, &isnull);
@@ -115,10 +115,10 @@ find_equal(Lanes *lanes, LaneKey key, Bucket **bucket)
 	if (isnull)
 		return NULL;
 	hash = portable_hash(value, lanes->codec.type, lanes->collation);
-	*bucket = hash_search(lanes->buckets, &hash, HASH_ENTER, &found);
+	*chain = hash_search(lanes->chains, &hash, HASH_ENTER, &found);
 	if (!found)
-		(*bucket)->lanes = NIL;
-	foreach(cell, (*bucket)->lanes)
+		(*chain)->lanes = NIL;
+	foreach(cell, (*chain)->lanes)
 	{
 		Lane *lane = lfirst(cell);
 
@@ -131,12 +131,12 @@ find_equal(Lanes *lanes, LaneKey key, Bucket **bucket)
 	return NULL;
 }
 
-/* Decoding and comparing allocate, once for each lane in the bucket. */
+/* Decoding and comparing allocate, once for each lane in the chain. */
 static Lane *
-find_equal_in_scratch(Lanes *lanes, LaneKey key, Bucket **bucket)
+find_equal_in_scratch(Lanes *lanes, LaneKey key, Chain **chain)
 {
 	MemoryContext previous = MemoryContextSwitchTo(lanes->scratch);
-	Lane *lane = find_equal(lanes, key, bucket);
+	Lane *lane = find_equal(lanes, key, chain);
 
 	MemoryContextSwitchTo(previous);
 	MemoryContextReset(lanes->scratch);
@@ -147,20 +147,20 @@ static Lane *
 enter(Lanes *lanes, LaneKey key)
 {
 	Lane *lane = hash_search(lanes->table, &key, HASH_FIND, NULL);
-	Bucket *bucket = NULL;
+	Chain *chain = NULL;
 	MemoryContext previous;
 	Lane *stand_in;
 
-	if (lane == NULL && lanes->buckets != NULL && key.length > 0)
-		lane = find_equal_in_scratch(lanes, key, &bucket);
+	if (lane == NULL && lanes->chains != NULL && key.length > 0)
+		lane = find_equal_in_scratch(lanes, key, &chain);
 	if (lane != NULL)
 		return lane;
 	previous = MemoryContextSwitchTo(lanes->context);
 	key.value = memcpy(palloc(key.length), key.value, key.length);
 	lane = hash_search(lanes->table, &key, HASH_ENTER, NULL);
-	*lane = (Lane){.key = key, .newest = TIME_MIN, .pending = TIME_MIN, .bucket = bucket};
-	if (bucket != NULL)
-		bucket->lanes = lappend(bucket->lanes, lane);
+	*lane = (Lane){.key = key, .newest = TIME_MIN, .pending = TIME_MIN, .chain = chain};
+	if (chain != NULL)
+		chain->lanes = lappend(chain->lanes, lane);
 	MemoryContextSwitchTo(previous);
 	dlist_push_tail(&lanes->all, &lane->node);
 	lanes->lowest = NULL;

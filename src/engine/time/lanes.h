@@ -25,10 +25,10 @@ typedef struct Lane
 {
 	LaneKey key;
 	EventTime newest;
-	EventTime pending;	   /* the newest in its unfinished transaction, or TIME_MIN */
-	int64 quiet;		   /* for how long it has been idle */
-	bool heard;			   /* in this batch */
-	struct Bucket *bucket; /* NULL unless equal values can have other bytes */
+	EventTime pending;	 /* the newest in its unfinished transaction, or TIME_MIN */
+	int64 quiet;		 /* for how long it has been idle */
+	bool heard;			 /* in this batch */
+	struct Chain *chain; /* NULL unless equal values can have other bytes */
 	dlist_node node;
 } Lane;
 
@@ -43,7 +43,7 @@ typedef struct Lanes
 
 	/* The type of the values. The rest is set only if equal values can have different bytes. */
 	Codec codec;
-	HTAB *buckets;
+	HTAB *chains;
 	FmgrInfo equality;
 	Oid collation;
 	MemoryContext scratch;

@@ -17,14 +17,14 @@
 #define MIN_RECENT_ROWS 1000
 #define MAX_RECENT_ROWS 1000000
 
-/* The rows of one span, and the limits that their commit time sets to their stream times. */
-typedef struct SpanTimes
+/* The rows of one fragment, and the limits that their commit time sets to their stream times. */
+typedef struct FragmentTimes
 {
-	const Span *span;
+	const Fragment *fragment;
 	int first;
 	EventTime present; /* no row moves the watermark further */
 	EventTime horizon; /* later rows are "future" */
-} SpanTimes;
+} FragmentTimes;
 
 static inline EventTime
 stream_time(const Rows *rows, int row)
@@ -212,7 +212,7 @@ note_lag(Timeline *timeline, const Rows *rows, int row)
 }
 
 static void
-note_time(Timeline *timeline, const SpanTimes *times, LaneKey lane, EventTime time)
+note_time(Timeline *timeline, const FragmentTimes *times, LaneKey lane, EventTime time)
 {
 	time = Min(time, times->present);
 	lanes_note(&timeline->lanes, lane, time);
@@ -221,12 +221,13 @@ note_time(Timeline *timeline, const SpanTimes *times, LaneKey lane, EventTime ti
 }
 
 static inline void
-find_extremes(const Column *column, const SpanTimes *times, EventTime *oldest, EventTime *newest)
+find_extremes(const Column *column, const FragmentTimes *times, EventTime *oldest,
+			  EventTime *newest)
 {
 	EventTime lowest = TIME_MAX;
 	EventTime highest = TIME_MIN;
 
-	for (int row = times->first; row < times->span->end; row++)
+	for (int row = times->first; row < times->fragment->end; row++)
 	{
 		lowest = Min(lowest, DatumGetTimestamp(column->values[row]));
 		highest = Max(highest, DatumGetTimestamp(column->values[row]));
@@ -235,9 +236,9 @@ find_extremes(const Column *column, const SpanTimes *times, EventTime *oldest, E
 	*newest = highest;
 }
 
-/* Takes the whole span at once, unless it has a row that needs judging. */
+/* Takes the whole fragment at once, unless it has a row that needs judging. */
 static bool
-observe_good_times(Timeline *timeline, Rows *rows, const SpanTimes *times)
+observe_good_times(Timeline *timeline, Rows *rows, const FragmentTimes *times)
 {
 	const WindowSpec *window = &timeline->query->window;
 	EventTime oldest;
@@ -252,18 +253,18 @@ observe_good_times(Timeline *timeline, Rows *rows, const SpanTimes *times)
 		find_extremes(rows->instants, times, &oldest, &newest);
 	if (newest > times->horizon)
 		return false;
-	note_rows(timeline, times->span->end - times->first);
-	for (int row = times->first; oldest < timeline->followed && row < times->span->end; row++)
+	note_rows(timeline, times->fragment->end - times->first);
+	for (int row = times->first; oldest < timeline->followed && row < times->fragment->end; row++)
 	{
 		if (stream_time(rows, row) < timeline->followed)
 			note_lag(timeline, rows, row);
 	}
-	note_time(timeline, times, (LaneKey){times->span->shard, 0, ""}, newest);
+	note_time(timeline, times, (LaneKey){times->fragment->shard, 0, ""}, newest);
 	return true;
 }
 
 static void
-observe_time(Timeline *timeline, Rows *rows, const SpanTimes *times, int row, StringInfo lane)
+observe_time(Timeline *timeline, Rows *rows, const FragmentTimes *times, int row, StringInfo lane)
 {
 	const WindowSpec *window = &timeline->query->window;
 	EventTime time = row_time(rows, row);
@@ -290,7 +291,7 @@ observe_time(Timeline *timeline, Rows *rows, const SpanTimes *times, int row, St
 	if (rows->lane_values != NULL)
 		codec_write(&timeline->lanes.codec, lane, rows->lane_values->values[row],
 					rows->lane_values->nulls[row]);
-	note_time(timeline, times, (LaneKey){times->span->shard, lane->len, lane->data}, time);
+	note_time(timeline, times, (LaneKey){times->fragment->shard, lane->len, lane->data}, time);
 }
 
 /*
@@ -298,36 +299,38 @@ observe_time(Timeline *timeline, Rows *rows, const SpanTimes *times, int row, St
  * One shard's commit time says nothing of the others, though.
  */
 static void
-stamp_span(Timeline *timeline, Rows *rows, const Span *span, int first)
+stamp_fragment(Timeline *timeline, Rows *rows, const Fragment *fragment, int first)
 {
 	bool by_commit = timeline->query->time_kind == TIME_OF_COMMIT;
-	EventTime time = by_commit ? span->committed_at : timeline->now;
+	EventTime time = by_commit ? fragment->committed_at : timeline->now;
 
 	if (timeline->counters->watermark != TIME_MAX)
 		time = Max(time, timeline->counters->watermark);
 	if (!by_commit || timeline->nshards == 1)
 		timeline_advance(timeline, time);
-	for (int row = first; row < span->end; row++)
+	for (int row = first; row < fragment->end; row++)
 		column_set(rows->times, row, TimestampGetDatum(time), false);
 }
 
 static void
-observe_span(Timeline *timeline, Rows *rows, const Span *span, int first, StringInfo lane)
+observe_fragment(Timeline *timeline, Rows *rows, const Fragment *fragment, int first,
+				 StringInfo lane)
 {
 	EventTime watermark;
 	int64 max_future = timeline->view->options.max_future;
-	SpanTimes times = {span, first, TIME_MAX, TIME_MAX};
+	FragmentTimes times = {fragment, first, TIME_MAX, TIME_MAX};
 	EventTime *watermarks = rows->watermarks;
-	int end = span->end;
+	int end = fragment->end;
 
 	if (timeline->query->time_kind != TIME_OF_EVENT)
-		stamp_span(timeline, rows, span, first);
+		stamp_fragment(timeline, rows, fragment, first);
 	else if (max_future != OPTION_OFF && timeline->view->source != SOURCE_CASCADE)
 	{
-		times.present = local_clock_present(timeline->clock, span->committed_at);
-		times.horizon = timeline->clock->knows_instant || timeline->clock->zone.tz == NULL
-							? time_add(times.present, max_future)
-							: local_clock_horizon(timeline->clock, span->committed_at, max_future);
+		times.present = local_clock_present(timeline->clock, fragment->committed_at);
+		times.horizon =
+			timeline->clock->knows_instant || timeline->clock->zone.tz == NULL
+				? time_add(times.present, max_future)
+				: local_clock_horizon(timeline->clock, fragment->committed_at, max_future);
 	}
 	if (!observe_good_times(timeline, rows, &times))
 	{
@@ -352,19 +355,19 @@ timeline_observe(Timeline *timeline, Rows *rows)
 	int first = 0;
 
 	initStringInfo(&lane);
-	for (int i = 0; i < rows->batch.nspans; i++)
+	for (int i = 0; i < rows->batch.nfragments; i++)
 	{
-		const Span *span = &rows->batch.spans[i];
+		const Fragment *fragment = &rows->batch.fragments[i];
 
-		if (first < span->end)
-			observe_span(timeline, rows, span, first, &lane);
-		first = span->end;
+		if (first < fragment->end)
+			observe_fragment(timeline, rows, fragment, first, &lane);
+		first = fragment->end;
 		if (timeline->view->source == SOURCE_CASCADE)
-			timeline_advance(timeline, span->watermark);
-		else if (span->ends_transaction)
+			timeline_advance(timeline, fragment->watermark);
+		else if (fragment->ends_transaction)
 		{
-			timeline->counters->last_commit_at = span->committed_at;
-			lanes_commit(&timeline->lanes, span->shard);
+			timeline->counters->last_commit_at = fragment->committed_at;
+			lanes_commit(&timeline->lanes, fragment->shard);
 			if (adapts(timeline))
 				adapt_delay(timeline);
 			follow_lanes(timeline);

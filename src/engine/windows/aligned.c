@@ -109,7 +109,7 @@ act_on(Engine *engine, KeyRef *key, WalkAction action, Window window, int first)
 	{
 		if (!rows_call_for_result(engine, key, &emission))
 			return;
-		fold_pending(engine, key->partition);
+		fold_pending(engine, key->bucket);
 	}
 	emit_window(engine, key, &emission);
 }

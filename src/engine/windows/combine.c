@@ -32,19 +32,19 @@ cache_field(const KeyRef *key)
 static bool
 has_cache_field(const KeyRef *key)
 {
-	return key->partition->layout->key_fields_size > key->partition->layout->saved_key_fields_size;
+	return key->bucket->layout->key_fields_size > key->bucket->layout->saved_key_fields_size;
 }
 
 static char *
 cached_state(const KeyRef *key, CombineCache *cache, int number)
 {
-	return cache->states + (Size) number * key->partition->layout->aggregates->state_size;
+	return cache->states + (Size) number * key->bucket->layout->aggregates->state_size;
 }
 
 static void
 combine(const KeyRef *key, char *into, char *from)
 {
-	aggregates_combine(key->partition->layout->aggregates, &key->partition->arena, into, from);
+	aggregates_combine(key->bucket->layout->aggregates, &key->bucket->arena, into, from);
 }
 
 static void
@@ -58,14 +58,14 @@ combine_range(const KeyRef *key, char *into, int first, int end)
 void
 combine_cache_drop(const KeyRef *key)
 {
-	Arena *arena = &key->partition->arena;
+	Arena *arena = &key->bucket->arena;
 	CombineCache *cache;
 
 	if (!has_cache_field(key) || *cache_field(key) == 0)
 		return;
 	cache = arena_at(arena, *cache_field(key));
 	for (int i = 0; i <= cache->nsuffixes; i++)
-		aggregates_clear(key->partition->layout->aggregates, arena, cached_state(key, cache, i));
+		aggregates_clear(key->bucket->layout->aggregates, arena, cached_state(key, cache, i));
 	arena_free(arena, *cache_field(key),
 			   cached_state(key, cache, cache->nsuffixes + 1) - (char *) cache);
 	*cache_field(key) = 0;
@@ -81,10 +81,10 @@ build_cache(KeyRef *key, const Emission *window, bool slides)
 
 	combine_cache_drop(key);
 	*cache_field(key) =
-		arena_alloc0(&key->partition->arena,
+		arena_alloc0(&key->bucket->arena,
 					 sizeof(CombineCache) +
-						 (Size) (nsuffixes + 1) * key->partition->layout->aggregates->state_size);
-	cache = arena_at(&key->partition->arena, *cache_field(key));
+						 (Size) (nsuffixes + 1) * key->bucket->layout->aggregates->state_size);
+	cache = arena_at(&key->bucket->arena, *cache_field(key));
 	cache->split = cache->back_end = slides ? window->until : window->from;
 	cache->nsuffixes = nsuffixes;
 	for (int i = 1; i <= nsuffixes; i++, end -= STRIDE)
@@ -122,7 +122,7 @@ combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
 		combine_range(key, into, window->first, window->first + window->count);
 		return;
 	}
-	cache = *cache_field(key) ? arena_at(&key->partition->arena, *cache_field(key)) : NULL;
+	cache = *cache_field(key) ? arena_at(&key->bucket->arena, *cache_field(key)) : NULL;
 	if (cache != NULL && window->from <= cache->split && window->until >= cache->back_end)
 		nfront = extend_cache(key, cache, window);
 	if (nfront < 0 || nfront / STRIDE > cache->nsuffixes)

@@ -22,7 +22,7 @@ typedef struct Trial
 } Trial;
 
 void
-fold_pending(Engine *engine, Partition *partition)
+fold_pending(Engine *engine, Bucket *bucket)
 {
 	PendingRows *pending = &engine->pending;
 
@@ -30,19 +30,19 @@ fold_pending(Engine *engine, Partition *partition)
 		return;
 	CHECK_FOR_INTERRUPTS();
 	heartbeat();
-	aggregates_add(engine->layout.aggregates, &partition->arena, pending->states, pending->rows,
+	aggregates_add(engine->layout.aggregates, &bucket->arena, pending->states, pending->rows,
 				   pending->count);
 
 	/* A careful batch has tried each row already. */
 	if (engine->layout.aggregates->screens != NIL && !engine->careful)
-		aggregates_screen(engine->layout.aggregates, &partition->arena, pending->states,
-						  pending->rows, pending->count);
+		aggregates_screen(engine->layout.aggregates, &bucket->arena, pending->states, pending->rows,
+						  pending->count);
 	pending->count = 0;
 	pending->round++;
 }
 
 static inline void
-add_pending(Engine *engine, Partition *partition, Pane *pane, uint32 row, uint32 hash)
+add_pending(Engine *engine, Bucket *bucket, Pane *pane, uint32 row, uint32 hash)
 {
 	PendingRows *pending = &engine->pending;
 	int count = pending->count++;
@@ -51,18 +51,18 @@ add_pending(Engine *engine, Partition *partition, Pane *pane, uint32 row, uint32
 	pending->rows[count] = row;
 	pending->touched[hash / (PG_UINT32_MAX / TOUCHED_KEYS + 1)] = pending->round;
 	if (unlikely(count == FOLD_VECTOR_SIZE - 1))
-		fold_pending(engine, partition);
+		fold_pending(engine, bucket);
 }
 
-/* No window that ends before the partition is due can be waiting to fire. */
+/* No window that ends before the bucket is due can be waiting to fire. */
 void
-advance_partition(Engine *engine, Partition *partition, EventTime watermark)
+advance_bucket(Engine *engine, Bucket *bucket, EventTime watermark)
 {
-	fold_pending(engine, partition);
-	if (watermark < partition->entry.due)
+	fold_pending(engine, bucket);
+	if (watermark < bucket->entry.due)
 		return;
-	engine_set_step(engine, partition->entry.due - 1, watermark);
-	partition_visit_due(partition, watermark, engine->model->advance, engine);
+	engine_set_step(engine, bucket->entry.due - 1, watermark);
+	bucket_visit_due(bucket, watermark, engine->model->advance, engine);
 }
 
 /* Folds the row into a copy of what it would join. */
@@ -71,7 +71,7 @@ try_row(void *arg)
 {
 	Trial *trial = arg;
 	AggregateSet *aggregates = trial->engine->layout.aggregates;
-	Arena *arena = &trial->key->partition->arena;
+	Arena *arena = &trial->key->bucket->arena;
 
 	for (int i = 0; i < trial->placement->count; i++)
 		aggregates_combine(aggregates, arena, trial->state,
@@ -112,10 +112,10 @@ static bool
 row_is_harmless(Engine *engine, const KeyRef *key, uint32 row, const Placement *placement)
 {
 	AggregateSet *aggregates = engine->layout.aggregates;
-	Arena *arena = &key->partition->arena;
+	Arena *arena = &key->bucket->arena;
 	char *error = NULL;
 
-	fold_pending(engine, key->partition);
+	fold_pending(engine, key->bucket);
 	if (aggregates->may_raise)
 	{
 		Trial trial = {engine, key, placement, row, palloc0(aggregates->state_size)};
@@ -153,12 +153,12 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 	else if (placement.count != 1 &&
 			 engine->pending.touched[values->hash / (PG_UINT32_MAX / TOUCHED_KEYS + 1)] ==
 				 engine->pending.round)
-		fold_pending(engine, key.partition);
+		fold_pending(engine, key.bucket);
 	if (engine->recent != NULL)
 		recent_pane(engine->recent, values)->tag = 0;
 	model->place(engine, &key, row, &placement);
 	pane_mark(&key, placement.first, MARKS_OF_ROW);
-	add_pending(engine, key.partition, key_pane(&key, placement.first), row, values->hash);
+	add_pending(engine, key.bucket, key_pane(&key, placement.first), row, values->hash);
 	if (counts_rows(engine))
 		++*pane_rows(&key, placement.first);
 	if (counts_rows(engine) || window_is_numbered(&engine->query->window))
@@ -166,18 +166,17 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 }
 
 static void
-place_rows(Engine *engine, Partition *partition, const uint32 *rows, int count)
+place_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count)
 {
 	for (int i = 0; i < count; i++)
 	{
 		uint32 row = rows[i];
 
-		if (engine->rows.watermarks[row] >= partition->entry.due)
-			advance_partition(engine, partition, engine->rows.watermarks[row]);
-		place_row(engine, key_find(partition, &engine->rows.keys[row], engine->layout.keys.form),
-				  row);
+		if (engine->rows.watermarks[row] >= bucket->entry.due)
+			advance_bucket(engine, bucket, engine->rows.watermarks[row]);
+		place_row(engine, key_find(bucket, &engine->rows.keys[row], engine->layout.keys.form), row);
 	}
-	fold_pending(engine, partition);
+	fold_pending(engine, bucket);
 }
 
 static bool
@@ -191,17 +190,17 @@ can_match(const Engine *engine)
 }
 
 /*
- * The rows are in order of arrival, and all belong to the partition. Those that only add to an
+ * The rows are in order of arrival, and all belong to the bucket. Those that only add to an
  * open pane may overtake the others of their vector: nothing fires that they are part of.
  */
 void
-fold_rows(Engine *engine, Partition *partition, const uint32 *rows, int count)
+fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count)
 {
 	const EventTime *watermarks = engine->rows.watermarks;
 
 	if (!can_match(engine))
 	{
-		place_rows(engine, partition, rows, count);
+		place_rows(engine, bucket, rows, count);
 		return;
 	}
 	while (count > 0)
@@ -210,15 +209,15 @@ fold_rows(Engine *engine, Partition *partition, const uint32 *rows, int count)
 		int size = Min(count, FOLD_VECTOR_SIZE);
 		int nunmatched;
 
-		advance_partition(engine, partition, watermarks[rows[0]]);
-		if (watermarks[rows[size - 1]] >= partition->entry.due)
+		advance_bucket(engine, bucket, watermarks[rows[0]]);
+		if (watermarks[rows[size - 1]] >= bucket->entry.due)
 		{
-			for (size = 1; watermarks[rows[size]] < partition->entry.due;)
+			for (size = 1; watermarks[rows[size]] < bucket->entry.due;)
 				size++;
 		}
-		nunmatched = match_open_panes(engine, partition, rows, size, unmatched);
-		fold_pending(engine, partition);
-		place_rows(engine, partition, unmatched, nunmatched);
+		nunmatched = match_open_panes(engine, bucket, rows, size, unmatched);
+		fold_pending(engine, bucket);
+		place_rows(engine, bucket, unmatched, nunmatched);
 		rows += size;
 		count -= size;
 	}

@@ -9,7 +9,7 @@
 
 #include "engine/windows/model.h"
 
-/* A partition larger than this is unlikely to stay in the processor's cache. */
+/* A bucket larger than this is unlikely to stay in the processor's cache. */
 #define CACHED_BYTES ((Size) 512 * 1024)
 
 /* The size of a table, by hash, of the keys that a vector has an unmatched row for. */
@@ -17,19 +17,19 @@
 
 /* A loop that does nothing else keeps many cache misses in flight. */
 static void
-prefetch_keys(const Partition *partition, const Key *keys, const uint32 *rows, int count)
+prefetch_keys(const Bucket *bucket, const Key *keys, const uint32 *rows, int count)
 {
 	const ArenaRef *homes[FOLD_VECTOR_SIZE];
 
 	for (int i = 0; i < count; i++)
 	{
-		homes[i] = &partition->slots[partition_home(partition, keys[rows[i]].hash)];
+		homes[i] = &bucket->records[bucket_home(bucket, keys[rows[i]].hash)];
 		__builtin_prefetch(homes[i]);
 	}
 	for (int i = 0; i < count; i++)
 	{
 		if (*homes[i] != 0)
-			record_prefetch(arena_at(&partition->arena, *homes[i]));
+			record_prefetch(arena_at(&bucket->arena, *homes[i]));
 	}
 
 	/* Without this the compiler finds that the function has no effect, and drops it. */
@@ -60,10 +60,10 @@ open_slice(Pane *last, Size pane_size, int npanes, const Slice *slice, EventTime
 }
 
 static pg_attribute_always_inline int
-match_panes(Engine *engine, Partition *shared, const uint32 *rows, int count, uint32 *unmatched,
+match_panes(Engine *engine, Bucket *shared, const uint32 *rows, int count, uint32 *unmatched,
 			KeyForm form, bool sessions)
 {
-	Partition partition = *shared;
+	Bucket bucket = *shared;
 	const Key *keys = engine->rows.keys;
 	const Datum *times = engine->rows.times->values;
 	const EventTime watermark = engine->rows.watermarks[rows[count - 1]];
@@ -83,7 +83,7 @@ match_panes(Engine *engine, Partition *shared, const uint32 *rows, int count, ui
 	for (const uint32 *next = rows; next < rows + count; next++)
 	{
 		uint32 row = *next;
-		KeyRef key = key_find(&partition, &keys[row], form);
+		KeyRef key = key_find(&bucket, &keys[row], form);
 		Pane *pane = NULL;
 
 		if (likely(key.record != NULL) &&
@@ -108,7 +108,7 @@ match_panes(Engine *engine, Partition *shared, const uint32 *rows, int count, ui
 		if ((pane->state[0] & MARKS_OF_ROW) != MARKS_OF_ROW)
 		{
 			pane->state[0] |= MARKS_OF_ROW;
-			key.partition = shared;
+			key.bucket = shared;
 			key_mark(&key, MARKS_OF_ROW);
 		}
 		pending->states[nmatched] = pane->state;
@@ -119,12 +119,12 @@ match_panes(Engine *engine, Partition *shared, const uint32 *rows, int count, ui
 }
 
 static pg_attribute_always_inline int
-match_by_kind(Engine *engine, Partition *partition, const uint32 *rows, int count,
-			  uint32 *unmatched, KeyForm form)
+match_by_kind(Engine *engine, Bucket *bucket, const uint32 *rows, int count, uint32 *unmatched,
+			  KeyForm form)
 {
 	if (engine->query->window.kind == WINDOW_SESSION)
-		return match_panes(engine, partition, rows, count, unmatched, form, true);
-	return match_panes(engine, partition, rows, count, unmatched, form, false);
+		return match_panes(engine, bucket, rows, count, unmatched, form, true);
+	return match_panes(engine, bucket, rows, count, unmatched, form, false);
 }
 
 /* An image has a null bit for each of up to eight one-byte values. */
@@ -136,12 +136,11 @@ recent_tag(uint64 visit, const Key *key)
 
 /* With few keys, most rows go where their key's last one went, which one load tells. */
 static int
-match_recent(Engine *engine, const Partition *partition, const uint32 *rows, int count,
-			 uint32 *others)
+match_recent(Engine *engine, const Bucket *bucket, const uint32 *rows, int count, uint32 *others)
 {
 	const Key *keys = engine->rows.keys;
 	const Datum *times = engine->rows.times->values;
-	const uint64 visit = partition->visit;
+	const uint64 visit = bucket->visit;
 	RecentPane *recent = engine->recent;
 	PendingRows *pending = &engine->pending;
 	Size nmatched = 0;
@@ -165,7 +164,7 @@ match_recent(Engine *engine, const Partition *partition, const uint32 *rows, int
 }
 
 static void
-remember_panes(Engine *engine, const Partition *partition, int first)
+remember_panes(Engine *engine, const Bucket *bucket, int first)
 {
 	for (int i = first; i < engine->pending.count; i++)
 	{
@@ -174,44 +173,42 @@ remember_panes(Engine *engine, const Partition *partition, int first)
 			slice_of(&engine->slices, row_time(&engine->rows, engine->pending.rows[i]));
 
 		*recent_pane(engine->recent, key) =
-			(RecentPane){key->image, recent_tag(partition->visit, key), slice->start,
+			(RecentPane){key->image, recent_tag(bucket->visit, key), slice->start,
 						 slice->end - slice->start, engine->pending.states[i]};
 	}
 }
 
 static int
-match_by_form(Engine *engine, Partition *partition, const uint32 *rows, int count,
-			  uint32 *unmatched)
+match_by_form(Engine *engine, Bucket *bucket, const uint32 *rows, int count, uint32 *unmatched)
 {
 	if (engine->layout.keys.form == KEY_NARROW)
-		return match_by_kind(engine, partition, rows, count, unmatched, KEY_NARROW);
+		return match_by_kind(engine, bucket, rows, count, unmatched, KEY_NARROW);
 	if (engine->layout.keys.form == KEY_WIDE)
-		return match_by_kind(engine, partition, rows, count, unmatched, KEY_WIDE);
-	return match_by_kind(engine, partition, rows, count, unmatched, KEY_ENCODED);
+		return match_by_kind(engine, bucket, rows, count, unmatched, KEY_WIDE);
+	return match_by_kind(engine, bucket, rows, count, unmatched, KEY_ENCODED);
 }
 
 /* Makes the matched rows the pending ones. Returns how many others there are. */
 int
-match_open_panes(Engine *engine, Partition *partition, const uint32 *rows, int count,
-				 uint32 *unmatched)
+match_open_panes(Engine *engine, Bucket *bucket, const uint32 *rows, int count, uint32 *unmatched)
 {
 	uint32 others[FOLD_VECTOR_SIZE];
 	int nothers;
 	int nunmatched;
 
-	if (count < FOLD_VECTOR_SIZE || partition->entry.nkeys > RECENT_PANES / 2 ||
+	if (count < FOLD_VECTOR_SIZE || bucket->entry.nkeys > RECENT_PANES / 2 ||
 		engine->layout.keys.form == KEY_ENCODED || !window_is_aligned(&engine->query->window))
 	{
-		if (partition->arena.used > CACHED_BYTES)
-			prefetch_keys(partition, engine->rows.keys, rows, count);
-		return match_by_form(engine, partition, rows, count, unmatched);
+		if (bucket->arena.used > CACHED_BYTES)
+			prefetch_keys(bucket, engine->rows.keys, rows, count);
+		return match_by_form(engine, bucket, rows, count, unmatched);
 	}
 	if (engine->recent == NULL)
 		engine->recent = MemoryContextAllocZero(engine->context, sizeof(RecentPane) * RECENT_PANES);
-	nothers = match_recent(engine, partition, rows, count, others);
+	nothers = match_recent(engine, bucket, rows, count, others);
 	if (nothers == 0)
 		return 0;
-	nunmatched = match_by_form(engine, partition, others, nothers, unmatched);
-	remember_panes(engine, partition, count - nothers);
+	nunmatched = match_by_form(engine, bucket, others, nothers, unmatched);
+	remember_panes(engine, bucket, count - nothers);
 	return nunmatched;
 }

@@ -59,12 +59,12 @@ typedef struct Emission
 } Emission;
 
 /* fold.c */
-extern void fold_rows(Engine *engine, Partition *partition, const uint32 *rows, int count);
-extern void fold_pending(Engine *engine, Partition *partition);
-extern void advance_partition(Engine *engine, Partition *partition, EventTime watermark);
+extern void fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count);
+extern void fold_pending(Engine *engine, Bucket *bucket);
+extern void advance_bucket(Engine *engine, Bucket *bucket, EventTime watermark);
 
 /* match.c */
-extern int match_open_panes(Engine *engine, Partition *partition, const uint32 *rows, int count,
+extern int match_open_panes(Engine *engine, Bucket *bucket, const uint32 *rows, int count,
 							uint32 *unmatched);
 
 /* aligned.c */

@@ -146,7 +146,7 @@ write_current(Engine *engine, KeyRef *key, bool is_partial)
 		window.start = Min(window.start, pane->earliest);
 		window.end = Max(window.end, pane->latest + 1);
 	}
-	fold_pending(engine, key->partition);
+	fold_pending(engine, key->bucket);
 	emit_window(engine, key, &window);
 	if (is_partial)
 		combine_cache_drop(key);

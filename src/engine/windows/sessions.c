@@ -91,7 +91,7 @@ merge_sessions(Engine *engine, KeyRef *key, int first, int count)
 			pane_mark(key, first, MARK_REVISED);
 		remove_written_row(engine, key, i);
 		merged->state[0] |= (char) (absorbed->state[0] & SESSION_FIRED);
-		aggregates_absorb(engine->layout.aggregates, &key->partition->arena, merged->state,
+		aggregates_absorb(engine->layout.aggregates, &key->bucket->arena, merged->state,
 						  absorbed->state);
 		if (counts_rows(engine))
 			*pane_rows(key, first) += *pane_rows(key, i);
@@ -160,7 +160,7 @@ session_after_row(Engine *engine, KeyRef *key, uint32 row, int index)
 	if (*pane_rows(key, index) % engine->view->options.emit_every_rows != 0 ||
 		(key_pane(key, index)->state[0] & SESSION_FIRED))
 		return;
-	fold_pending(engine, key->partition);
+	fold_pending(engine, key->bucket);
 	write_session(engine, key, index, true);
 }
 

@@ -363,9 +363,9 @@ read_backfill(LogicalSource *source, Shard *shard, RowBatch *batch)
 		shard->committed_at = clock_now();
 	has_more = shard->methods->backfill(shard, batch);
 	fail_point("logical.backfill");
-	batch_add_span(batch, (Span){.shard = shard->number,
-								 .ends_transaction = !has_more,
-								 .committed_at = shard->committed_at});
+	batch_add_fragment(batch, (Fragment){.shard = shard->number,
+										 .ends_transaction = !has_more,
+										 .committed_at = shard->committed_at});
 	shard->backfill_ready = has_more;
 	source->backfilling = has_more ? shard : NULL;
 	source->base.must_continue = has_more;

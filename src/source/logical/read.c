@@ -252,11 +252,11 @@ read_layout(const Shard *shard, PublishedTable *table, ByteReader body)
 }
 
 static void
-end_span(const Shard *shard, RowBatch *batch, bool ends_transaction)
+end_fragment(const Shard *shard, RowBatch *batch, bool ends_transaction)
 {
-	batch_add_span(batch, (Span){.shard = shard->number,
-								 .ends_transaction = ends_transaction,
-								 .committed_at = shard->committed_at});
+	batch_add_fragment(batch, (Fragment){.shard = shard->number,
+										 .ends_transaction = ends_transaction,
+										 .committed_at = shard->committed_at});
 }
 
 static void
@@ -301,7 +301,7 @@ read_changes(Shard *shard, RowBatch *batch)
 		else if (header.kind == LOGICAL_REP_MSG_COMMIT)
 		{
 			read_commit(shard, body);
-			end_span(shard, batch, true);
+			end_fragment(shard, batch, true);
 			first_row = batch->nrows;
 		}
 		else if (header.kind == LOGICAL_REP_MSG_RELATION)
@@ -315,5 +315,5 @@ read_changes(Shard *shard, RowBatch *batch)
 		CHECK_FOR_INTERRUPTS();
 	}
 	if (batch->nrows > first_row)
-		end_span(shard, batch, false);
+		end_fragment(shard, batch, false);
 }

@@ -142,7 +142,7 @@ is_running_elsewhere(const View *view)
 {
 	ViewStatus status;
 
-	return !view->paused && slot_copy_status(view->result, &status) && !status.failed &&
+	return !view->paused && shared_view_copy_status(view->result, &status) && !status.failed &&
 		   status.pid != 0 && status.pid != MyProcPid;
 }
 

@@ -231,8 +231,8 @@ read_parts(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 }
 
 /*
- * Adds one span to a batch that has room. The commit stays current if it did not all fit. A
- * transaction that inserted nothing adds no span, since its stream is still idle.
+ * Adds one fragment to a batch that has room. The commit stays current if it did not all fit. A
+ * transaction that inserted nothing adds no fragment, since its stream is still idle.
  */
 static void
 read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
@@ -253,9 +253,9 @@ read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 		batch->bytes += sizeof(QueuedCommit);
 		return;
 	}
-	batch_add_span(batch, (Span){.ends_transaction = ends,
-								 .committed_at = commit->committed_at,
-								 .watermark = TIME_MIN});
+	batch_add_fragment(batch, (Fragment){.ends_transaction = ends,
+										 .committed_at = commit->committed_at,
+										 .watermark = TIME_MIN});
 }
 
 /* False if the snapshot does not see it. */
@@ -332,9 +332,9 @@ read_backfill(QueueSource *self, RowBatch *batch)
 	bool more = table_scan_read(self->backfill, batch);
 
 	fail_point("backfill.read");
-	batch_add_span(batch, (Span){.ends_transaction = !more,
-								 .committed_at = self->backfill_began,
-								 .watermark = TIME_MIN});
+	batch_add_fragment(batch, (Fragment){.ends_transaction = !more,
+										 .committed_at = self->backfill_began,
+										 .watermark = TIME_MIN});
 	self->source.must_continue = self->source.backfilling = more;
 	if (more)
 		return;

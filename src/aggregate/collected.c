@@ -1,5 +1,5 @@
 /*
- * kept.c
+ * collected.c
  *		Aggregates that cannot be combined: their arguments are kept, as a set for DISTINCT.
  *
  * When a window fires, PostgreSQL's own Agg node reads them through a custom scan. That gives
@@ -26,20 +26,20 @@
 #define MIN_SET_GROWTH 256
 #define MAX_UNPRUNED_BYTES (1024 * 1024) /* while a window's sets are united */
 
-typedef struct KeptState
+typedef struct CollectedState
 {
 	ArenaRef rows;
 	uint32 prune_at; /* only for DISTINCT: a length of the rows */
-} KeptState;
+} CollectedState;
 
-typedef struct Kept
+typedef struct Collected
 {
 	Codec *codecs;
 	StringInfoData buffer;
 	Plan *plan;
-} Kept;
+} Collected;
 
-typedef struct KeptScan
+typedef struct CollectedScan
 {
 	CustomScanState base;
 	Aggregate *aggregate;
@@ -48,7 +48,7 @@ typedef struct KeptScan
 	int next_state;
 	ByteReader rows;
 	PGFunction transition; /* what beating_transition() stands in for */
-} KeptScan;
+} CollectedScan;
 
 static void
 scan_begin(CustomScanState *node, EState *estate, int eflags)
@@ -63,7 +63,7 @@ scan_end(CustomScanState *node)
 static TupleTableSlot *
 scan_next(CustomScanState *node)
 {
-	KeptScan *scan = (KeptScan *) node;
+	CollectedScan *scan = (CollectedScan *) node;
 	TupleTableSlot *slot = ExecClearTuple(node->ss.ps.ps_ResultTupleSlot);
 	Aggregate *aggregate = scan->aggregate;
 	MemoryContext previous;
@@ -74,13 +74,13 @@ scan_next(CustomScanState *node)
 
 		if (scan->next_state++ >= scan->states->count)
 			return NULL;
-		scan->rows = blob_reader(scan->arena, STATE_OF(KeptState, aggregate, state)->rows);
+		scan->rows = blob_reader(scan->arena, STATE_OF(CollectedState, aggregate, state)->rows);
 	}
 	heartbeat();
 	ResetExprContext(node->ss.ps.ps_ExprContext);
 	previous = MemoryContextSwitchTo(node->ss.ps.ps_ExprContext->ecxt_per_tuple_memory);
-	read_arguments(aggregate, ((Kept *) aggregate->private)->codecs, &scan->rows, slot->tts_values,
-				   slot->tts_isnull);
+	read_arguments(aggregate, ((Collected *) aggregate->private)->codecs, &scan->rows,
+				   slot->tts_values, slot->tts_isnull);
 	MemoryContextSwitchTo(previous);
 	return ExecStoreVirtualTuple(slot);
 }
@@ -92,7 +92,7 @@ scan_create(CustomScan *plan)
 											  .BeginCustomScan = scan_begin,
 											  .ExecCustomScan = scan_next,
 											  .EndCustomScan = scan_end};
-	KeptScan *scan = palloc0(sizeof(KeptScan));
+	CollectedScan *scan = palloc0(sizeof(CollectedScan));
 
 	NodeSetTag(scan, T_CustomScanState);
 	scan->base.methods = &methods;
@@ -170,7 +170,7 @@ static Datum
 beating_transition(PG_FUNCTION_ARGS)
 {
 	heartbeat();
-	return ((KeptScan *) outerPlanState(fcinfo->context))->transition(fcinfo);
+	return ((CollectedScan *) outerPlanState(fcinfo->context))->transition(fcinfo);
 }
 
 /* The executor is started anew for each window, so that an error leaves nothing behind. */
@@ -181,13 +181,13 @@ aggregate_rows(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 	EState *estate = CreateExecutorState();
 	MemoryContext previous = MemoryContextSwitchTo(estate->es_query_cxt);
 	PlanState *node;
-	KeptScan *scan;
+	CollectedScan *scan;
 	TupleTableSlot *slot;
 	Form_pg_attribute result;
 
 	estate->es_param_exec_vals = key_parameters(states->keys);
-	node = ExecInitNode(((Kept *) aggregate->private)->plan, estate, 0);
-	scan = (KeptScan *) outerPlanState(node);
+	node = ExecInitNode(((Collected *) aggregate->private)->plan, estate, 0);
+	scan = (CollectedScan *) outerPlanState(node);
 	scan->aggregate = aggregate;
 	scan->arena = arena;
 	scan->states = states;
@@ -214,35 +214,36 @@ aggregate_rows(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 static void
 list_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
-	Kept *kept = aggregate->private;
+	Collected *collected = aggregate->private;
 
-	append_arguments(aggregate, kept->codecs, arena, aggregate->offset, states, rows, count,
-					 &kept->buffer);
+	append_arguments(aggregate, collected->codecs, arena, aggregate->offset, states, rows, count,
+					 &collected->buffer);
 }
 
 static void
 list_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
 {
-	ByteReader rows = blob_reader(arena, STATE_OF(KeptState, aggregate, from)->rows);
+	ByteReader rows = blob_reader(arena, STATE_OF(CollectedState, aggregate, from)->rows);
 
 	if (!reader_at_end(&rows))
-		blob_append(arena, &STATE_OF(KeptState, aggregate, into)->rows, rows.next,
+		blob_append(arena, &STATE_OF(CollectedState, aggregate, into)->rows, rows.next,
 					rows.end - rows.next);
 }
 
 static ByteReader
 list_held_rows(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of)
 {
-	return blob_reader(arena, STATE_OF(KeptState, aggregate, state)->rows);
+	return blob_reader(arena, STATE_OF(CollectedState, aggregate, state)->rows);
 }
 
 static void
 list_recode(Aggregate *aggregate, Arena *arena, char *state, int from_encoding)
 {
-	Kept *kept = aggregate->private;
+	Collected *collected = aggregate->private;
 
-	recode_rows(kept->codecs, aggregate->nargs, arena, &STATE_OF(KeptState, aggregate, state)->rows,
-				from_encoding, &kept->buffer);
+	recode_rows(collected->codecs, aggregate->nargs, arena,
+				&STATE_OF(CollectedState, aggregate, state)->rows, from_encoding,
+				&collected->buffer);
 }
 
 static const Kernel list_kernel = {.name = "kept_list",
@@ -268,7 +269,7 @@ typedef struct SetEntry
 static SetEntry *
 list_rows(const Aggregate *aggregate, ByteReader rows, uint32 *count)
 {
-	const Codec *codecs = ((Kept *) aggregate->private)->codecs;
+	const Codec *codecs = ((Collected *) aggregate->private)->codecs;
 	const char *first = rows.next;
 	Size capacity = (rows.end - first) / 4 + 1;
 	SetEntry *entries = palloc_extended(sizeof(SetEntry) * capacity, MCXT_ALLOC_HUGE);
@@ -293,7 +294,7 @@ list_rows(const Aggregate *aggregate, ByteReader rows, uint32 *count)
  * for many rows at once, in a table that stays in the cache, beats probing a lasting set for each.
  */
 static uint32
-prune(const Aggregate *aggregate, Arena *arena, KeptState *state)
+prune(const Aggregate *aggregate, Arena *arena, CollectedState *state)
 {
 	uint32 count;
 	SetEntry *entries = list_rows(aggregate, blob_reader(arena, state->rows), &count);
@@ -343,7 +344,7 @@ set_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *r
 	list_add(aggregate, arena, states, rows, count);
 	for (int i = 0; i < count; i++)
 	{
-		KeptState *state = STATE_OF(KeptState, aggregate, states[i]);
+		CollectedState *state = STATE_OF(CollectedState, aggregate, states[i]);
 
 		if (blob_length(arena, state->rows) > Max(state->prune_at, MIN_SET_GROWTH))
 			(void) prune(aggregate, arena, state);
@@ -355,12 +356,12 @@ static void
 count_set(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
 		  bool *isnull)
 {
-	KeptState all = {0};
+	CollectedState all = {0};
 
 	for (int i = 0; i < states->count; i++)
 	{
 		char *state = window_state(states, i);
-		ByteReader rows = blob_reader(arena, STATE_OF(KeptState, aggregate, state)->rows);
+		ByteReader rows = blob_reader(arena, STATE_OF(CollectedState, aggregate, state)->rows);
 
 		CHECK_FOR_INTERRUPTS();
 		heartbeat();
@@ -375,7 +376,7 @@ count_set(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum 
 }
 
 static const Kernel set_kernel = {.name = "kept_set",
-								  .size = sizeof(KeptState),
+								  .size = sizeof(CollectedState),
 								  .nblobs = 1,
 								  .keeps_rows = true,
 								  .takes_nulls = true,
@@ -387,7 +388,7 @@ static const Kernel set_kernel = {.name = "kept_set",
 
 /* For count(DISTINCT) of a type whose equal values have equal bytes. */
 static const Kernel counted_set_kernel = {.name = "counted_set",
-										  .size = sizeof(KeptState),
+										  .size = sizeof(CollectedState),
 										  .nblobs = 1,
 										  .keeps_rows = true,
 										  .add = set_add,
@@ -397,20 +398,20 @@ static const Kernel counted_set_kernel = {.name = "counted_set",
 										  .finish = count_set};
 
 void
-choose_kept_kernel(Aggregate *aggregate)
+choose_collected_kernel(Aggregate *aggregate)
 {
 	Aggref *aggref = aggregate->aggref;
-	Kept *kept = palloc0(sizeof(Kept));
+	Collected *collected = palloc0(sizeof(Collected));
 
-	kept->codecs = argument_codecs(aggregate);
-	kept->plan = plan_aggregation(aggref);
-	initStringInfo(&kept->buffer);
+	collected->codecs = argument_codecs(aggregate);
+	collected->plan = plan_aggregation(aggref);
+	initStringInfo(&collected->buffer);
 	if (aggref->aggdistinct == NIL)
 		aggregate->kernel = &list_kernel;
 	else if (aggref->aggfnoid == F_COUNT_ANY && aggref->aggorder == NIL &&
-			 equality_is_bytewise(kept->codecs[0].type, aggref->inputcollid))
+			 equality_is_bytewise(collected->codecs[0].type, aggref->inputcollid))
 		aggregate->kernel = &counted_set_kernel;
 	else
 		aggregate->kernel = &set_kernel;
-	aggregate->private = kept;
+	aggregate->private = collected;
 }

@@ -1,5 +1,5 @@
 /*
- * partition.h
+ * bucket.h
  *		The keys whose hashes end in the same bits, and their panes.
  *
  * A pane is one aggregate state: of a slice of time, a session or a run of counted rows. A key's
@@ -7,15 +7,15 @@
  * leaf, a run of its slots, has a time at which one of its keys may be due, and a tree over those
  * finds what to fire.
  */
-#ifndef WINDOWSTREAM_PARTITION_H
-#define WINDOWSTREAM_PARTITION_H
+#ifndef WINDOWSTREAM_STATE_BUCKET_H
+#define WINDOWSTREAM_STATE_BUCKET_H
 
 #include "aggregate/aggregate.h"
 #include "state/key.h"
 
-#define LEAF_SLOTS 32
+#define LEAF_POSITIONS 32
 
-/* Marks go on a pane, and on its key, leaf and partition so that it can be found. */
+/* Marks go on a pane, and on its key, leaf and bucket so that it can be found. */
 #define MARK_DIRTY 0x01	  /* the checkpoint lacks a change */
 #define MARK_CHANGED 0x02 /* no early result has shown a change */
 #define MARK_REVISED 0x04 /* a written result is out of date */
@@ -52,8 +52,8 @@ typedef struct StateLayout
 	bool saves_removals;  /* the watermark alone does not tell which keys are gone */
 } StateLayout;
 
-/* What the checkpoint's directory says of a partition. */
-typedef struct PartitionEntry
+/* What the checkpoint's directory says of a bucket. */
+typedef struct BucketEntry
 {
 	int32 id; /* a one, followed by the bits that its hashes end in */
 	uint32 marks;
@@ -65,28 +65,28 @@ typedef struct PartitionEntry
 	int64 end_piece;
 	int64 saved_bytes;
 	int64 saved_records;
-} PartitionEntry;
+} BucketEntry;
 
-typedef struct Partition
+typedef struct Bucket
 {
-	PartitionEntry entry;
+	BucketEntry entry;
 	StateLayout *layout;
 	MemoryContext context; /* NULL unless loaded, and then nothing below is valid */
 	Arena arena;
 	ArenaRef index; /* the tree of due times, the slots, then the leaves' marks */
 	EventTime *dues;
-	ArenaRef *slots;
+	ArenaRef *records;
 	uint8 *leaf_marks;
-	uint32 nslots;
+	uint32 capacity;
 	int shift;
 	uint64 visit;  /* new after anything that may move records or clear marks */
 	List *removed; /* Keys that went since the last save */
-} Partition;
+} Bucket;
 
 /* It is good until another key is added or removed. */
 typedef struct KeyRef
 {
-	Partition *partition;
+	Bucket *bucket;
 	uint32 position;
 	KeyRecord *record; /* NULL if the key is absent */
 } KeyRef;
@@ -94,13 +94,13 @@ typedef struct KeyRef
 /* Returns when the key is next due, or KEY_GONE. */
 typedef EventTime (*KeyVisitor)(void *arg, KeyRef *key);
 
-extern void partition_open(Partition *partition, MemoryContext parent, bool shared, int64 nkeys);
-extern void partition_use_index(Partition *partition, ArenaRef index, uint32 nslots);
-extern void partition_fit_index(Partition *partition);
-extern void partition_close(Partition *partition);
-extern void partition_visit_due(Partition *partition, EventTime time, KeyVisitor visit, void *arg);
-extern void partition_visit_marked(Partition *partition, uint8 mark,
-								   void (*visit)(void *arg, KeyRef *key), void *arg);
+extern void bucket_open(Bucket *bucket, MemoryContext parent, bool shared, int64 nkeys);
+extern void bucket_use_index(Bucket *bucket, ArenaRef index, uint32 capacity);
+extern void bucket_fit_index(Bucket *bucket);
+extern void bucket_close(Bucket *bucket);
+extern void bucket_visit_due(Bucket *bucket, EventTime time, KeyVisitor visit, void *arg);
+extern void bucket_visit_marked(Bucket *bucket, uint8 mark, void (*visit)(void *arg, KeyRef *key),
+								void *arg);
 
 extern void key_add(KeyRef *ref, const Key *key);
 extern void key_remove(KeyRef *ref);
@@ -158,7 +158,7 @@ record_fields(KeyRecord *record, KeyForm form)
 static inline void *
 key_fields(const KeyRef *ref)
 {
-	return record_fields(ref->record, ref->partition->layout->keys.form);
+	return record_fields(ref->record, ref->bucket->layout->keys.form);
 }
 
 static inline int
@@ -170,7 +170,7 @@ key_npanes(const KeyRef *ref)
 static inline Pane *
 key_pane(const KeyRef *ref, int index)
 {
-	const StateLayout *layout = ref->partition->layout;
+	const StateLayout *layout = ref->bucket->layout;
 
 	return (Pane *) ((char *) key_fields(ref) + layout->key_fields_size +
 					 (Size) index * layout->pane_size);
@@ -179,7 +179,7 @@ key_pane(const KeyRef *ref, int index)
 static inline void *
 pane_fields(const KeyRef *ref, Pane *pane)
 {
-	return pane->state + ref->partition->layout->aggregates->state_size;
+	return pane->state + ref->bucket->layout->aggregates->state_size;
 }
 
 /* How many of the key's panes start before the given start. */
@@ -205,8 +205,8 @@ static inline void
 key_mark(const KeyRef *ref, uint8 marks)
 {
 	ref->record->header |= marks;
-	ref->partition->leaf_marks[ref->position / LEAF_SLOTS] |= marks;
-	ref->partition->entry.marks |= marks;
+	ref->bucket->leaf_marks[ref->position / LEAF_POSITIONS] |= marks;
+	ref->bucket->entry.marks |= marks;
 }
 
 static inline void
@@ -217,13 +217,13 @@ pane_mark(const KeyRef *ref, int index, uint8 marks)
 }
 
 static inline uint32
-partition_home(const Partition *partition, uint32 hash)
+bucket_home(const Bucket *bucket, uint32 hash)
 {
-	return hash >> partition->shift;
+	return hash >> bucket->shift;
 }
 
 static pg_attribute_always_inline bool
-record_has_key(const Partition *partition, const KeyRecord *record, const Key *key, KeyForm form)
+record_has_key(const Bucket *bucket, const KeyRecord *record, const Key *key, KeyForm form)
 {
 	Key stored;
 
@@ -236,22 +236,22 @@ record_has_key(const Partition *partition, const KeyRecord *record, const Key *k
 	if (stored.hash != key->hash)
 		return false;
 	return (stored.detail == key->detail && bytes_equal(stored.bytes, key->bytes, key->detail)) ||
-		   (!partition->layout->keys.bytewise &&
-			key_values_equal(&partition->layout->keys, &stored, key));
+		   (!bucket->layout->keys.bytewise &&
+			key_values_equal(&bucket->layout->keys, &stored, key));
 }
 
 /* The form is an argument so that a caller can be compiled once for each. */
 static pg_attribute_always_inline KeyRef
-key_find(Partition *partition, const Key *key, KeyForm form)
+key_find(Bucket *bucket, const Key *key, KeyForm form)
 {
-	for (uint32 position = partition_home(partition, key->hash);;
-		 position = (position + 1) & (partition->nslots - 1))
+	for (uint32 position = bucket_home(bucket, key->hash);;
+		 position = (position + 1) & (bucket->capacity - 1))
 	{
-		ArenaRef slot = partition->slots[position];
-		KeyRecord *record = slot ? arena_at(&partition->arena, slot) : NULL;
+		ArenaRef stored = bucket->records[position];
+		KeyRecord *record = stored ? arena_at(&bucket->arena, stored) : NULL;
 
-		if (record == NULL || record_has_key(partition, record, key, form))
-			return (KeyRef){partition, position, record};
+		if (record == NULL || record_has_key(bucket, record, key, form))
+			return (KeyRef){bucket, position, record};
 	}
 }
 

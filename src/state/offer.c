@@ -1,0 +1,131 @@
+/*
+ * offer.c
+ *		Lets readers of a live view copy the worker's state between two batches.
+ */
+#include "postgres.h"
+
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+
+#include "shmem/area.h"
+#include "state/store.h"
+
+/* One follows another, up to an id of zero. */
+typedef struct OfferedBucket
+{
+	int32 id;
+	ArenaRef index;
+	uint32 capacity;
+	int nblocks;
+	ArenaBlock blocks[FLEXIBLE_ARRAY_MEMBER];
+} OfferedBucket;
+
+static OfferedBucket *
+next_offered(OfferedBucket *offered)
+{
+	return (OfferedBucket *) (offered->blocks + offered->nblocks);
+}
+
+static void
+set_offered(SharedView *shared, dsa_pointer state, int64 generation)
+{
+	LWLockAcquire(&shared->state_lock, LW_EXCLUSIVE);
+	shared->state = state;
+	shared->state_generation = generation;
+	LWLockRelease(&shared->state_lock);
+}
+
+/* Call it before any change to the store. It waits for the readers that are copying. */
+void
+store_withdraw(SharedView *shared)
+{
+	set_offered(shared, InvalidDsaPointer, 0);
+}
+
+/* Call it after store_save() and the commit. Without room, readers use the checkpoint. */
+void
+store_offer(Store *store, SharedView *shared, int64 generation)
+{
+	Size size = sizeof(OfferedBucket);
+	OfferedBucket *offered;
+	ListCell *cell;
+
+	foreach(cell, store->buckets)
+	{
+		const Bucket *bucket = lfirst(cell);
+
+		if (bucket->context != NULL)
+			size += sizeof(OfferedBucket) + sizeof(ArenaBlock) * bucket->arena.nblocks;
+	}
+	if (!DsaPointerIsValid(store->offered) || size > store->offered_size)
+	{
+		if (DsaPointerIsValid(store->offered))
+			area_free(store->offered, store->offered_size);
+		store->offered = InvalidDsaPointer;
+		store->offered_size = pg_nextpower2_64(size);
+		store->offered = area_allocate(store->offered_size);
+		if (!DsaPointerIsValid(store->offered))
+			return;
+	}
+	offered = area_address(store->offered);
+	foreach(cell, store->buckets)
+	{
+		const Bucket *bucket = lfirst(cell);
+
+		if (bucket->context == NULL)
+			continue;
+		*offered = (OfferedBucket){bucket->entry.id, bucket->index, bucket->capacity,
+								   bucket->arena.nblocks};
+		memcpy(offered->blocks, bucket->arena.blocks, sizeof(ArenaBlock) * offered->nblocks);
+		offered = next_offered(offered);
+	}
+	offered->id = 0;
+	set_offered(shared, store->offered, generation);
+}
+
+static void
+copy_bucket(Store *store, Bucket *bucket, const OfferedBucket *offered)
+{
+	MemoryContext previous;
+
+	bucket->context =
+		AllocSetContextCreate(store->context, "windowstream bucket", ALLOCSET_SMALL_SIZES);
+	previous = MemoryContextSwitchTo(bucket->context);
+	arena_init(&bucket->arena, false);
+	arena_copy_blocks(&bucket->arena, offered->blocks, offered->nblocks);
+	bucket_use_index(bucket, offered->index, offered->capacity);
+	MemoryContextSwitchTo(previous);
+}
+
+/* Loads a bucket, fit only to be visited, if shared memory holds that generation of it. */
+bool
+store_copy_offered(Store *store, Bucket *bucket, Oid result, int64 generation)
+{
+	SharedView *shared;
+
+	if (registry == NULL)
+		return false;
+	area_attach();
+	LWLockAcquire(registry->lock, LW_SHARED);
+	shared = shared_view_find(result, false);
+
+	/* A slot is not removed while it has a worker, and a worker withdraws before it leaves. */
+	if (shared != NULL && !LWLockConditionalAcquire(&shared->state_lock, LW_SHARED))
+		shared = NULL;
+	if (shared != NULL && shared->state_generation != generation)
+	{
+		LWLockRelease(&shared->state_lock);
+		shared = NULL;
+	}
+	LWLockRelease(registry->lock);
+	if (shared == NULL)
+		return false;
+	for (OfferedBucket *offered = area_address(shared->state); offered->id != 0;
+		 offered = next_offered(offered))
+	{
+		if (offered->id == bucket->entry.id)
+			copy_bucket(store, bucket, offered);
+	}
+	LWLockRelease(&shared->state_lock);
+	return bucket->context != NULL;
+}
