@@ -9,7 +9,7 @@
 #include "storage/ipc.h"
 #include "utils/guc.h"
 
-#include "catalog/dump.h"
+#include "ddl/dump.h"
 #include "ddl/views.h"
 #include "settings.h"
 #include "source/capture/capture.h"

@@ -18,14 +18,15 @@
 #include "api/create.h"
 #include "catalog/options.h"
 #include "catalog/progress.h"
-#include "catalog/relations.h"
 #include "catalog/release.h"
 #include "catalog/tables.h"
+#include "ddl/relations.h"
 #include "query/columns.h"
 #include "query/definition.h"
 #include "settings.h"
 #include "shmem/registry.h"
 #include "source/source.h"
+#include "util/sql.h"
 
 #define FIRST_OPTION_ARGUMENT 2
 #define TIME_ZONE_ARGUMENT (FIRST_OPTION_ARGUMENT + NUM_OPTIONS)

@@ -11,12 +11,12 @@
 #include "utils/lsyscache.h"
 
 #include "catalog/options.h"
-#include "catalog/relations.h"
 #include "catalog/release.h"
 #include "compat.h"
 #include "ddl/drop.h"
 #include "query/columns.h"
 #include "source/source.h"
+#include "util/sql.h"
 
 PG_FUNCTION_INFO_V1(windowstream_pause);
 PG_FUNCTION_INFO_V1(windowstream_resume);

@@ -14,7 +14,7 @@
 
 #include "api/voucher.h"
 #include "catalog/progress.h"
-#include "catalog/relations.h"
+#include "query/query.h"
 
 PG_FUNCTION_INFO_V1(windowstream_closed_until);
 PG_FUNCTION_INFO_V1(windowstream_closed_until_timestamp);

@@ -17,8 +17,8 @@
 #include "tcop/tcopprot.h"
 #include "utils/lsyscache.h"
 
-#include "catalog/relations.h"
 #include "compat.h"
+#include "ddl/relations.h"
 #include "settings.h"
 
 PG_FUNCTION_INFO_V1(windowstream_upgrade_live_view);

@@ -5,11 +5,10 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/pg_type.h"
 #include "commands/extension.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
-#include "util/session_settings.h"
-#include "util/session_user.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
@@ -21,6 +20,8 @@
 #include "compat.h"
 #include "settings.h"
 #include "shmem/registry.h"
+#include "util/session_settings.h"
+#include "util/session_user.h"
 
 #define CATALOG_TABLE "view_catalog"
 
@@ -351,4 +352,10 @@ view_delete(const View *view)
 
 	(void) extension_table_delete(catalog, 1, &id);
 	finish_change(catalog);
+}
+
+bool
+result_has_time_zone(Oid result)
+{
+	return get_atttype(result, get_attnum(result, "window_end")) == TIMESTAMPTZOID;
 }

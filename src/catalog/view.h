@@ -96,6 +96,9 @@ extern void view_insert(const View *view);
 extern void view_update(const View *view);
 extern void view_delete(const View *view);
 
+/* Are the windows of this result table of type timestamptz? */
+extern bool result_has_time_zone(Oid result);
+
 /* Records the session's settings that the view's code will run with. */
 extern void view_take_settings(View *view);
 

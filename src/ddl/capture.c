@@ -21,10 +21,10 @@
 #include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 
-#include "catalog/reach.h"
 #include "catalog/release.h"
 #include "catalog/tables.h"
 #include "compat.h"
+#include "ddl/reach.h"
 #include "settings.h"
 #include "shmem/registry.h"
 #include "source/capture/attach.h"

@@ -23,8 +23,8 @@
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
-#include "catalog/held.h"
 #include "catalog/progress.h"
+#include "ddl/held.h"
 #include "ddl/held_state.h"
 
 /* The aggregate that the present statement replaces, and describe_state() of it from before. */

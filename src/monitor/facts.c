@@ -12,7 +12,6 @@
 #include "utils/syscache.h"
 
 #include "catalog/progress.h"
-#include "catalog/relations.h"
 #include "engine/time/timeline.h"
 #include "monitor/monitor.h"
 #include "query/query.h"

@@ -16,9 +16,9 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
-#include "catalog/relations.h"
 #include "query/statement.h"
 #include "repair/compare.h"
+#include "util/sql.h"
 
 /* Sums of floats depend on their order. One that should be zero is only near it. */
 #define FLOAT8_TOLERANCE 1e-9

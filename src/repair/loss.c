@@ -10,10 +10,10 @@
 
 #include "utils/snapmgr.h"
 
-#include "catalog/relations.h"
 #include "query/statement.h"
 #include "repair/loss.h"
 #include "repair/verify.h"
+#include "util/sql.h"
 
 typedef struct Times
 {

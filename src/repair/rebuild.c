@@ -15,12 +15,12 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/relations.h"
 #include "catalog/tables.h"
 #include "engine/windows/model.h"
 #include "query/statement.h"
 #include "repair/rebuild.h"
 #include "repair/verify.h"
+#include "util/sql.h"
 
 #define ROWS_PER_FETCH 1024
 

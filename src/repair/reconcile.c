@@ -12,11 +12,11 @@
 #include "miscadmin.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/relations.h"
 #include "query/statement.h"
 #include "repair/loss.h"
 #include "repair/rebuild.h"
 #include "repair/verify.h"
+#include "util/sql.h"
 
 PG_FUNCTION_INFO_V1(windowstream_reconcile);
 

@@ -17,19 +17,20 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "storage/lmgr.h"
-#include "util/session_settings.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
 #include "api/create.h"
-#include "catalog/relations.h"
+#include "ddl/relations.h"
 #include "query/definition.h"
 #include "query/statement.h"
 #include "repair/loss.h"
 #include "repair/rebuild.h"
 #include "repair/verify.h"
 #include "source/capture/attach.h"
+#include "util/session_settings.h"
+#include "util/sql.h"
 
 #define NEW_VIEW_HINT "Create a new view for that, beside this one."
 

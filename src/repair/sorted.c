@@ -10,8 +10,8 @@
 
 #include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
-#include "executor/executor.h"
 #include "common/hashfn.h"
+#include "executor/executor.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/datum.h"
@@ -19,13 +19,13 @@
 #include "utils/snapmgr.h"
 #include "utils/tuplesort.h"
 
-#include "catalog/relations.h"
 #include "engine/engine.h"
 #include "query/statement.h"
 #include "repair/sorted.h"
 #include "source/queue/chunk.h"
 #include "source/queue/position.h"
 #include "source/queue/queue.h"
+#include "util/sql.h"
 
 #define MAX_RUN_BYTES ((Size) 8 * 1024 * 1024)
 

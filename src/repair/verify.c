@@ -19,11 +19,11 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/relations.h"
 #include "catalog/release.h"
 #include "compat.h"
 #include "repair/verify.h"
 #include "source/queue/stream.h"
+#include "util/sql.h"
 
 PG_FUNCTION_INFO_V1(windowstream_verify);
 

@@ -10,9 +10,9 @@
 #include "utils/memutils.h"
 #include "utils/timestamp.h"
 
-#include "catalog/relations.h"
 #include "sink/retention.h"
 #include "util/heartbeat.h"
+#include "util/sql.h"
 
 /* A DELETE takes more rows while it is quick. The table's triggers may make it slow. */
 #define MIN_PORTION 1

@@ -20,11 +20,11 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/relations.h"
 #include "compat.h"
 #include "sink/append.h"
 #include "sink/writer.h"
 #include "util/heartbeat.h"
+#include "util/sql.h"
 
 #define BULK_ROWS 2048
 

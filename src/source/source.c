@@ -8,8 +8,8 @@
 #include "source/capture/late_triggers.h"
 #include "source/cascade.h"
 #include "source/logical/logical.h"
-#include "source/queue/queue_source.h"
 #include "source/queue/trim.h"
+#include "source/queue_source.h"
 
 static const struct
 {

@@ -22,13 +22,13 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
-#include "catalog/relations.h"
 #include "catalog/tables.h"
 #include "compat.h"
 #include "settings.h"
 #include "source/capture/capture.h"
 #include "source/capture/trigger.h"
 #include "util/guard.h"
+#include "util/sql.h"
 
 #define INSERT_EVENT "insert"
 

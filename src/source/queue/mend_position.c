@@ -13,9 +13,9 @@
 #include "utils/builtins.h"
 #include "utils/syscache.h"
 
-#include "catalog/relations.h"
 #include "catalog/table_row.h"
 #include "source/queue/mend_position.h"
+#include "util/sql.h"
 
 typedef enum Verdict
 {

@@ -13,7 +13,7 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
-#include "catalog/held.h"
+#include "ddl/held.h"
 #include "query/definition.h"
 
 static bool

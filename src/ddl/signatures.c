@@ -10,7 +10,7 @@
 
 #include "nodes/parsenodes.h"
 
-#include "catalog/signatures.h"
+#include "ddl/signatures.h"
 #include "settings.h"
 
 /* Each of these names must belong to only one function. */

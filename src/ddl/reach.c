@@ -15,9 +15,9 @@
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
-#include "catalog/reach.h"
 #include "catalog/tables.h"
 #include "catalog/view.h"
+#include "ddl/reach.h"
 #include "settings.h"
 
 /* The objects of one class that depend on an object, or on one of its columns. */

@@ -18,7 +18,7 @@
 #include "source/queue/mend.h"
 #include "source/queue/position.h"
 #include "source/queue/queue.h"
-#include "source/queue/queue_source.h"
+#include "source/queue_source.h"
 #include "source/table_scan.h"
 #include "util/invalidation.h"
 

@@ -12,7 +12,6 @@
 #include "catalog/pg_type.h"
 #include "commands/comment.h"
 #include "commands/defrem.h"
-#include "executor/spi.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
@@ -20,9 +19,10 @@
 #include "utils/ruleutils.h"
 #include "utils/syscache.h"
 
-#include "catalog/relations.h"
+#include "ddl/relations.h"
 #include "query/columns.h"
 #include "query/definition.h"
+#include "util/sql.h"
 
 static const char *const column_comments[][2] = {
 	{"window_start", "The first instant of the window."},
@@ -44,28 +44,6 @@ static const char *const column_comments[][2] = {
 };
 
 #define FIRST_QUARANTINE_COMMENT 7
-
-void
-run_statement(const char *sql)
-{
-	SPI_connect();
-	if (SPI_execute(sql, false, 0) < 0)
-		elog(ERROR, "could not run: %s", sql);
-	SPI_finish();
-}
-
-char *
-qualified_name(Oid relation)
-{
-	return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)),
-									  get_rel_name(relation));
-}
-
-bool
-result_has_time_zone(Oid result)
-{
-	return get_atttype(result, get_attnum(result, "window_end")) == TIMESTAMPTZOID;
-}
 
 /* The columns that identify a result row, in the order of the unique index. */
 static char *

@@ -22,14 +22,7 @@ extern void live_view_define(const char *name, const View *view, const ViewQuery
 /* The argument that a live view gives to our functions, as SQL. See api/voucher.c. */
 extern char *result_voucher(Oid result);
 
-/* Are the windows of this result table of type timestamptz? */
-extern bool result_has_time_zone(Oid result);
-
 /* A column's name, type and collation, as in CREATE TABLE. */
 extern char *output_declaration(const OutputColumn *output);
-extern char *qualified_name(Oid relation);
-
-/* Runs a statement. Names in it must be quoted and qualified. */
-extern void run_statement(const char *sql);
 
 #endif

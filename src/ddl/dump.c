@@ -34,14 +34,14 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/dump.h"
-#include "catalog/relations.h"
-#include "catalog/signatures.h"
 #include "catalog/tables.h"
 #include "compat.h"
+#include "ddl/dump.h"
+#include "ddl/signatures.h"
 #include "query/definition.h"
 #include "query/query.h"
 #include "settings.h"
+#include "util/sql.h"
 
 /* What one of pg_dump's statements asks for. */
 typedef struct DumpRequest
