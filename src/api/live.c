@@ -76,7 +76,7 @@ windowstream_worker_status(PG_FUNCTION_ARGS)
 			present_if(shows_error && status.error_hint[0], CStringGetTextDatum(status.error_hint)),
 			present_if(status.error_at != 0, TimestampTzGetDatum(status.error_at)),
 			present_if(status.pid != 0, Int32GetDatum(status.pid)),
-			{BoolGetDatum(registry != NULL && registry->crowded && status.pid == 0)},
+			{BoolGetDatum(seats_are_crowded() && status.pid == 0)},
 			present_if(known, Int64GetDatum(status.state_bytes)),
 			present_if(known, Int64GetDatum(status.reserved_bytes)),
 			present_if(known, Int64GetDatum(status.spilled_bytes)),

@@ -11,15 +11,14 @@
 #include "fmgr.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
+#include "utils/acl.h"
 #include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
-#include "utils/wait_event.h"
 
 #include "catalog/progress.h"
 #include "catalog/view.h"
-#include "compat.h"
-#include "worker/worker.h"
+#include "shmem/shared_view.h"
 
 PG_FUNCTION_INFO_V1(windowstream_sync);
 PG_FUNCTION_INFO_V1(windowstream_flush);
@@ -84,21 +83,9 @@ latest_view(Oid result)
 static uint64
 take_ticket(const View *view, const ViewRequests *request)
 {
-	SharedView *shared;
-	uint64 ticket = 0;
+	uint64 ticket = shared_view_request(view->result, view->version, request);
 
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	shared = shared_view_find(view->result, true);
-	if (shared != NULL)
-	{
-		ticket = ++shared->requests.ticket;
-		shared->requests.flush |= request->flush;
-		shared->requests.advance_to = Max(shared->requests.advance_to, request->advance_to);
-		registry_wake_locked(MyDatabaseId,
-							 shared->status.pid == 0 || shared->version != view->version);
-	}
-	LWLockRelease(registry->lock);
-	if (shared == NULL)
+	if (ticket == 0)
 		ereport(ERROR, errcode(ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
 				errmsg("there is no room to run view \"%s\"", view->name),
 				errhint("Raise windowstream.max_views, and restart the server."));
@@ -130,7 +117,7 @@ report_timeout(const View *view)
 	ereport(ERROR, errcode(ERRCODE_QUERY_CANCELED),
 			errmsg("timed out waiting for view \"%s\"", view->name),
 			shows_failure ? errdetail("Its last attempt failed: %s", status.error) : 0,
-			registry->crowded
+			seats_are_crowded()
 				? errhint("No background worker is free. Raise max_worker_processes.")
 				: errhint("Wait longer, or ask windowstream.diagnose() what holds it up."));
 }
@@ -139,30 +126,9 @@ report_timeout(const View *view)
 static bool
 await_ticket(const View *view, uint64 ticket, TimestampTz deadline)
 {
-	ViewStatus status = {0};
-	bool lost;
-	bool refused;
-	bool served;
+	ViewStatus status;
+	bool served = shared_view_await(view->result, ticket, deadline, &status);
 
-	ConditionVariablePrepareToSleep(&registry->served);
-	for (;;)
-	{
-		SharedView *shared;
-
-		LWLockAcquire(registry->lock, LW_SHARED);
-		shared = shared_view_find(view->result, false);
-		lost = shared == NULL || shared->requests.ticket < ticket;
-		refused = !lost && shared->failed_ticket >= ticket;
-		served = !lost && !refused && shared->served_ticket >= ticket;
-		if (refused)
-			status = shared->status;
-		LWLockRelease(registry->lock);
-		if (lost || refused || served || GetCurrentTimestamp() >= deadline)
-			break;
-		(void) ConditionVariableTimedSleep(&registry->served, milliseconds_until(deadline),
-										   WaitEventExtensionNew("WindowstreamSync"));
-	}
-	ConditionVariableCancelSleep();
 	if (status.failed)
 		report_failure(view, &status);
 	if (!served && GetCurrentTimestamp() >= deadline)

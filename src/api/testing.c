@@ -30,8 +30,7 @@ windowstream_set_clock(PG_FUNCTION_ARGS)
 	if (!PG_ARGISNULL(0) && TIMESTAMP_NOT_FINITE(PG_GETARG_TIMESTAMPTZ(0)))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("the clock must be finite"),
 				errhint("Give NULL for the real clock."));
-	pg_atomic_write_u64(&registry->fixed_clock,
-						(uint64) (PG_ARGISNULL(0) ? TIME_MIN : PG_GETARG_TIMESTAMPTZ(0)));
+	clock_fix(PG_ARGISNULL(0) ? TIME_MIN : PG_GETARG_TIMESTAMPTZ(0));
 	registry_wake(MyDatabaseId, false);
 	PG_RETURN_VOID();
 }

@@ -102,7 +102,7 @@ windowstream_traits(PG_FUNCTION_ARGS)
 	ViewQuery *query = query_load_window(view_to_monitor(PG_GETARG_OID(0)));
 	Datum values[] = {BoolGetDatum(window_is_numbered(&query->window)),
 					  BoolGetDatum(query->time_kind != TIME_OF_EVENT),
-					  BoolGetDatum(registry != NULL)};
+					  BoolGetDatum(registry_exists())};
 	bool nulls[lengthof(values)] = {0};
 
 	return result_row(fcinfo, values, nulls);

@@ -8,14 +8,23 @@
 #include "miscadmin.h"
 #include "storage/ipc.h"
 #include "storage/shmem.h"
+#include "utils/hsearch.h"
 
 #include "settings.h"
 #include "shmem/area.h"
 #include "shmem/fail_point.h"
-#include "shmem/registry.h"
+#include "shmem/registry_internal.h"
 
 /* Room to look into databases for views while every view has a seat of its own. */
 #define SPARE_SEATS 64
+
+/* Counts the commits to a table that views read. */
+typedef struct StreamSignal
+{
+	RelationKey key;
+	pg_atomic_uint64 commits;
+	pg_atomic_uint32 armed; /* a worker wants to be woken by the next one */
+} StreamSignal;
 
 Registry *registry;
 
@@ -74,6 +83,12 @@ registry_shmem_init(void)
 	LWLockRegisterTranche(registry->state_tranche, "WindowstreamView");
 }
 
+bool
+registry_exists(void)
+{
+	return registry != NULL;
+}
+
 void
 registry_require(void)
 {
@@ -94,65 +109,11 @@ clock_now(void)
 	return fixed == TIME_MIN ? GetCurrentTimestamp() : fixed;
 }
 
-/* Returns NULL if there is no such seat, or no room for it. A new seat calls for a worker. */
-Seat *
-seat_find(Oid database, int number, bool create)
-{
-	Seat *unused = NULL;
-	int suspensions = 0;
-
-	for (int i = 0; i < registry->nseats; i++)
-	{
-		Seat *seat = &registry->seats[i];
-
-		if (seat->database == database && seat->number == number)
-			return seat;
-		if (seat->database == database)
-			suspensions = seat->suspensions;
-		if (!OidIsValid(seat->database) && unused == NULL)
-			unused = seat;
-	}
-	if (!create || (unused == NULL && registry->nseats == registry->max_seats))
-		return NULL;
-	if (unused == NULL)
-		unused = &registry->seats[registry->nseats++];
-	*unused = (Seat){.database = database,
-					 .number = number,
-					 .catalog_changed = true,
-					 .suspensions = suspensions,
-					 .wake_at = TIME_MAX};
-	seat_wake(unused);
-	return unused;
-}
-
+/* TIME_MIN brings the real clock back. */
 void
-seat_wake(Seat *seat)
+clock_fix(TimestampTz time)
 {
-	Latch *latch = seat->latch ? seat->latch : registry->launcher;
-
-	seat->wanted = true;
-	if (latch != NULL)
-		SetLatch(latch);
-}
-
-/* Any one worker finds the views of its database, and calls for the others that they need. */
-void
-registry_wake_locked(Oid database, bool catalog_changed)
-{
-	bool found = false;
-
-	for (int i = 0; i < registry->nseats; i++)
-	{
-		Seat *seat = &registry->seats[i];
-
-		if (seat->database != database)
-			continue;
-		seat->catalog_changed |= catalog_changed;
-		seat_wake(seat);
-		found = true;
-	}
-	if (!found)
-		(void) seat_find(database, 0, true);
+	pg_atomic_write_u64(&registry->fixed_clock, (uint64) time);
 }
 
 void
@@ -224,25 +185,9 @@ shared_view_find(Oid result, bool create)
 	return shared;
 }
 
-bool
-shared_view_copy_status(Oid result, ViewStatus *status)
-{
-	SharedView *shared;
-
-	memset(status, 0, sizeof(ViewStatus));
-	if (registry == NULL)
-		return false;
-	LWLockAcquire(registry->lock, LW_SHARED);
-	shared = shared_view_find(result, false);
-	if (shared != NULL)
-		*status = shared->status;
-	LWLockRelease(registry->lock);
-	return shared != NULL;
-}
-
 /* Removes a database's entries, but for those listed and those that a worker still holds. */
 void
-registry_forget(Oid database, List *kept_views, List *kept_streams)
+registry_forget(Oid database, List *except_views, List *except_streams)
 {
 	HASH_SEQ_STATUS scan;
 	SharedView *shared;
@@ -252,14 +197,14 @@ registry_forget(Oid database, List *kept_views, List *kept_streams)
 	while ((shared = hash_seq_search(&scan)) != NULL)
 	{
 		if (shared->key.database == database && shared->status.pid == 0 &&
-			!list_member_oid(kept_views, shared->key.relation))
+			!list_member_oid(except_views, shared->key.relation))
 			(void) hash_search(shared_views, &shared->key, HASH_REMOVE, NULL);
 	}
 	hash_seq_init(&scan, signals);
 	while ((signal = hash_seq_search(&scan)) != NULL)
 	{
 		if (signal->key.database == database &&
-			!list_member_oid(kept_streams, signal->key.relation))
+			!list_member_oid(except_streams, signal->key.relation))
 			(void) hash_search(signals, &signal->key, HASH_REMOVE, NULL);
 	}
 }

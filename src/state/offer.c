@@ -103,21 +103,10 @@ store_copy_offered(Store *store, Bucket *bucket, Oid result, int64 generation)
 {
 	SharedView *shared;
 
-	if (registry == NULL)
+	if (!registry_exists())
 		return false;
 	area_attach();
-	LWLockAcquire(registry->lock, LW_SHARED);
-	shared = shared_view_find(result, false);
-
-	/* A slot is not removed while it has a worker, and a worker withdraws before it leaves. */
-	if (shared != NULL && !LWLockConditionalAcquire(&shared->state_lock, LW_SHARED))
-		shared = NULL;
-	if (shared != NULL && shared->state_generation != generation)
-	{
-		LWLockRelease(&shared->state_lock);
-		shared = NULL;
-	}
-	LWLockRelease(registry->lock);
+	shared = shared_view_lock_state(result, generation);
 	if (shared == NULL)
 		return false;
 	for (OfferedBucket *offered = area_address(shared->state); offered->id != 0;

@@ -5,7 +5,7 @@
 #ifndef WINDOWSTREAM_STORE_H
 #define WINDOWSTREAM_STORE_H
 
-#include "shmem/registry.h"
+#include "shmem/shared_view.h"
 #include "state/basis.h"
 #include "state/checkpoint.h"
 

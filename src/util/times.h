@@ -53,4 +53,13 @@ extern int64 length_upper_bound(Length length);
 extern int64 duration_from_interval(const Interval *interval, const char *what);
 extern Interval *interval_from_duration(int64 micros);
 
+/* For WaitLatch(). It rounds up, and is at most a minute. */
+static inline long
+milliseconds_until(TimestampTz time)
+{
+	TimestampTz now = GetCurrentTimestamp();
+
+	return time <= now ? 0 : (long) ((Min(time, now + USECS_PER_MINUTE) - now + 999) / 1000);
+}
+
 #endif

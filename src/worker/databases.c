@@ -5,8 +5,6 @@
  */
 #include "postgres.h"
 
-#include <signal.h>
-
 #include "access/htup_details.h"
 #include "access/xact.h"
 #include "catalog/pg_authid.h"
@@ -86,46 +84,17 @@ needed_database(Node *statement)
 	return InvalidOid;
 }
 
-/* Returns whether a worker is still running there. */
-static bool
-change_suspensions(Oid database, int change)
-{
-	bool running = false;
-
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	if (change > 0)
-		(void) seat_find(database, 0, true);
-	for (int i = 0; i < registry->nseats; i++)
-	{
-		Seat *seat = &registry->seats[i];
-
-		if (seat->database != database)
-			continue;
-		seat->suspensions = Max(0, seat->suspensions + change);
-		running |= seat->pid != 0;
-		if (change > 0 && seat->pid != 0)
-			kill(seat->pid, SIGTERM);
-		if (change < 0)
-		{
-			seat->not_before = TIME_MIN;
-			seat_wake(seat);
-		}
-	}
-	LWLockRelease(registry->lock);
-	return running;
-}
-
 static void
 resume_workers(int code, Datum database)
 {
-	(void) change_suspensions(DatumGetObjectId(database), -1);
+	(void) seats_change_suspensions(DatumGetObjectId(database), -1);
 }
 
 /* PostgreSQL would wait for them too, but first refuses a database whose slots are in use. */
 static void
 wait_for_workers(Oid database)
 {
-	for (int waited = 0; waited < EXIT_WAIT_MS && change_suspensions(database, 0);
+	for (int waited = 0; waited < EXIT_WAIT_MS && seats_change_suspensions(database, 0);
 		 waited += EXIT_POLL_MS)
 	{
 		(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH, EXIT_POLL_MS,
@@ -139,17 +108,7 @@ static void
 announce_settings(XactEvent event, void *arg)
 {
 	if (event == XACT_EVENT_COMMIT && reconfigured != NIL)
-	{
-		LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-		for (int i = 0; i < registry->nseats; i++)
-		{
-			Seat *seat = &registry->seats[i];
-
-			seat->settings_changed |= list_member_oid(reconfigured, seat->database) ||
-									  list_member_oid(reconfigured, InvalidOid);
-		}
-		LWLockRelease(registry->lock);
-	}
+		seats_note_settings(reconfigured);
 	if (event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT || event == XACT_EVENT_PREPARE)
 		reconfigured = NIL;
 }
@@ -205,7 +164,7 @@ process_utility(PlannedStmt *plan, const char *text, bool read_only_tree,
 				  completion);
 		return;
 	}
-	(void) change_suspensions(database, 1);
+	(void) seats_change_suspensions(database, 1);
 	PG_ENSURE_ERROR_CLEANUP(resume_workers, ObjectIdGetDatum(database));
 	{
 		wait_for_workers(database);

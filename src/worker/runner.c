@@ -71,17 +71,6 @@ runner_close(Runner *runner)
 	MemoryContextReset(runner->engine_context);
 }
 
-static bool
-catalog_has_changed(void)
-{
-	bool changed;
-
-	LWLockAcquire(registry->lock, LW_SHARED);
-	changed = my_seat->catalog_changed;
-	LWLockRelease(registry->lock);
-	return changed;
-}
-
 /* The view as the transaction sees it, or NULL if the worker must read the catalog again. */
 static View *
 current_view(Runner *runner)
@@ -202,7 +191,7 @@ engine_is_current(Runner *runner, int64 *check_time)
 	View *view;
 	bool current;
 
-	if (!stale && !catalog_has_changed())
+	if (!stale && !seat_catalog_changed(my_seat))
 		return progress_is_current(progress, GetActiveSnapshot());
 	began = GetCurrentTimestamp();
 	runner->stale = runner->may_be_broken = false;
@@ -217,21 +206,19 @@ static void
 report_batch(Runner *runner, bool wrote)
 {
 	StoreTotals totals = store_totals(&runner->engine->store);
-	ViewStatus *status = &runner->shared->status;
+	ViewStatus status = runner->shared->status;
 
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	status->failed = false;
-	status->backfilling = runner->engine->source->backfilling;
-	status->state_bytes = totals.used_bytes + totals.spilled_bytes;
-	status->reserved_bytes = totals.reserved_bytes;
-	status->spilled_bytes = totals.spilled_bytes;
-	status->checkpoint_bytes = totals.saved_bytes;
+	status.failed = false;
+	status.state_bytes = totals.used_bytes + totals.spilled_bytes;
+	status.reserved_bytes = totals.reserved_bytes;
+	status.spilled_bytes = totals.spilled_bytes;
+	status.checkpoint_bytes = totals.saved_bytes;
 	if (wrote)
 	{
-		status->checkpoint_micros = runner->engine->checkpoint_micros;
-		status->last_batch_at = GetCurrentTimestamp();
+		status.checkpoint_micros = runner->engine->checkpoint_micros;
+		status.last_batch_at = GetCurrentTimestamp();
 	}
-	LWLockRelease(registry->lock);
+	shared_view_set_status(runner->shared, &status);
 }
 
 static void
@@ -305,18 +292,8 @@ run_batch(Runner *runner, bool serves)
 static void
 answer(Runner *runner, uint64 ticket, bool served)
 {
-	SharedView *shared = runner->shared;
-
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	*(served ? &shared->served_ticket : &shared->failed_ticket) = ticket;
-	if (shared->requests.ticket == ticket)
-	{
-		shared->requests.flush = false;
-		shared->requests.advance_to = TIME_MIN;
-	}
-	LWLockRelease(registry->lock);
+	shared_view_answer(runner->shared, ticket, served);
 	runner->goal.ticket = 0;
-	ConditionVariableBroadcast(&registry->served);
 }
 
 static void
@@ -340,7 +317,6 @@ work(void *arg)
 		source->methods->set_goal(source);
 	}
 	news = source->methods->poll(source);
-	runner->shared->status.backfilling = source->backfilling;
 	serves = runner->goal.ticket != 0 && source->methods->goal_reached(source);
 	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at ||
 						  store_must_shrink(&runner->engine->store);
@@ -381,18 +357,6 @@ runner_note_exit(Runner *runner, const ErrorData *error)
 		refuse_requests(runner);
 }
 
-static void
-take_requests(Runner *runner)
-{
-	SharedView *shared = runner->shared;
-
-	LWLockAcquire(registry->lock, LW_SHARED);
-	runner->requests = shared->requests;
-	if (shared->requests.ticket <= Max(shared->served_ticket, shared->failed_ticket))
-		runner->requests.ticket = 0;
-	LWLockRelease(registry->lock);
-}
-
 /* A caller who waits gets a new attempt, and need not wait for rows to gather. */
 static bool
 may_run_at(const Runner *runner, TimestampTz time)
@@ -421,7 +385,7 @@ runner_step(Runner *runner)
 	TimestampTz next = Max(runner->not_before, standing->troubles.retry_at);
 
 	runner->committed = false;
-	take_requests(runner);
+	runner->requests = shared_view_requests(runner->shared);
 	if (runner->view.paused)
 	{
 		refuse_requests(runner);

@@ -6,6 +6,7 @@
 #define WINDOWSTREAM_RUNNER_H
 
 #include "engine/engine.h"
+#include "shmem/shared_view.h"
 #include "worker/watch.h"
 
 /* The lock that last kept a view from its turn. */

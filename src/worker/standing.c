@@ -141,19 +141,18 @@ copy_text(char *to, const char *from)
 static void
 report_failure(Runner *runner, const ErrorData *error)
 {
-	ViewStatus *status = &runner->shared->status;
+	ViewStatus status = runner->shared->status;
 	char *message =
 		error->detail ? psprintf("%s: %s", error->message, error->detail) : error->message;
 
 	ereport(LOG, errmsg("windowstream view \"%s\" failed: %s", runner->name, error->message),
 			error->detail ? errdetail_internal("%s", error->detail) : 0,
 			error->hint ? errhint("%s", error->hint) : 0);
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	status->failed = true;
-	status->error_at = GetCurrentTimestamp();
-	copy_text(status->error, message);
-	copy_text(status->error_hint, error->hint ? error->hint : "");
-	LWLockRelease(registry->lock);
+	status.failed = true;
+	status.error_at = GetCurrentTimestamp();
+	copy_text(status.error, message);
+	copy_text(status.error_hint, error->hint ? error->hint : "");
+	shared_view_set_status(runner->shared, &status);
 }
 
 /* Any DDL may have removed the cause and brings a new attempt, unless attempts are costly. */
@@ -316,7 +315,8 @@ standing_choose_seat(Runner *runner, bool is_due, TimestampTz *ask_at)
 		return SEAT_SHARED;
 	if (my_seat->kind == SEAT_APART && runner->engine != NULL && !runner->owes_batch)
 	{
-		if (GetCurrentTimestamp() >= standing->calm_at || (registry->crowded && !runner->was_long))
+		if (GetCurrentTimestamp() >= standing->calm_at ||
+			(seats_are_crowded() && !runner->was_long))
 			standing->needs = SEAT_SHARED;
 		*ask_at = Min(*ask_at, standing->calm_at);
 	}

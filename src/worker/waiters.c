@@ -53,17 +53,14 @@ find_waiters(const LockData *locks, const Seat *seat)
 void
 report_lock_waiters(void)
 {
-	LockData *locks = NULL;
+	List *asking = seats_asking_for_waiters();
+	LockData *locks = asking != NIL ? GetLockStatusData() : NULL;
+	ListCell *cell;
 
-	for (int i = 0; i < registry->nseats; i++)
+	foreach(cell, asking)
 	{
-		Seat *seat = &registry->seats[i];
+		Seat *seat = lfirst(cell);
 
-		if (!seat->asks_for_waiters)
-			continue;
-		seat->asks_for_waiters = false;
-		if (locks == NULL)
-			locks = GetLockStatusData();
 		seat->waiters = find_waiters(locks, seat);
 	}
 }

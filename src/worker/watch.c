@@ -125,12 +125,12 @@ must_yield_seat(TimestampTz now)
 static bool
 must_yield_process(TimestampTz now)
 {
-	if (watch.terms.was_stuck && watch.stall >= SUSPICIOUS_STALL && registry->crowded)
+	if (watch.terms.was_stuck && watch.stall >= SUSPICIOUS_STALL && seats_are_crowded())
 		return true;
 	if (!processes_are_wanted())
 		return false;
 	return watch.stall >= MAX_CROWDED_STALL ||
-		   now - Max(registry->wanted_since, watch.began) >= watch.terms.patience;
+		   now - Max(processes_wanted_since(), watch.began) >= watch.terms.patience;
 }
 
 static Verdict
@@ -166,7 +166,6 @@ take_sample(void)
 {
 	TimestampTz now = GetCurrentTimestamp();
 	LockWaiters waiters = my_seat->waiters;
-	Latch *launcher = registry->launcher;
 
 	if (!watch.active || fail_point_holds)
 		return;
@@ -180,11 +179,8 @@ take_sample(void)
 	}
 	if (watch.verdict != VERDICT_NONE)
 		interrupt_turn();
-	else if (now - watch.began >= ASK_AFTER && launcher != NULL)
-	{
-		my_seat->asks_for_waiters = true;
-		SetLatch(launcher);
-	}
+	else if (now - watch.began >= ASK_AFTER)
+		seat_ask_for_waiters(my_seat);
 }
 
 void

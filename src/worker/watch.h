@@ -5,7 +5,7 @@
 #ifndef WINDOWSTREAM_WATCH_H
 #define WINDOWSTREAM_WATCH_H
 
-#include "shmem/registry.h"
+#include "shmem/seats.h"
 
 /* How long a turn may keep others waiting, unless it has earned more patience. */
 #define GRACE USECS_PER_SEC

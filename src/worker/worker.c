@@ -47,21 +47,19 @@ static ErrorData exit_error = {.message = "cause unknown"};
 static emit_log_hook_type next_log_hook;
 
 static void
-release_runner(Runner *runner)
+free_runner(Runner *runner)
 {
-	runner_close(runner);
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	runner->shared->status.pid = 0;
-	runner->shared->status.reserved_bytes = 0;
-	if (runner->belongs_in != my_seat->kind)
-	{
-		runner->shared->seat_kind = runner->belongs_in;
-		registry_wake_locked(MyDatabaseId, true);
-	}
-	LWLockRelease(registry->lock);
 	runners = list_delete_ptr(runners, runner);
 	MemoryContextDelete(runner->engine_context);
 	pfree(runner);
+}
+
+static void
+release_runner(Runner *runner)
+{
+	runner_close(runner);
+	shared_view_release(runner->shared, my_seat, runner->belongs_in);
+	free_runner(runner);
 }
 
 /* Nothing can catch a FATAL error, and the exit callbacks are not told of it. */
@@ -98,18 +96,8 @@ release_runners(int code, Datum arg)
 static void
 leave_seat(int code, Datum arg)
 {
-	if (my_seat == NULL)
-		return;
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	my_seat->pid = 0;
-	my_seat->latch = NULL;
-	if (left_cleanly || restarts_at_once)
-		my_seat->not_before = TIME_MIN;
-	if (!left_cleanly)
-		my_seat->wanted = true;
-	if (registry->launcher != NULL)
-		SetLatch(registry->launcher);
-	LWLockRelease(registry->lock);
+	if (my_seat != NULL)
+		seat_leave(my_seat, left_cleanly, restarts_at_once);
 }
 
 static Runner *
@@ -129,41 +117,25 @@ find_runner(Oid result)
 static Runner *
 claim(const View *view)
 {
-	SharedView *shared;
-	Runner *runner = NULL;
-	SeatKind kind;
-	Seat *seat = NULL;
+	MemoryContext previous = MemoryContextSwitchTo(TopMemoryContext);
+	Runner *runner = palloc0(sizeof(Runner));
+	bool has_room;
 
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	shared = shared_view_find(view->result, true);
-	if (shared != NULL)
-	{
-		kind = view->source == SOURCE_LOGICAL ? SEAT_LOGICAL : shared->seat_kind;
-		seat = seat_find(MyDatabaseId,
-						 kind == SEAT_SHARED ? view->id % workers_per_database
-											 : MAX_WORKERS_PER_DATABASE + view->id,
-						 true);
-		if (seat != NULL)
-			seat->kind = kind;
-	}
-	if (seat != NULL && seat == my_seat && shared->status.pid == 0)
-	{
-		MemoryContext previous = MemoryContextSwitchTo(TopMemoryContext);
-
-		runner = palloc0(sizeof(Runner));
-		runner->shared = shared;
-		runner->belongs_in = seat->kind;
-		runner->engine_context =
-			AllocSetContextCreate(TopMemoryContext, "windowstream view", ALLOCSET_DEFAULT_SIZES);
-		runners = lappend(runners, runner);
-		shared->status.pid = MyProcPid;
-		MemoryContextSwitchTo(previous);
-	}
-	LWLockRelease(registry->lock);
-	if (shared == NULL)
+	/* Allocate first, so that no error can leave the view claimed and without a runner. */
+	runner->engine_context =
+		AllocSetContextCreate(TopMemoryContext, "windowstream view", ALLOCSET_DEFAULT_SIZES);
+	runners = lappend(runners, runner);
+	MemoryContextSwitchTo(previous);
+	runner->shared = shared_view_claim(view->result, view->id, view->source == SOURCE_LOGICAL,
+									   my_seat, &has_room);
+	runner->belongs_in = my_seat->kind;
+	if (runner->shared != NULL)
+		return runner;
+	free_runner(runner);
+	if (!has_room)
 		ereport(LOG, errmsg("windowstream has no room for view \"%s\"", view->name),
 				errhint("Raise windowstream.max_views, and restart the server."));
-	return runner;
+	return NULL;
 }
 
 static void
@@ -233,14 +205,7 @@ read_catalog(void *arg)
 			release_runner(lfirst(cell));
 	}
 	database_has_views = views != NIL;
-
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	if (!my_seat->catalog_changed)
-		registry_forget(MyDatabaseId, results, streams);
-	if (database_has_views || my_seat->number != 0)
-		(void) seat_find(MyDatabaseId, 0, true);
-	LWLockRelease(registry->lock);
-	ConditionVariableBroadcast(&registry->served);
+	seat_catalog_read(my_seat, results, streams);
 }
 
 /* Whatever the database or the server sets, these hold in a worker. */
@@ -267,19 +232,6 @@ configure(void)
 		SetConfigOption(settings[i][0], settings[i][1], PGC_SUSET, PGC_S_OVERRIDE);
 }
 
-/* Returns whether the catalog may have changed. */
-static bool
-take_news(void)
-{
-	bool changed;
-
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	changed = my_seat->catalog_changed;
-	my_seat->catalog_changed = my_seat->wanted = false;
-	LWLockRelease(registry->lock);
-	return changed;
-}
-
 /* Returns when to read it again if no news comes. The news stays until it has been read. */
 static TimestampTz
 refresh_runners(void)
@@ -289,9 +241,7 @@ refresh_runners(void)
 	if (error == NULL)
 		return GetCurrentTimestamp() + CATALOG_INTERVAL;
 	log_unless_lock_timeout(error);
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	my_seat->catalog_changed = true;
-	LWLockRelease(registry->lock);
+	seat_catalog_unread(my_seat);
 	return GetCurrentTimestamp() +
 		   (error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE ? LOCK_RETRY : ERROR_RETRY);
 }
@@ -379,7 +329,7 @@ run_round(bool is_first)
 static bool
 process_is_wanted(void)
 {
-	return seat_is_temporary(my_seat) ? registry->crowded
+	return seat_is_temporary(my_seat) ? seats_are_crowded()
 									  : my_seat->kind == SEAT_SHARED && processes_are_wanted();
 }
 
@@ -391,10 +341,8 @@ leave_if_unneeded(TimestampTz next)
 	bool unused =
 		runners == NIL && (my_seat->number != 0 || (!database_has_views && next == TIME_MAX));
 
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	if (unused && !my_seat->wanted && !my_seat->catalog_changed && my_seat->suspensions == 0)
+	if (unused && seat_remove(my_seat))
 	{
-		*my_seat = (Seat){.database = InvalidOid};
 		my_seat = NULL;
 		left_cleanly = true;
 	}
@@ -405,7 +353,6 @@ leave_if_unneeded(TimestampTz next)
 		my_seat->wake_at = next;
 		left_cleanly = true;
 	}
-	LWLockRelease(registry->lock);
 	if (left_cleanly)
 		proc_exit(0);
 }
@@ -440,25 +387,14 @@ wait_until(TimestampTz time)
 	FreeWaitEventSet(events);
 }
 
-/* The seat may have gone, or been taken, since the launcher asked for this process. */
+/* Takes the seat that this process was started for, or exits. Returns its database. */
 static Oid
 take_seat(void)
 {
 	SeatName place;
-	Seat *seat;
 
 	memcpy(&place, MyBgworkerEntry->bgw_extra, sizeof(place));
-	LWLockAcquire(registry->lock, LW_EXCLUSIVE);
-	seat = seat_find(place.database, place.number, false);
-	if (seat != NULL && seat->pid == 0 && seat->suspensions == 0)
-	{
-		my_seat = seat;
-		seat->pid = MyProcPid;
-		seat->latch = MyLatch;
-		seat->catalog_changed = true;
-		seat->settings_changed = false;
-	}
-	LWLockRelease(registry->lock);
+	my_seat = seat_take(place.database, place.number);
 	if (my_seat == NULL)
 		proc_exit(0);
 	return place.database;
@@ -500,7 +436,7 @@ windowstream_worker_main(Datum arg)
 			ProcessConfigFile(PGC_SIGHUP);
 			changes_note_any();
 		}
-		if (take_news() || GetCurrentTimestamp() >= catalog_due)
+		if (seat_take_news(my_seat) || GetCurrentTimestamp() >= catalog_due)
 			catalog_due = refresh_runners();
 		next = run_round(is_first);
 		if (my_seat->catalog_changed)

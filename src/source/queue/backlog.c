@@ -18,7 +18,7 @@
 #include "catalog/tables.h"
 #include "monitor/monitor.h"
 #include "query/query.h"
-#include "shmem/registry.h"
+#include "shmem/shared_view.h"
 #include "source/queue/backlog.h"
 #include "source/queue/position.h"
 #include "source/queue/queue.h"
@@ -170,7 +170,7 @@ backlog_pace_writer(int32 stream_id, int64 bytes_before, int64 bytes_after)
 	MemoryContext scratch;
 	MemoryContext caller;
 
-	if (backlog_action != BACKLOG_SLOW_WRITERS || registry == NULL ||
+	if (backlog_action != BACKLOG_SLOW_WRITERS || !registry_exists() ||
 		bytes_before / BYTES_PER_LOOK == bytes_after / BYTES_PER_LOOK)
 		return;
 	scratch = AllocSetContextCreate(CurrentMemoryContext, "backlog", ALLOCSET_DEFAULT_SIZES);
