@@ -14,7 +14,7 @@
 #include "ddl/dump.h"
 #include "ddl/views.h"
 #include "settings.h"
-#include "source/capture/capture.h"
+#include "source/queue/backlog.h"
 #include "worker/worker.h"
 
 PG_MODULE_MAGIC;
@@ -78,7 +78,7 @@ define_settings(void)
 void
 _PG_init(void)
 {
-	capture_init();
+	backlog_define_settings();
 	ddl_hooks_init();
 	dump_hooks_init();
 	if (!process_shared_preload_libraries_in_progress)

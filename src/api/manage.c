@@ -1,6 +1,6 @@
 /*
  * manage.c
- *		What the owner of a view can do to it: pause, resume, change, share and drop it.
+ *		Creating a view, and what its owner can do to it: pause, change, share and drop it.
  */
 #include "postgres.h"
 
@@ -13,16 +13,45 @@
 #include "catalog/options.h"
 #include "catalog/release.h"
 #include "compat.h"
+#include "ddl/create.h"
 #include "ddl/drop.h"
 #include "query/columns.h"
+#include "shmem/registry.h"
+#include "source/capture/attach.h"
 #include "source/source.h"
 #include "util/sql.h"
 
+PG_FUNCTION_INFO_V1(windowstream_create_view);
 PG_FUNCTION_INFO_V1(windowstream_pause);
 PG_FUNCTION_INFO_V1(windowstream_resume);
 PG_FUNCTION_INFO_V1(windowstream_set_option);
 PG_FUNCTION_INFO_V1(windowstream_grant_read);
 PG_FUNCTION_INFO_V1(windowstream_drop_view);
+PG_FUNCTION_INFO_V1(windowstream_repair_capture);
+
+#define FIRST_OPTION_ARGUMENT 2
+#define TIME_ZONE_ARGUMENT (FIRST_OPTION_ARGUMENT + NUM_OPTIONS)
+
+Datum
+windowstream_create_view(PG_FUNCTION_ARGS)
+{
+	View *view;
+
+	PreventCommandIfReadOnly("create_view()");
+	registry_require();
+	release_require_update();
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("a view needs a name and a query"), errhint("Neither may be null."));
+	view = view_draft();
+	for (int i = 0; i < NUM_OPTIONS; i++)
+		option_assign(view, i, PG_GETARG_DATUM(FIRST_OPTION_ARGUMENT + i),
+					  PG_ARGISNULL(FIRST_OPTION_ARGUMENT + i));
+	if (!PG_ARGISNULL(TIME_ZONE_ARGUMENT))
+		option_assign_time_zone(view, text_to_cstring(PG_GETARG_TEXT_PP(TIME_ZONE_ARGUMENT)));
+	view_create(view, PG_GETARG_TEXT_PP(0), PG_GETARG_TEXT_PP(1));
+	PG_RETURN_OID(view->result);
+}
 
 /* The view is the first argument. A strict function would do nothing for a null, and not say so. */
 static View *
@@ -136,5 +165,23 @@ windowstream_drop_view(PG_FUNCTION_ARGS)
 	View *view = view_to_change(fcinfo, "drop_view()", 2);
 
 	view_drop(view, PG_GETARG_BOOL(1), DROP_RESTRICT);
+	PG_RETURN_VOID();
+}
+
+Datum
+windowstream_repair_capture(PG_FUNCTION_ARGS)
+{
+	View *view = view_require(PG_GETARG_OID(0));
+	SavedIdentity caller;
+
+	view_check_owner(view);
+	if (view->source != SOURCE_TABLE)
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("view \"%s\" has no capture trigger", view->name),
+				errhint("Only views with source => 'table' over an ordinary table have one."));
+	caller = view_become_owner(view);
+	capture_attach(view, query_load(view));
+	restore_identity(caller);
+	registry_wake_at_commit();
 	PG_RETURN_VOID();
 }

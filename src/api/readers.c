@@ -14,13 +14,15 @@
 
 #include "api/voucher.h"
 #include "catalog/progress.h"
-#include "query/query.h"
+#include "compat.h"
+#include "engine/engine.h"
 
 PG_FUNCTION_INFO_V1(windowstream_closed_until);
 PG_FUNCTION_INFO_V1(windowstream_closed_until_timestamp);
 PG_FUNCTION_INFO_V1(windowstream_live_closed_until);
 PG_FUNCTION_INFO_V1(windowstream_windows);
 PG_FUNCTION_INFO_V1(windowstream_check_row_security);
+PG_FUNCTION_INFO_V1(windowstream_open_windows);
 
 /* In the view's own type of time. */
 static EventTime
@@ -130,4 +132,33 @@ windowstream_check_row_security(PG_FUNCTION_ARGS)
 					   get_rel_name(result)),
 				errhint("Read the table itself."));
 	PG_RETURN_BOOL(true);
+}
+
+static void
+check_may_read_open_windows(const View *view, bool vouched_for)
+{
+	if (!vouched_for && pg_class_aclcheck(view->live, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
+		pg_class_aclcheck(view->result, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
+		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_VIEW, get_rel_name(view->live));
+	if (check_enable_rls(view->result, InvalidOid, true) == RLS_ENABLED)
+		ereport(
+			ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			errmsg("cannot read the open windows of \"%s\" under row-level security", view->name),
+			errhint("Read the result table, which the option emit_every keeps up to date."));
+}
+
+/* The argument is a null of the result table's row type. */
+Datum
+windowstream_open_windows(PG_FUNCTION_ARGS)
+{
+	View *view = view_require(get_typ_typrelid(get_fn_expr_argtype(fcinfo->flinfo, 0)));
+	SavedIdentity saved;
+
+	check_may_read_open_windows(view, call_is_vouched_for(fcinfo));
+	InitMaterializedSRF(fcinfo, 0);
+	saved = view_become_owner(view);
+	engine_read_open_windows(view, GetActiveSnapshot(),
+							 ((ReturnSetInfo *) fcinfo->resultinfo)->setResult);
+	restore_identity(saved);
+	return (Datum) 0;
 }

@@ -36,6 +36,7 @@
 #include "ddl/views.h"
 #include "settings.h"
 #include "shmem/registry.h"
+#include "source/capture/capture.h"
 #include "source/logical/logical.h"
 
 PG_FUNCTION_INFO_V1(windowstream_before_ddl);
@@ -50,6 +51,9 @@ on_object_access(ObjectAccessType access, Oid class, Oid object, int column, voi
 {
 	if (next_object_access_hook != NULL)
 		next_object_access_hook(access, class, object, column, argument);
+
+	if (access == OAT_TRUNCATE && OidIsValid(extension_relation("streams")))
+		capture_count_truncated_partition(object);
 
 	/* pg_upgrade creates the extension's tables one by one, and their indexes much later. */
 	if (IsBinaryUpgrade)

@@ -21,7 +21,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "api/create.h"
+#include "ddl/create.h"
 #include "ddl/relations.h"
 #include "query/definition.h"
 #include "query/statement.h"

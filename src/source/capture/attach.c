@@ -8,18 +8,14 @@
 #include "catalog/pg_class.h"
 #include "catalog/pg_inherits.h"
 #include "common/pg_prng.h"
-#include "fmgr.h"
 #include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "shmem/registry.h"
 #include "source/capture/attach.h"
 #include "source/capture/trigger.h"
 #include "source/queue/mend.h"
 #include "source/queue/queue.h"
-
-PG_FUNCTION_INFO_V1(windowstream_repair_capture);
 
 /* The table may have been dropped. */
 static void
@@ -181,22 +177,4 @@ capture_detach(const View *view)
 	/* A trigger that someone has disabled or dropped stays so, and the other views say so. */
 	else if (trigger_is_intact(stream) && retire_columns(stream))
 		stream_begin_epoch(stream);
-}
-
-Datum
-windowstream_repair_capture(PG_FUNCTION_ARGS)
-{
-	View *view = view_require(PG_GETARG_OID(0));
-	SavedIdentity caller;
-
-	view_check_owner(view);
-	if (view->source != SOURCE_TABLE)
-		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-				errmsg("view \"%s\" has no capture trigger", view->name),
-				errhint("Only views with source => 'table' over an ordinary table have one."));
-	caller = view_become_owner(view);
-	capture_attach(view, query_load(view));
-	restore_identity(caller);
-	registry_wake_at_commit();
-	PG_RETURN_VOID();
 }

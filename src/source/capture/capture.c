@@ -11,31 +11,19 @@
 #include "postgres.h"
 
 #include "access/sysattr.h"
-#include "catalog/objectaccess.h"
 #include "catalog/partition.h"
 #include "catalog/pg_type.h"
-#include "commands/trigger.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/hsearch.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/rel.h"
 
-#include "catalog/tables.h"
 #include "source/capture/capture.h"
-#include "source/capture/spool.h"
 #include "source/capture/trigger.h"
-#include "source/queue/backlog.h"
 #include "util/invalidation.h"
-
-enum
-{
-	ARG_TABLE,
-	ARG_STREAM,
-	ARG_LAYOUT, /* or the kind of change */
-	ARG_FIRST_COLUMN
-};
 
 /* A stream that a table's rows belong to. */
 typedef struct Membership
@@ -53,21 +41,8 @@ typedef struct KnownTable
 	List *memberships;
 } KnownTable;
 
-/* One statement's use of one trigger. */
-typedef struct Capture
-{
-	Spool *spool;		 /* NULL if no view here reads the rows */
-	ChunkLayout *layout; /* NULL if the rows are only counted */
-	int32 epoch;
-	ChangeKind kind;
-} Capture;
-
 static MemoryContext cache_context;
 static HTAB *known_tables; /* NULL when it is out of date */
-static object_access_hook_type next_object_access_hook;
-
-PG_FUNCTION_INFO_V1(windowstream_capture);
-PG_FUNCTION_INFO_V1(windowstream_capture_trigger);
 
 /* Any change to a stream replaces its trigger, which invalidates every partition. */
 static void
@@ -173,7 +148,7 @@ static List *
 trigger_arguments(Node *call, bool *of_new_row)
 {
 	List *arguments = call && IsA(call, FuncExpr) ? ((FuncExpr *) call)->args : NIL;
-	Var *table = list_length(arguments) > ARG_LAYOUT ? linitial(arguments) : NULL;
+	Var *table = list_length(arguments) > CAPTURE_ARG_LAYOUT ? linitial(arguments) : NULL;
 
 	if (table == NULL || !IsA(table, Var) ||
 		(table->varno != OUTER_VAR && table->varno != INNER_VAR) ||
@@ -205,7 +180,7 @@ checked_layout(List *arguments, const Membership *membership)
 {
 	ArrayType *array = DatumGetArrayTypeP(lthird_node(Const, arguments)->constvalue);
 	const int32 *numbers = (const int32 *) ARR_DATA_PTR(array);
-	int ncolumns = list_length(arguments) - ARG_FIRST_COLUMN;
+	int ncolumns = list_length(arguments) - CAPTURE_ARG_FIRST_COLUMN;
 	ChunkLayout *layout;
 
 	if (ARR_NDIM(array) != 1 || ARR_HASNULL(array) || ARR_DIMS(array)[0] != ncolumns + 1 ||
@@ -215,7 +190,7 @@ checked_layout(List *arguments, const Membership *membership)
 	for (int i = 0; i < ncolumns; i++)
 	{
 		int tag = numbers[i + 1];
-		Oid type = exprType(list_nth(arguments, ARG_FIRST_COLUMN + i));
+		Oid type = exprType(list_nth(arguments, CAPTURE_ARG_FIRST_COLUMN + i));
 
 		if (tag < 1 || tag > membership->ntags ||
 			(OidIsValid(membership->types[tag - 1]) && membership->types[tag - 1] != type))
@@ -225,13 +200,13 @@ checked_layout(List *arguments, const Membership *membership)
 	return layout;
 }
 
-static pg_noinline Capture *
-begin_capture(FunctionCallInfo fcinfo)
+Capture *
+capture_begin(FunctionCallInfo fcinfo)
 {
 	bool of_new_row;
 	List *arguments = trigger_arguments(fcinfo->flinfo->fn_expr, &of_new_row);
 	const Membership *membership =
-		find_membership(PG_GETARG_OID(ARG_TABLE), PG_GETARG_INT32(ARG_STREAM));
+		find_membership(PG_GETARG_OID(CAPTURE_ARG_TABLE), PG_GETARG_INT32(CAPTURE_ARG_STREAM));
 	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 	Capture *capture = palloc0(sizeof(Capture));
 
@@ -240,7 +215,7 @@ begin_capture(FunctionCallInfo fcinfo)
 	 * keys, PostgreSQL may then test the triggers for UPDATE of the partitioned table itself.
 	 */
 	if (membership != NULL &&
-		get_rel_relkind(PG_GETARG_OID(ARG_TABLE)) != RELKIND_PARTITIONED_TABLE)
+		get_rel_relkind(PG_GETARG_OID(CAPTURE_ARG_TABLE)) != RELKIND_PARTITIONED_TABLE)
 	{
 		if (of_new_row)
 			capture->layout = checked_layout(arguments, membership);
@@ -254,30 +229,12 @@ begin_capture(FunctionCallInfo fcinfo)
 	return capture;
 }
 
-Datum
-windowstream_capture(PG_FUNCTION_ARGS)
+void
+capture_count_truncate(const TriggerData *data)
 {
-	Capture *capture = fcinfo->flinfo->fn_extra;
-
-	if (unlikely(capture == NULL))
-		capture = begin_capture(fcinfo);
-	if (likely(capture->layout != NULL))
-		spool_add(capture->spool, capture->layout, &fcinfo->args[ARG_FIRST_COLUMN]);
-	else if (capture->spool != NULL)
-		spool_count(capture->spool, capture->epoch, capture->kind);
-	PG_RETURN_BOOL(false);
-}
-
-/*
- * Only the trigger for TRUNCATE gets this far. The function marks the others as capture triggers.
- */
-Datum
-windowstream_capture_trigger(PG_FUNCTION_ARGS)
-{
-	TriggerData *data = (TriggerData *) fcinfo->context;
 	const Membership *membership;
 
-	if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_BY_TRUNCATE(data->tg_event) ||
+	if (data == NULL || !TRIGGER_FIRED_BY_TRUNCATE(data->tg_event) ||
 		data->tg_trigger->tgnargs == 0)
 		refuse_call();
 	membership = find_membership(RelationGetRelid(data->tg_relation),
@@ -285,15 +242,14 @@ windowstream_capture_trigger(PG_FUNCTION_ARGS)
 	if (membership != NULL)
 		spool_count(spool_for_stream(membership->stream_id, membership->stream), membership->epoch,
 					CHANGE_TRUNCATE);
-	return PointerGetDatum(NULL);
 }
 
 /*
  * Partitions do not inherit a trigger for TRUNCATE. A statement counts once: here if it names
  * partitions, and by the trigger if it names the stream, which it reports before the partitions.
  */
-static void
-count_truncated_partition(Oid table)
+void
+capture_count_truncated_partition(Oid table)
 {
 	ListCell *cell;
 
@@ -306,21 +262,4 @@ count_truncated_partition(Oid table)
 		if (spool != NULL && spool_is_new_statement(spool) && table != membership->stream)
 			spool_count(spool, membership->epoch, CHANGE_TRUNCATE);
 	}
-}
-
-static void
-on_object_access(ObjectAccessType access, Oid class, Oid object, int column, void *argument)
-{
-	if (next_object_access_hook != NULL)
-		next_object_access_hook(access, class, object, column, argument);
-	if (access == OAT_TRUNCATE && OidIsValid(extension_relation("streams")))
-		count_truncated_partition(object);
-}
-
-void
-capture_init(void)
-{
-	next_object_access_hook = object_access_hook;
-	object_access_hook = on_object_access;
-	backlog_define_settings();
 }

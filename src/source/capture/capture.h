@@ -5,9 +5,53 @@
 #ifndef WINDOWSTREAM_CAPTURE_H
 #define WINDOWSTREAM_CAPTURE_H
 
+#include "commands/trigger.h"
+#include "fmgr.h"
+
+#include "source/capture/spool.h"
+
 /* The capture function takes three other arguments. */
 #define MAX_CAPTURED_COLUMNS (FUNC_MAX_ARGS - 3)
 
-extern void capture_init(void);
+/* The arguments of windowstream.capture(). */
+enum
+{
+	CAPTURE_ARG_TABLE,
+	CAPTURE_ARG_STREAM,
+	CAPTURE_ARG_LAYOUT, /* or the kind of change */
+	CAPTURE_ARG_FIRST_COLUMN
+};
+
+/* One statement's use of one trigger. */
+typedef struct Capture
+{
+	Spool *spool;		 /* NULL if no view here reads the rows */
+	ChunkLayout *layout; /* NULL if the rows are only counted */
+	int32 epoch;
+	ChangeKind kind;
+} Capture;
+
+/* Checks that a capture trigger makes this call, and stores the result in fn_extra. */
+extern Capture *capture_begin(FunctionCallInfo fcinfo);
+
+/* Queues or counts the row in the arguments. It is inline because it runs for every row written. */
+static inline void
+capture_row(FunctionCallInfo fcinfo)
+{
+	Capture *capture = fcinfo->flinfo->fn_extra;
+
+	if (unlikely(capture == NULL))
+		capture = capture_begin(fcinfo);
+	if (likely(capture->layout != NULL))
+		spool_add(capture->spool, capture->layout, &fcinfo->args[CAPTURE_ARG_FIRST_COLUMN]);
+	else if (capture->spool != NULL)
+		spool_count(capture->spool, capture->epoch, capture->kind);
+}
+
+/* Raises unless the data is that of a capture trigger for TRUNCATE. */
+extern void capture_count_truncate(const TriggerData *data);
+
+/* Call it for each table that a TRUNCATE empties. */
+extern void capture_count_truncated_partition(Oid table);
 
 #endif

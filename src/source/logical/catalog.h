@@ -52,4 +52,7 @@ extern void record_interruption(const Shard *shard, const PublishedTable *table)
 extern void warn_if_unreachable(const SlotRecord *record);
 extern void drop_slots_with_extension(void);
 
+/* manage.c: asks the slot's server for its state. Returns why that failed, or NULL. */
+extern const char *ask_about_slot(const SlotRecord *record, SlotState *slot);
+
 #endif

@@ -17,6 +17,10 @@ extern void logical_attach(const View *view, const ViewQuery *query);
 /* In the dropping transaction. The slots go after it commits. */
 extern void logical_detach(const View *view);
 
+/* What skip_gap() and accept_columns() do. The caller holds VIEW_CHANGE_LOCK. */
+extern void logical_skip_gap(const View *view, bool skip_backlog);
+extern void logical_accept_columns(const View *view);
+
 /* Outside any transaction: drops the slots of dropped views. Returns when to call it again. */
 extern TimestampTz logical_maintain(void);
 

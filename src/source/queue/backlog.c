@@ -7,7 +7,6 @@
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "funcapi.h"
 #include "miscadmin.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
@@ -16,7 +15,6 @@
 
 #include "catalog/progress.h"
 #include "catalog/tables.h"
-#include "monitor/monitor.h"
 #include "query/query.h"
 #include "shmem/shared_view.h"
 #include "source/queue/backlog.h"
@@ -39,8 +37,6 @@ typedef enum BacklogAction
 static int max_backlog_kb;
 static int backlog_action;
 
-PG_FUNCTION_INFO_V1(windowstream_backlog);
-
 void
 backlog_define_settings(void)
 {
@@ -56,9 +52,8 @@ backlog_define_settings(void)
 		&backlog_action, BACKLOG_WARN, actions, PGC_SUSET, 0, NULL, NULL, NULL);
 }
 
-/* A transaction that is consumed in part still counts as a whole. */
-static bool
-measure(const View *view, Snapshot snapshot, QueueTotals *backlog)
+bool
+backlog_measure(const View *view, Snapshot snapshot, QueueTotals *backlog)
 {
 	StreamReader *reader = stream_reader_find(view->id, snapshot);
 	QueuePosition position;
@@ -80,6 +75,28 @@ measure(const View *view, Snapshot snapshot, QueueTotals *backlog)
 }
 
 bool
+backlog_oldest_commit(const View *view, Snapshot snapshot, TimestampTz *committed_at)
+{
+	StreamReader *reader = stream_reader_find(view->id, snapshot);
+	QueuePosition position;
+	QueuedCommit commit;
+	QueueScan scan;
+	bool found;
+
+	if (view->source != SOURCE_TABLE || reader == NULL ||
+		!position_of_reader(reader, snapshot, &position))
+		return false;
+	commit_scan_begin(&scan, reader->stream_id,
+					  position.highest + (position.current != position.highest), QUEUE_END,
+					  snapshot);
+	found = commit_scan_next(&scan, ForwardScanDirection, &commit);
+	queue_scan_end(&scan);
+	if (found)
+		*committed_at = commit.committed_at;
+	return found;
+}
+
+bool
 backlog_has_rows(const View *view)
 {
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
@@ -94,7 +111,7 @@ backlog_has_rows(const View *view)
 		query_load_window(view)->time_kind == TIME_OF_EVENT)
 		has_rows = false;
 	else
-		has_rows = !measure(view, snapshot, &backlog) || backlog.rows > 0 ||
+		has_rows = !backlog_measure(view, snapshot, &backlog) || backlog.rows > 0 ||
 				   !position_of_reader(reader, snapshot, &position) || position.npending > 0 ||
 				   position.current != 0;
 	UnregisterSnapshot(snapshot);
@@ -123,7 +140,7 @@ backlog_warn(const Stream *stream, int64 queue_bytes, Snapshot snapshot)
 		const View *view = lfirst(cell);
 		QueueTotals backlog;
 
-		if (view->stream != stream->relation || !measure(view, snapshot, &backlog) ||
+		if (view->stream != stream->relation || !backlog_measure(view, snapshot, &backlog) ||
 			!is_over_limit(backlog.bytes))
 			continue;
 		ereport(WARNING, errcode(ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
@@ -158,7 +175,7 @@ any_view_is_behind(int32 stream_id, Snapshot snapshot)
 		QueueTotals backlog;
 
 		if (view->stream == stream->relation && is_running_elsewhere(view) &&
-			measure(view, snapshot, &backlog) && is_over_limit(backlog.bytes))
+			backlog_measure(view, snapshot, &backlog) && is_over_limit(backlog.bytes))
 			return true;
 	}
 	return false;
@@ -192,21 +209,4 @@ backlog_pace_writer(int32 stream_id, int64 bytes_before, int64 bytes_after)
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
-}
-
-/* A stranger gets NULLs, not an error: stats may call this before it leaves the view out. */
-Datum
-windowstream_backlog(PG_FUNCTION_ARGS)
-{
-	View *view = view_find(PG_GETARG_OID(0), GetActiveSnapshot());
-	QueueTotals backlog = {0};
-	bool known =
-		view != NULL && view_may_be_monitored(view) && measure(view, GetActiveSnapshot(), &backlog);
-	Datum values[] = {Int64GetDatum(backlog.rows), Int64GetDatum(backlog.bytes)};
-	bool nulls[] = {!known, !known};
-	TupleDesc columns;
-
-	if (get_call_result_type(fcinfo, NULL, &columns) != TYPEFUNC_COMPOSITE)
-		elog(ERROR, "return type must be a row type");
-	PG_RETURN_DATUM(HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls)));
 }

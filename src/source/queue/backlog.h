@@ -6,9 +6,19 @@
 #define WINDOWSTREAM_BACKLOG_H
 
 #include "catalog/view.h"
+#include "source/queue/queue.h"
 #include "source/queue/stream.h"
 
 extern void backlog_define_settings(void);
+
+/*
+ * What waits in the queue for the view. A transaction that is consumed in part counts as a whole.
+ * False if the view reads no queue.
+ */
+extern bool backlog_measure(const View *view, Snapshot snapshot, QueueTotals *backlog);
+
+/* When the oldest of those transactions committed. False if there is none. */
+extern bool backlog_oldest_commit(const View *view, Snapshot snapshot, TimestampTz *committed_at);
 
 /* Whether any committed row has yet to be read from the queue. The caller keeps writers out. */
 extern bool backlog_has_rows(const View *view);

@@ -21,7 +21,6 @@
 #include "access/detoast.h"
 #include "access/tableam.h"
 #include "access/xact.h"
-#include "commands/trigger.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
@@ -29,7 +28,6 @@
 #include "catalog/release.h"
 #include "catalog/table_row.h"
 #include "shmem/registry.h"
-#include "source/capture/late_triggers.h"
 #include "source/queue/chunk.h"
 #include "source/queue/mend.h"
 #include "source/queue/mend_position.h"
@@ -41,9 +39,6 @@
 /* The first columns of queue_commits. */
 #define STREAM_COLUMN 1
 #define NUMBER_COLUMN 2
-
-PG_FUNCTION_INFO_V1(windowstream_upgrade_queues);
-PG_FUNCTION_INFO_V1(windowstream_set_aside_duplicate);
 
 static bool
 is_indexed(int32 stream_id, int64 number, ItemPointer place)
@@ -380,46 +375,28 @@ mend_restored_queue(const Stream *stream)
 		mend_queues(list_make1((Stream *) stream), true);
 }
 
-/* For the update from release 1.0, which has locked the queue, and reindexes afterwards. */
-Datum
-windowstream_upgrade_queues(PG_FUNCTION_ARGS)
+void
+mend_all_queues(void)
 {
-	List *streams = stream_list(NULL);
-	ListCell *cell;
-
-	foreach(cell, streams)
-		add_triggers_if_free(lfirst(cell));
-	mend_queues(streams, false);
-	PG_RETURN_VOID();
+	mend_queues(stream_list(NULL), false);
 }
 
-/* A trigger on queue_commits: a number that a dump has twice would fail the whole table's load. */
-Datum
-windowstream_set_aside_duplicate(PG_FUNCTION_ARGS)
+HeapTuple
+set_aside_duplicate_commit(HeapTuple row, TupleDesc columns)
 {
-	TriggerData *trigger = (TriggerData *) fcinfo->context;
 	int column = NUMBER_COLUMN;
 	bool no_stream;
 	bool no_number;
+	int32 stream_id = DatumGetInt32(heap_getattr(row, STREAM_COLUMN, columns, &no_stream));
+	int64 number = DatumGetInt64(heap_getattr(row, NUMBER_COLUMN, columns, &no_number));
 	QueueTotals found;
-	TupleDesc columns;
-	int32 stream_id;
-	int64 number;
 	Datum value;
 
-	if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_BY_INSERT(trigger->tg_event) ||
-		RelationGetRelid(trigger->tg_relation) != extension_relation("queue_commits"))
-		elog(ERROR, "not called as a trigger on queue_commits");
-	columns = RelationGetDescr(trigger->tg_relation);
-	stream_id =
-		DatumGetInt32(heap_getattr(trigger->tg_trigtuple, STREAM_COLUMN, columns, &no_stream));
-	number = DatumGetInt64(heap_getattr(trigger->tg_trigtuple, NUMBER_COLUMN, columns, &no_number));
 	if (no_stream || no_number || !queue_find_last(stream_id, number, number, NULL, &found))
-		return PointerGetDatum(trigger->tg_trigtuple);
+		return row;
 	do
 		number -= SET_ASIDE_STEP;
 	while (queue_find_last(stream_id, number, number, NULL, &found));
 	value = Int64GetDatum(number);
-	return PointerGetDatum(
-		heap_modify_tuple_by_cols(trigger->tg_trigtuple, columns, 1, &column, &value, &no_number));
+	return heap_modify_tuple_by_cols(row, columns, 1, &column, &value, &no_number);
 }

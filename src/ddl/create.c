@@ -1,6 +1,6 @@
 /*
  * create.c
- *		windowstream.create_view()
+ *		Creates a view: its relations, its catalog row and its source.
  */
 #include "postgres.h"
 
@@ -9,17 +9,15 @@
 #include "catalog/pg_namespace.h"
 #include "commands/sequence.h"
 #include "miscadmin.h"
-#include "tcop/utility.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/varlena.h"
 
-#include "api/create.h"
 #include "catalog/options.h"
 #include "catalog/progress.h"
-#include "catalog/release.h"
 #include "catalog/tables.h"
+#include "ddl/create.h"
 #include "ddl/relations.h"
 #include "query/columns.h"
 #include "query/definition.h"
@@ -28,11 +26,7 @@
 #include "source/source.h"
 #include "util/sql.h"
 
-#define FIRST_OPTION_ARGUMENT 2
-#define TIME_ZONE_ARGUMENT (FIRST_OPTION_ARGUMENT + NUM_OPTIONS)
 #define MAX_NAME_LENGTH ((int) (NAMEDATALEN - sizeof(QUARANTINE_SUFFIX)))
-
-PG_FUNCTION_INFO_V1(windowstream_create_view);
 
 static SourceKind
 choose_source(const View *view)
@@ -224,32 +218,19 @@ announce(const View *view, const ViewQuery *query)
 				errhint("%s", misalignment.remedy));
 }
 
-Datum
-windowstream_create_view(PG_FUNCTION_ARGS)
+void
+view_create(View *view, text *name, text *sql)
 {
-	View *view;
 	Query *definition;
 	ViewQuery *query;
 	SavedIdentity saved;
 	Oid schema;
 
-	PreventCommandIfReadOnly("create_view()");
-	registry_require();
-	release_require_update();
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("a view needs a name and a query"), errhint("Neither may be null."));
 	check_room();
-	view = view_draft();
-	for (int i = 0; i < NUM_OPTIONS; i++)
-		option_assign(view, i, PG_GETARG_DATUM(FIRST_OPTION_ARGUMENT + i),
-					  PG_ARGISNULL(FIRST_OPTION_ARGUMENT + i));
-	if (!PG_ARGISNULL(TIME_ZONE_ARGUMENT))
-		option_assign_time_zone(view, text_to_cstring(PG_GETARG_TEXT_PP(TIME_ZONE_ARGUMENT)));
 
 	/* Names resolve by the caller's search path. The rest runs as it will in the worker. */
-	schema = place_view(view, PG_GETARG_TEXT_PP(0));
-	definition = view_parse(view, PG_GETARG_TEXT_PP(1));
+	schema = place_view(view, name);
+	definition = view_parse(view, sql);
 	saved = view_become_owner(view);
 	query = view_prepare(view, definition)->query;
 	relations_create(view, query, schema);
@@ -260,5 +241,4 @@ windowstream_create_view(PG_FUNCTION_ARGS)
 	CommandCounterIncrement();
 	restore_identity(saved);
 	announce(view, query);
-	PG_RETURN_OID(view->result);
 }

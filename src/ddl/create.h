@@ -1,6 +1,6 @@
 /*
  * create.h
- *		The steps of create_view() that make nothing.
+ *		Creates a view: its relations, its catalog row and its source.
  */
 #ifndef WINDOWSTREAM_CREATE_H
 #define WINDOWSTREAM_CREATE_H
@@ -15,5 +15,8 @@ extern Query *view_parse(const View *view, text *sql);
 
 /* As the owner: completes a draft from a parsed query, and compiles it as the worker will. */
 extern Engine *view_prepare(View *view, Query *definition);
+
+/* Creates the view from a draft that has its options, and fills in the rest of the draft. */
+extern void view_create(View *view, text *name, text *sql);
 
 #endif

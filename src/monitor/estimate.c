@@ -1,6 +1,6 @@
 /*
  * estimate.c
- *		windowstream.estimate(): the size of a view that does not exist yet.
+ *		The size of a view that does not exist yet.
  *
  * The sizes of keys and panes come from the engine's own layout. Their numbers assume that the rows
  * of every key arrive at random, at the same rate.
@@ -9,21 +9,17 @@
 
 #include <math.h>
 
-#include "access/htup_details.h"
 #include "catalog/pg_type.h"
-#include "funcapi.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "api/create.h"
-#include "catalog/options.h"
-#include "query/definition.h"
+#include "monitor/estimate.h"
 
 /* State swells and shrinks as windows open and close, so it is sampled across one period. */
 #define PHASES 240
 
-/* These follow the store and the aggregates loosely; the test of this function ties them. */
+/* Rough figures for the store and the aggregates. sql/estimate.sql checks them on real views. */
 #define INDEX_BYTES_PER_KEY 11
 #define PANES_PER_CACHED_STATE 4
 #define MAX_UNCACHED_PANES 8
@@ -31,13 +27,12 @@
 #define ALLOCATION_SLACK 1.1
 #define OPAQUE_STATE_BYTES 1024
 
-PG_FUNCTION_INFO_V1(windowstream_estimate);
-
-/* A number that the arguments do not determine is NaN. */
+/* The view, and the stream that it is assumed to read. */
 typedef struct Model
 {
 	const View *view;
-	Engine *engine;
+	const ViewQuery *query;
+	const StateLayout *layout;
 	double keys;
 	double rate; /* rows of one key in a microsecond; infinite if not given */
 	double hold; /* microseconds from a window's end to its closing */
@@ -52,12 +47,13 @@ typedef struct Holding
 	double panes_per_window;
 } Holding;
 
+/* As SizeEstimate, but the panes and the results are those of one key. */
 typedef struct Estimate
 {
 	double panes;
 	double bytes;
 	double peak_bytes;
-	double results; /* of one key in a microsecond */
+	double results; /* in a microsecond */
 } Estimate;
 
 static double
@@ -69,7 +65,7 @@ chance_of_row(const Model *model, double micros)
 static double
 value_width(const Model *model, Node *value)
 {
-	const ViewQuery *query = model->engine->query;
+	const ViewQuery *query = model->query;
 	int input = IsA(value, Var) ? ((Var *) value)->varattno - 1 : query->nstream_inputs;
 	int width = input < query->nstream_inputs
 					? get_attavgwidth(model->view->stream, query->inputs[input].attnum)
@@ -110,8 +106,8 @@ blob_bytes(const Model *model, const Aggregate *aggregate, const Holding *holdin
 static double
 state_bytes(const Model *model, const Holding *holding)
 {
-	const ViewQuery *query = model->engine->query;
-	const StateLayout *layout = &model->engine->layout;
+	const ViewQuery *query = model->query;
+	const StateLayout *layout = model->layout;
 	double key_width = 0;
 	double record;
 	double bytes;
@@ -142,7 +138,7 @@ mean_length(Length length)
 static Estimate
 estimate_aligned(const Model *model)
 {
-	const WindowSpec *spec = &model->engine->query->window;
+	const WindowSpec *spec = &model->query->window;
 	double size = mean_length(spec->size);
 	double period = mean_length(spec->starts.step);
 	double step = spec->kind == WINDOW_CUMULATE ? mean_length(spec->steps.step) : period;
@@ -184,7 +180,7 @@ steady_estimate(const Model *model, const Holding *holding, double results)
 static Estimate
 estimate_sessions(const Model *model)
 {
-	const ViewQuery *query = model->engine->query;
+	const ViewQuery *query = model->query;
 	const Const *constant = (const Const *) query->gap;
 	double split = mean_length(query->window.size);
 	double gap;
@@ -212,7 +208,7 @@ estimate_sessions(const Model *model)
 static Estimate
 estimate_numbered(const Model *model)
 {
-	const WindowSpec *spec = &model->engine->query->window;
+	const WindowSpec *spec = &model->query->window;
 	double size = (double) spec->count_size;
 	double every = (double) spec->count_every;
 	double pane_rows = DatumGetFloat8(
@@ -227,39 +223,10 @@ estimate_numbered(const Model *model)
 						   model->rate / every);
 }
 
-static Model
-read_model(FunctionCallInfo fcinfo)
-{
-	View *view = view_draft();
-	Model model = {.view = view, .keys = (double) PG_GETARG_INT64(1), .rate = INFINITY};
-	Query *definition;
-	SavedIdentity saved;
-
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || model.keys < 1 ||
-		(!PG_ARGISNULL(2) && !(PG_GETARG_FLOAT8(2) > 0)))
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("an estimate needs a query, and keys and rows_per_second greater than zero"),
-			errhint("Give the number of different keys in the stream; 1 for a query with none."));
-	if (!PG_ARGISNULL(2))
-		model.rate = PG_GETARG_FLOAT8(2) / USECS_PER_SEC / model.keys;
-	option_assign(view, option_number("watermark_delay"), PG_GETARG_DATUM(3), PG_ARGISNULL(3));
-	option_assign(view, option_number("allowed_lateness"), PG_GETARG_DATUM(4), PG_ARGISNULL(4));
-	definition = definition_parse(text_to_cstring(PG_GETARG_TEXT_PP(0)));
-
-	/* The source does not change the size, and this one takes any table and only SELECT on it. */
-	view->source = view_find(definition_stream(definition), NULL) ? SOURCE_CASCADE : SOURCE_LOGICAL;
-	saved = view_become_owner(view);
-	model.engine = view_prepare(view, definition);
-	restore_identity(saved);
-	model.hold = (double) (view->options.watermark_delay + view->options.allowed_lateness);
-	return model;
-}
-
 static double
 results_per_hour(const Model *model, double results)
 {
-	const ViewQuery *query = model->engine->query;
+	const ViewQuery *query = model->query;
 	const WindowSpec *spec = &query->window;
 	double total = results * model->keys * USECS_PER_HOUR;
 
@@ -270,27 +237,21 @@ results_per_hour(const Model *model, double results)
 																	: spec->starts.step));
 }
 
-Datum
-windowstream_estimate(PG_FUNCTION_ARGS)
+SizeEstimate
+estimate_size(const View *view, const ViewQuery *query, const StateLayout *layout, double keys,
+			  double rows_per_second)
 {
-	Model model = read_model(fcinfo);
-	const WindowSpec *spec = &model.engine->query->window;
-	Estimate estimate = window_is_aligned(spec)	   ? estimate_aligned(&model)
-						: window_is_numbered(spec) ? estimate_numbered(&model)
-												   : estimate_sessions(&model);
-	double figures[] = {estimate.panes * model.keys, estimate.bytes, estimate.peak_bytes,
-						results_per_hour(&model, estimate.results)};
-	Datum values[lengthof(figures)];
-	bool nulls[lengthof(figures)];
-	TupleDesc columns;
+	Model model = {.view = view,
+				   .query = query,
+				   .layout = layout,
+				   .keys = keys,
+				   .rate = rows_per_second / USECS_PER_SEC / keys,
+				   .hold =
+					   (double) (view->options.watermark_delay + view->options.allowed_lateness)};
+	Estimate estimate = window_is_aligned(&query->window)	 ? estimate_aligned(&model)
+						: window_is_numbered(&query->window) ? estimate_numbered(&model)
+															 : estimate_sessions(&model);
 
-	(void) get_call_result_type(fcinfo, NULL, &columns);
-	for (int i = 0; i < (int) lengthof(figures); i++)
-	{
-		double whole = ceil(figures[i] - 1e-6);
-
-		nulls[i] = isnan(whole) || !FLOAT8_FITS_IN_INT64(whole);
-		values[i] = Int64GetDatum(nulls[i] ? 0 : (int64) whole);
-	}
-	return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
+	return (SizeEstimate){estimate.panes * keys, estimate.bytes, estimate.peak_bytes,
+						  results_per_hour(&model, estimate.results)};
 }

@@ -1,0 +1,30 @@
+/*
+ * rows.h
+ *		Returning rows from SQL functions.
+ */
+#ifndef WINDOWSTREAM_API_ROWS_H
+#define WINDOWSTREAM_API_ROWS_H
+
+#include "funcapi.h"
+
+static inline NullableDatum
+present(Datum value)
+{
+	return (NullableDatum){value, false};
+}
+
+static inline NullableDatum
+present_if(bool condition, Datum value)
+{
+	return (NullableDatum){value, !condition};
+}
+
+extern NullableDatum text_or_null(const char *value);
+
+/* These take one value for each of the function's output columns. */
+extern Datum result_row(FunctionCallInfo fcinfo, const NullableDatum *row, int ncolumns);
+
+/* Call InitMaterializedSRF() first. */
+extern void result_set_add(FunctionCallInfo fcinfo, const NullableDatum *row, int ncolumns);
+
+#endif

@@ -1,0 +1,75 @@
+/*
+ * triggers.c
+ *		The functions of triggers: on captured tables, and on the extension's own.
+ *
+ * The extension's own writes fire no trigger. Those on its tables see only rows that come from
+ * outside: from a dump, or from a subscription.
+ */
+#include "postgres.h"
+
+#include "replication/logicalworker.h"
+
+#include "catalog/tables.h"
+#include "shmem/registry.h"
+#include "source/capture/capture.h"
+#include "source/queue/mend.h"
+
+PG_FUNCTION_INFO_V1(windowstream_capture);
+PG_FUNCTION_INFO_V1(windowstream_capture_trigger);
+PG_FUNCTION_INFO_V1(windowstream_skip_replicated);
+PG_FUNCTION_INFO_V1(windowstream_announce_load);
+PG_FUNCTION_INFO_V1(windowstream_set_aside_duplicate);
+
+/* The WHEN clause of a capture trigger. It returns false, so the trigger itself never fires. */
+Datum
+windowstream_capture(PG_FUNCTION_ARGS)
+{
+	capture_row(fcinfo);
+	PG_RETURN_BOOL(false);
+}
+
+/* Every capture trigger names this function, but only that for TRUNCATE, with no WHEN, runs it. */
+Datum
+windowstream_capture_trigger(PG_FUNCTION_ARGS)
+{
+	capture_count_truncate(CALLED_AS_TRIGGER(fcinfo) ? (TriggerData *) fcinfo->context : NULL);
+	return PointerGetDatum(NULL);
+}
+
+/*
+ * A publication FOR ALL TABLES includes the extension's tables. Applied here, the publisher's queue
+ * and catalog would count rows a second time, or collide with this installation's own.
+ */
+Datum
+windowstream_skip_replicated(PG_FUNCTION_ARGS)
+{
+	TriggerData *trigger = (TriggerData *) fcinfo->context;
+
+	if (!CALLED_AS_TRIGGER(fcinfo))
+		elog(ERROR, "not called as a trigger");
+	if (IsLogicalWorker())
+		return PointerGetDatum(NULL);
+	return PointerGetDatum(TRIGGER_FIRED_BY_UPDATE(trigger->tg_event) ? trigger->tg_newtuple
+																	  : trigger->tg_trigtuple);
+}
+
+/* A parallel restore loads the tables in any order, and a view may be waiting for this table. */
+Datum
+windowstream_announce_load(PG_FUNCTION_ARGS)
+{
+	registry_wake_at_commit();
+	return PointerGetDatum(NULL);
+}
+
+/* A commit number that a dump holds twice would fail the load of the whole of queue_commits. */
+Datum
+windowstream_set_aside_duplicate(PG_FUNCTION_ARGS)
+{
+	TriggerData *trigger = (TriggerData *) fcinfo->context;
+
+	if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_BY_INSERT(trigger->tg_event) ||
+		RelationGetRelid(trigger->tg_relation) != extension_relation("queue_commits"))
+		elog(ERROR, "not called as a trigger on queue_commits");
+	return PointerGetDatum(
+		set_aside_duplicate_commit(trigger->tg_trigtuple, RelationGetDescr(trigger->tg_relation)));
+}
