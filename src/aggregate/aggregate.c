@@ -113,7 +113,7 @@ aggregate_set_lay_out(AggregateSet *set)
 	set->state_size = (int) offset;
 }
 
-/* It screens no rows. */
+/* Like aggregate_set_create(), but sets up no screening: the caller does that. */
 AggregateSet *
 aggregate_set_build(List *aggrefs, bool native, InputResolver resolve, void *arg)
 {
@@ -147,7 +147,10 @@ aggregate_set_create(List *aggrefs, bool native, InputResolver resolve, void *ar
 	return set;
 }
 
-/* Call it before any row is added, if a window may be made of several states. The layout stays. */
+/*
+ * Says that a window may consist of several states. Call it before any row is added. It may change
+ * kernels, but not the state's layout.
+ */
 void
 aggregate_set_expect_merges(AggregateSet *set)
 {
@@ -191,7 +194,7 @@ aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint3
 	}
 }
 
-/* Combines what WindowStates.combined must hold. */
+/* Combines two states for WindowStates.combined. Kernels that keep rows read each state instead. */
 void
 aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from)
 {
@@ -204,7 +207,7 @@ aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from)
 	}
 }
 
-/* Moves everything in one state to another. */
+/* Moves everything in one state to another, including stored rows, as when two sessions merge. */
 void
 aggregates_absorb(AggregateSet *set, Arena *arena, char *into, char *from)
 {

@@ -2,8 +2,19 @@
  * aggregate.h
  *		The aggregates of a view, over states that are plain bytes in an arena.
  *
- * A state starts as zeros. Its first byte belongs to the caller. Parts of varying size are blobs,
- * whose references lie at known offsets, so saving and freeing need no help from the kernels.
+ * A "kernel" is one way to compute aggregates. aggregate.c gives each aggregate the first that
+ * fits:
+ *
+ *	native		a built-in aggregate, reimplemented on a few words (scalar.c, float.c, decimal.c)
+ *	running		any aggregate with a combine function, through its own functions (running.c)
+ *	collected	any other; its arguments are stored, and aggregated at firing (collected.c)
+ *
+ * With keep_last, keep_within or keep_near, one evicting kernel wraps them all (evict.c).
+ *
+ * A "state" holds all of a view's aggregates for one pane, each at its own offset. To "fold" a row
+ * is to add it to a state. A state starts as zeros, and its first byte belongs to the caller. Parts
+ * of varying size are blobs, whose references lie at known offsets, so a state can be saved and
+ * freed without help from the kernels.
  */
 #ifndef WINDOWSTREAM_AGGREGATE_H
 #define WINDOWSTREAM_AGGREGATE_H
@@ -19,10 +30,10 @@
 
 typedef struct Aggregate Aggregate;
 
-/* The states that make up one window. */
+/* The states that make up one window: "count" of them, "stride" bytes apart. */
 typedef struct WindowStates
 {
-	char *combined; /* all of them as one, for the kernels that combine cheaply */
+	char *combined; /* all of them combined, for the kernels without keeps_rows */
 	char *first;
 	int count;
 	int stride;
@@ -50,7 +61,7 @@ typedef struct Kernel
 	/* Completes work that add() put off. Optional. */
 	void (*settle)(Aggregate *aggregate, Arena *arena, char *state);
 
-	/* If it keeps rows: the arguments in a state, of the aggregate itself or of one inside it. */
+	/* With keeps_rows: the stored arguments of "of", which is this aggregate or one it wraps. */
 	ByteReader (*held_rows)(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of);
 
 	/* Converts the text in a state to the database's encoding. Optional. */
@@ -90,7 +101,7 @@ typedef struct AggregateSet
 /* Returns the column that will hold an expression's value for each row. */
 typedef Column *(*InputResolver)(Expr *expression, void *arg);
 
-/* Which of a window's rows count. */
+/* The options that leave some of a window's rows out of its aggregates. */
 typedef struct Eviction
 {
 	int64 keep_last;   /* or zero */

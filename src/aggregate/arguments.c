@@ -27,7 +27,7 @@ append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int of
 	int ends[FOLD_VECTOR_SIZE];
 	int start = 0;
 
-	/* Blobs lie far apart, so their heads and then their tails are fetched ahead. */
+	/* Blobs are scattered in memory, so prefetch their headers, and then their ends. */
 	resetStringInfo(buffer);
 	for (int i = 0; i < count; i++)
 	{

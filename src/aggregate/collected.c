@@ -1,9 +1,11 @@
 /*
  * collected.c
- *		Aggregates that cannot be combined: their arguments are kept, as a set for DISTINCT.
+ *		Aggregates that cannot be combined: their arguments are stored, as a set for DISTINCT.
  *
- * When a window fires, PostgreSQL's own Agg node reads them through a custom scan. That gives
- * DISTINCT, ORDER BY and ordered-set aggregates their exact meaning.
+ * When a window fires, PostgreSQL's own Agg node reads the stored rows through a custom scan. That
+ * gives DISTINCT, ORDER BY and ordered-set aggregates their exact meaning.
+ *
+ * The kernels' names, such as "kept_list", are in saved state and cannot change.
  */
 #include "postgres.h"
 
@@ -22,14 +24,14 @@
 #include "util/equality.h"
 #include "util/heartbeat.h"
 
-/* A set takes at least so many more bytes before it is rid of its duplicates again. */
+/* To "prune" a set is to remove its duplicates. It grows by at least this much between prunings. */
 #define MIN_SET_GROWTH 256
 #define MAX_UNPRUNED_BYTES (1024 * 1024) /* while a window's sets are united */
 
 typedef struct CollectedState
 {
 	ArenaRef rows;
-	uint32 prune_at; /* only for DISTINCT: a length of the rows */
+	uint32 prune_at; /* only for DISTINCT: prune when the blob is longer than this */
 } CollectedState;
 
 typedef struct Collected
@@ -165,7 +167,10 @@ plan_aggregation(const Aggref *original)
 	return &agg->plan;
 }
 
-/* After its sort, an Agg node calls the transition function for every row without a scan. */
+/*
+ * Wraps the transition function to give a heartbeat. After its sort, an Agg node calls that
+ * function for every row without returning to our scan, which would look like a stall.
+ */
 static Datum
 beating_transition(PG_FUNCTION_ARGS)
 {
@@ -262,7 +267,7 @@ static const Kernel list_kernel = {.name = "kept_list",
 typedef struct SetEntry
 {
 	uint32 offset;
-	uint32 size; /* zero for an empty slot */
+	uint32 size; /* zero for an unused entry */
 } SetEntry;
 
 /* Lists the rows, which delimit themselves. */
@@ -299,11 +304,11 @@ prune(const Aggregate *aggregate, Arena *arena, CollectedState *state)
 	uint32 count;
 	SetEntry *entries = list_rows(aggregate, blob_reader(arena, state->rows), &count);
 	Size mask = pg_nextpower2_64((uint64) count * 3 + 1) - 1;
-	SetEntry *slots =
+	SetEntry *seen =
 		palloc_extended(sizeof(SetEntry) * (mask + 1), MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
 	Blob *blob = count > 0 ? blob_at(arena, state->rows) : NULL;
 	uint32 length = 0;
-	uint32 nkept = 0;
+	uint32 ndistinct = 0;
 
 	for (uint32 i = 0; i < count; i++)
 	{
@@ -311,31 +316,31 @@ prune(const Aggregate *aggregate, Arena *arena, CollectedState *state)
 		uint32 size = entries[i].size;
 		Size position = bytes_hash(row, size) & mask;
 
-		while (slots[position].size != 0 &&
-			   !(slots[position].size == size &&
-				 bytes_equal(blob->data + slots[position].offset, row, size)))
+		while (seen[position].size != 0 &&
+			   !(seen[position].size == size &&
+				 bytes_equal(blob->data + seen[position].offset, row, size)))
 			position = (position + 1) & mask;
-		if (slots[position].size != 0)
+		if (seen[position].size != 0)
 		{
 			blob->saved = Min(blob->saved, length);
 			continue;
 		}
-		slots[position] = (SetEntry){length, size};
+		seen[position] = (SetEntry){length, size};
 		for (uint32 j = 0; length != entries[i].offset && j < size; j++)
 			blob->data[length + j] = row[j];
 		length += size;
-		nkept++;
+		ndistinct++;
 	}
-	if (nkept < count)
+	if (ndistinct < count)
 		(void) blob_resize(arena, &state->rows, length);
 
 	/* Where duplicates are rare, looking for them can wait longer. */
 	state->prune_at =
-		(uint32) Min((uint64) length * (nkept > count - count / 4 ? 4 : 2) + MIN_SET_GROWTH,
+		(uint32) Min((uint64) length * (ndistinct > count - count / 4 ? 4 : 2) + MIN_SET_GROWTH,
 					 MaxAllocSize / 2 + length / 2);
-	pfree(slots);
+	pfree(seen);
 	pfree(entries);
-	return nkept;
+	return ndistinct;
 }
 
 static void
@@ -351,7 +356,7 @@ set_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *r
 	}
 }
 
-/* The states are copied, since the checkpoint would not learn that they were pruned. */
+/* Prunes a copy of the rows. A state pruned here is not marked dirty, so would not be saved. */
 static void
 count_set(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
 		  bool *isnull)

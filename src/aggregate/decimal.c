@@ -60,7 +60,7 @@ typedef struct ExactSum
 	int64 scale;
 } ExactSum;
 
-/* Sums and averages end before "squares". */
+/* The state of a sum or an average stops short of the field "squares". */
 typedef struct DecimalSums
 {
 	ArenaRef sum_overflow;
@@ -72,7 +72,7 @@ typedef struct DecimalSums
 
 typedef struct DecimalExtreme
 {
-	ArenaRef wide; /* holds the value if it is not zero */
+	ArenaRef wide; /* the value as a numeric, if it does not fit the next two fields */
 	int32 scale;
 	int64 units;
 } DecimalExtreme;

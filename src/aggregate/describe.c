@@ -78,8 +78,8 @@ describe_values(const Codec *codec, StringInfo description)
 }
 
 /*
- * Nothing about a user's function survives both a rename and a restore, and replacing its body is
- * allowed. So only a built-in function is told from others.
+ * A built-in function is described by its OID. All users' functions are described alike, as "own":
+ * no identity survives both a rename and a restore, and replacing the body is allowed.
  */
 static void
 describe_function(const char *role, Oid function, StringInfo description)
@@ -90,7 +90,7 @@ describe_function(const char *role, Oid function, StringInfo description)
 		appendStringInfo(description, " %s %u", role, function);
 }
 
-/* Every server encoding has the same ASCII, but takes its own number of bytes for the rest. */
+/* The description must not depend on the encoding, so each run of non-ASCII bytes becomes "?". */
 static void
 describe_literal(const char *literal, StringInfo description)
 {

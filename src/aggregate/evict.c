@@ -151,7 +151,7 @@ evicting_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint
 		blob_append(arena, &state->rows, (const char *) &header, sizeof(header));
 		blob_append(arena, &state->rows, evictor->buffer.data, evictor->buffer.len);
 
-		/* Trimming by halves costs a constant for each row. */
+		/* Trim only at twice keep_last, so that the cost for each row is constant. */
 		if (++state->count / 2 >= eviction->keep_last)
 			evicting_settle(aggregate, arena, states[i]);
 	}
@@ -196,7 +196,10 @@ measure_of(const Evictor *evictor, const KeptRow *row)
 	return measure;
 }
 
-/* Gives the values of all of the view's aggregates. Each evictor sees what the last one left. */
+/*
+ * Gives the values of all of the view's aggregates. keep_last, keep_within and keep_near apply in
+ * that order, each to the rows that the one before has left.
+ */
 static void
 evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *values,
 				bool *nulls)
@@ -326,7 +329,7 @@ resolve_inner(Expr *expression, void *arg)
 	return &input->inner;
 }
 
-/* The batch's column for one that resolve_inner() gave. */
+/* Maps a column that resolve_inner() returned back to the batch's column. */
 static Column *
 outer_column(Column *inner)
 {

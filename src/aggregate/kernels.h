@@ -1,6 +1,6 @@
 /*
  * kernels.h
- *		The ways to compute an aggregate. Each returns false if it cannot run the one given.
+ *		What the kernels share. aggregate.h says what a kernel is.
  */
 #ifndef WINDOWSTREAM_KERNELS_H
 #define WINDOWSTREAM_KERNELS_H
@@ -45,10 +45,12 @@ extern AggregateSet *aggregate_set_build(List *aggrefs, bool native, InputResolv
 										 void *arg);
 extern void aggregate_set_lay_out(AggregateSet *set);
 
-/* The most rows that a row which raises alone is tried after. */
+/* A row that raises on its own is tried again after at most so many earlier rows; see screen.c. */
 #define SCREEN_EARLIER_ROWS 1000
 
-/* screen.c. The columns are the batch's, and the holder is the aggregate that keeps the rows. */
+/*
+ * screen.c. The columns are the batch's. The holder stores the rows: the aggregate or its evictor.
+ */
 extern void screen_aggregate(AggregateSet *set, Aggregate *holder, const Aggregate *aggregate,
 							 Column **args, Column *filter);
 

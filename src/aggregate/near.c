@@ -30,7 +30,7 @@ struct Nearness
 	Codec codec;
 	float8 distance;
 
-	/* What is near the center lies strictly between two bounds, or for floats is subtracted. */
+	/* A near value lies strictly between two bounds. Floats are subtracted from the center. */
 	float8 center;
 	int128 integer_bounds[2];
 	Datum numeric_bounds[2];

@@ -1,6 +1,6 @@
 /*
  * plausible.c
- *		Tells stored bytes that cannot be a value of the type that they are read as.
+ *		Detects stored bytes that cannot be a value of the type that they are read as.
  *
  * PostgreSQL's functions trust the counts and offsets inside a value, so another type's bytes can
  * crash them. This looks only at headers: it finds a value of another type, not a forged one.

@@ -1,6 +1,6 @@
 /*
  * plausible.h
- *		Tells stored bytes that cannot be a value of the type that they are read as.
+ *		Detects stored bytes that cannot be a value of the type that they are read as.
  */
 #ifndef WINDOWSTREAM_PLAUSIBLE_H
 #define WINDOWSTREAM_PLAUSIBLE_H

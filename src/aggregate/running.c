@@ -2,12 +2,15 @@
  * running.c
  *		Runs any aggregate that can be combined, through its own functions.
  *
- * Such a state must be unpacked to be used and packed again afterwards. So rows wait beside it
- * until enough have come to pay for that, or until the state is read or saved.
+ * The aggregate's own transition state is stored "packed", as bytes, and must be unpacked for each
+ * use. So new rows are first appended to a second blob, where they "wait". The state is "settled",
+ * by running the transition function on them, once they are enough to pay for the unpacking, or
+ * when the state is read or saved.
  *
- * Every state begins with INITCOND, so a window made of several states has it several times. If
- * that changes the result, the aggregate is "replayed": its rows go on waiting, and each window
- * makes one pass over them. The stored form is the same, and either way can read the other's.
+ * Every state begins with INITCOND, so a window combined from several states counts INITCOND
+ * several times. If that changes the result, as for a sum that starts at 100, the aggregate is
+ * "replayed": its rows are never settled, and each window makes one pass over them. The stored form
+ * is the same, so either kernel can read the other's state.
  */
 #include "postgres.h"
 
@@ -68,7 +71,10 @@ store(Running *running, Arena *arena, RunningState *into, Transition state)
 	blob_assign(arena, &into->packed, running->buffer.data, running->buffer.len);
 }
 
-/* Release 1.0 did not record the state's type, and let the aggregate be replaced under it. */
+/*
+ * Checks the bytes before any function sees them. Release 1.0 did not record the state's type, so
+ * its state may belong to an aggregate that has been replaced since.
+ */
 static NullableDatum
 read_packed(const Aggregate *aggregate, ByteReader packed)
 {
@@ -130,7 +136,10 @@ running_settle(Aggregate *aggregate, Arena *arena, char *bytes)
 		return;
 	support_begin(running->support);
 
-	/* An internal state that was combined need not be fit for the transition function. */
+	/*
+	 * A deserialized state may be unfit for the transition function. So the waiting rows go into a
+	 * fresh state, which is then combined with the stored one.
+	 */
 	state = running->is_serialized ? support_initial_state(running->support)
 								   : unpack(aggregate, arena, stored);
 	add_waiting(aggregate, &state, arena, stored);
@@ -371,7 +380,7 @@ choose_running_kernel(Aggregate *aggregate)
 	running->support = support_create(aggref, true);
 	running->is_serialized = aggref->aggtranstype == INTERNALOID;
 
-	/* Until choose_replaying_kernel() has looked. */
+	/* Assume so of any user's INITCOND, until choose_replaying_kernel() has tested it. */
 	running->repeats_initcond = has_initcond && aggref->aggfnoid >= FirstGenbkiObjectId;
 	codec_init(&running->state_codec, running->is_serialized ? BYTEAOID : aggref->aggtranstype, -1);
 	running->state_shape = shape_of(&running->state_codec);
@@ -403,7 +412,7 @@ try_initcond(void *arg)
 	support_end(running->support);
 }
 
-/* For an aggregate whose states will be merged. */
+/* Switches to replaying, and returns true, if combining states would count INITCOND repeatedly. */
 bool
 choose_replaying_kernel(Aggregate *aggregate)
 {
@@ -412,7 +421,7 @@ choose_replaying_kernel(Aggregate *aggregate)
 	if (aggregate->kernel != &value_kernel || !running->repeats_initcond)
 		return false;
 
-	/* A combine function that raises is not used either. */
+	/* If the combine function raises, repeats_initcond stays set, and replaying avoids it. */
 	(void) run_guarded(try_initcond, aggregate);
 	if (running->repeats_initcond)
 		aggregate->kernel = &replaying_kernel;

@@ -2,14 +2,15 @@
  * screen.c
  *		Finds the rows that would make an aggregate raise when their window is computed.
  *
- * An aggregate that keeps its rows reads them only when the window fires. By then the other
- * aggregates have counted a bad row, and the columns that would name it are gone. So each row is
- * tried when it arrives, by giving it to the transition function as the first row of a group.
+ * An aggregate that keeps its rows reads them only when the window fires. If a row raises then, it
+ * is too late to quarantine it: the other aggregates have counted it, and its other columns are
+ * gone. So rows are "screened" on arrival: each is given to the transition function as the first
+ * row of a group.
  *
- * That doubles the calls, so rows are tried only if they are suspect. Of the built-in aggregates
- * we know which rows are: for most, none. For a user's aggregate all are. Such an aggregate may
- * also raise for a row only because it came first, as a balance that must not fall below zero
- * does. So there the row is blamed only if it also raises after the earlier rows of its window.
+ * That doubles the calls, so only "suspect" rows are screened. For a built-in aggregate we know
+ * which rows can raise, and usually none can. For a user's aggregate all rows are suspect. It may
+ * also raise for a row only because the row came first, as a balance that must not fall below zero
+ * does. So there a row is blamed only if it also raises after the earlier rows of its window.
  */
 #include "postgres.h"
 
@@ -58,7 +59,11 @@ typedef struct Attempt
 	int64 nearlier;
 } Attempt;
 
-/* The state is the one that the row joins, or NULL. An evictor may yet remove its rows. */
+/*
+ * Tries the row alone, except that array_agg() of arrays tries it after the first row of the state
+ * that it joins (NULL for a new state), whose shape it must match. Under an evictor that first row
+ * may yet be removed, so it is not used.
+ */
 static Attempt
 first_attempt(Screen *screen, Arena *arena, char *state, uint32 row)
 {
@@ -202,7 +207,7 @@ always_converts(Oid type, Oid result)
 	if (OidIsValid(get_element_type(type)))
 		return always_converts(get_element_type(type), result);
 
-	/* jsonb takes less than json does, and a user's type may have a cast of its own. */
+	/* Some json is not valid jsonb, and a user's type may have a cast that raises. */
 	if (get_typtype(type) != TYPTYPE_COMPOSITE)
 		return type == JSONOID
 				   ? result == JSONOID

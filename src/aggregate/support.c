@@ -37,7 +37,7 @@
 struct Support
 {
 	Aggref *aggref;
-	AggState *context; /* as much of one as aggregate functions may look at */
+	AggState *context; /* a stand-in, with the fields that aggregate functions may read */
 	FunctionCallInfo transition;
 	FunctionCallInfo combine;
 	FunctionCallInfo serialize; /* with deserialize, only for the type "internal" */
@@ -59,7 +59,7 @@ struct Support
 	MemoryContext row_memory;
 	MemoryContext cache_memory; /* the initial value, and what the functions keep between calls */
 	TimestampTz cached_at;		/* the start of the transaction that filled it */
-	bool in_use;				/* still set at the next beginning if a function raised */
+	bool in_use;				/* if support_begin() finds it set, a function has raised */
 };
 
 /* CREATE AGGREGATE checks this too, but a function can be made strict afterwards. */
@@ -114,8 +114,8 @@ support_begin(Support *support)
 	bool has_raised = support->in_use;
 
 	/*
-	 * An error ends a query, so no function expects to be called again with what it had cached by
-	 * then. And each query reads INITCOND anew.
+	 * In PostgreSQL an error ends the query, so no function expects to see its fn_extra again after
+	 * raising. And each query parses INITCOND anew, which matters for a value such as 'now'.
 	 */
 	support->in_use = true;
 	if (has_raised ||
@@ -182,7 +182,7 @@ read_only_state(const Support *support, Transition state)
 		MakeExpandedObjectReadOnly(state.value, state.isnull, support->state_length), state.isnull};
 }
 
-/* Makes a value the state, as ExecAggCopyTransValue() does. It may lie anywhere. */
+/* Makes a value the state, copying it into the current context as ExecAggCopyTransValue() does. */
 static inline void
 assign_state(const Support *support, Transition *state, NullableDatum next)
 {
@@ -223,7 +223,7 @@ support_initial_state(Support *support)
 	return state;
 }
 
-/* The row's values are filled in. */
+/* Adds one row, whose values the caller has put in the transition call's arguments. */
 static inline void
 advance(Support *support, Transition *state)
 {
@@ -246,7 +246,7 @@ support_add_row(Support *support, Transition *state, Column *const *args, uint32
 {
 	FunctionCallInfo call = support->transition;
 
-	/* Other aggregates may read the same value. */
+	/* Pass the values read-only, since other aggregates may read the same ones. */
 	for (int i = 1; i < call->nargs; i++)
 	{
 		Datum value = args[i - 1]->values[row];
@@ -300,9 +300,9 @@ support_export(Support *support, Transition state)
 }
 
 /*
- * Would the transition function have left a null state null, whatever rows followed? A strict one
- * would. Of any other, a strict combine function cannot tell us. There a null is taken to mean
- * "nothing yet" if the aggregate begins with one, as sum() does, and otherwise to be final.
+ * Does a null state stay null, whatever rows follow? With a strict transition function it does. If
+ * only the combine function is strict, it cannot be asked. Then null is taken to mean "no rows yet"
+ * if the aggregate starts from null, as sum() does, and to be final if it has an INITCOND.
  */
 static bool
 null_is_final(const Support *support)

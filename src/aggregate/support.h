@@ -21,8 +21,8 @@ typedef struct Transition
 extern Support *support_create(Aggref *aggref, bool combines);
 
 /*
- * The other calls go between these two. States live in the memory context that is current at the
- * beginning, which must be current at each call. They are of no use after the end.
+ * All calls below go between these two. States live in the memory context that is current at
+ * support_begin(), which must also be current at each call. They are invalid after support_end().
  */
 extern void support_begin(Support *support);
 extern void support_end(Support *support);

@@ -1,6 +1,10 @@
 /*
  * area.c
  *		The dynamic shared memory that holds the state of all views, within its budget.
+ *
+ * One DSA area serves every database, up to windowstream.max_state_memory. A view may take whatever
+ * is free. When a small view finds no room, it is "starved": for the next minute every view is held
+ * to an equal share, and larger ones spill the rest.
  */
 #include "postgres.h"
 
@@ -127,13 +131,13 @@ fair_share(void)
 	return area_budget() / (pg_atomic_read_u32(&control->holders) + 1);
 }
 
-/* How much a view that now holds so much may hold. */
+/* The most that a view may hold, given that it holds "held" bytes now. */
 Size
 area_allowance(Size held)
 {
 	Size allocated = pg_atomic_read_u64(&control->allocated);
 	Size others = allocated > held ? allocated - held : 0;
-	Size usable = area_budget() - area_budget() / 8; /* the rest is lost between blocks */
+	Size usable = area_budget() - area_budget() / 8; /* an eighth is left for fragmentation */
 	Size allowance = usable > others ? usable - others : 0;
 
 	return is_recent(&control->starved_until) ? Min(allowance, fair_share()) : allowance;
@@ -145,7 +149,7 @@ area_note_holder(int change)
 	pg_atomic_fetch_add_u32(&control->holders, change);
 }
 
-/* A view wanted to hold so much in all. If that is well within its share, larger ones make room. */
+/* A view was refused this total. If it is well within a fair share, larger views must shrink. */
 void
 area_note_denied(Size wanted)
 {
@@ -159,8 +163,8 @@ area_note_denied(Size wanted)
 }
 
 /*
- * A system that cannot supply a segment raises an error in spite of DSA_ALLOC_NO_OOM. Returns
- * true if the error being handled was that one, after which state spills instead.
+ * If the system cannot supply a segment, DSA raises in spite of DSA_ALLOC_NO_OOM. Returns true if
+ * that is the error being handled. The area then stops growing for a while, and state spills.
  */
 bool
 area_recover_from_error(void)

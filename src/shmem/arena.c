@@ -2,8 +2,9 @@
  * arena.c
  *		Memory for window state: shared while the budget allows, and private beyond it.
  *
- * Callers pass an allocation's size when they free it, so allocations need no header. Nothing
- * moves but what is resized.
+ * Small allocations are carved from blocks and recycled through a free list for each size class.
+ * Callers pass the size when they free, so allocations need no header. Only arena_resize() moves
+ * one.
  */
 #include "postgres.h"
 

@@ -42,7 +42,7 @@ typedef struct Arena
 	MemoryContext context;
 } Arena;
 
-/* A byte string that can grow, and knows how much of it the checkpoint holds. */
+/* A byte string that can grow. The checkpoint already holds its first "saved" bytes. */
 typedef struct Blob
 {
 	uint32 length;
@@ -75,7 +75,7 @@ blob_at(const Arena *arena, ArenaRef ref)
 	return arena_at(arena, ref);
 }
 
-/* Small sizes round to the grain, and larger ones to four classes a doubling. */
+/* Small sizes round up to the grain, and larger ones to one of four steps between powers of two. */
 static inline Size
 arena_rounded_size(Size size)
 {

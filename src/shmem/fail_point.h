@@ -7,7 +7,7 @@
 
 #include <signal.h>
 
-/* This process waits at a fail point, and must be left there. */
+/* Set while this process waits at a fail point, so that the worker's watch does not cancel it. */
 extern volatile sig_atomic_t fail_point_holds;
 
 extern Size fail_point_shmem_size(void);

@@ -1,6 +1,6 @@
 /*
  * registry.c
- *		What backends, workers and the launcher tell each other about views.
+ *		Sets up the registry, and wakes workers after commits.
  */
 #include "postgres.h"
 
@@ -15,7 +15,7 @@
 #include "shmem/fail_point.h"
 #include "shmem/registry_internal.h"
 
-/* Room to look into databases for views while every view has a seat of its own. */
+/* Extra seats, so that workers can look into databases even if every view has a seat of its own. */
 #define SPARE_SEATS 64
 
 /* Counts the commits to a table that views read. */
@@ -168,7 +168,7 @@ registry_wake_at_commit(void)
 	registry_wake_database_at_commit(MyDatabaseId);
 }
 
-/* Returns NULL if there is no such slot, or no room for it. */
+/* Returns NULL if the view has no entry, or there is no room to create one. */
 SharedView *
 shared_view_find(Oid result, bool create)
 {
@@ -185,7 +185,7 @@ shared_view_find(Oid result, bool create)
 	return shared;
 }
 
-/* Removes a database's entries, but for those listed and those that a worker still holds. */
+/* Removes a database's views and streams, except those listed and views that a worker holds. */
 void
 registry_forget(Oid database, List *except_views, List *except_streams)
 {
@@ -209,7 +209,10 @@ registry_forget(Oid database, List *except_views, List *except_streams)
 	}
 }
 
-/* Announces new rows, once they are visible. While the workers are busy this wakes nobody. */
+/*
+ * Announces a commit to the stream. Call it once the rows are visible. Only the first commit after
+ * a stream_watch() wakes the workers, so writers to a busy view seldom need the exclusive lock.
+ */
 void
 stream_signal_commit(Oid stream)
 {
@@ -246,7 +249,9 @@ stream_watch(Oid stream)
 	signal = hash_search(signals, &key, HASH_ENTER_NULL, &found);
 	if (signal != NULL)
 	{
-		/* Starting from the time keeps a new entry from repeating a removed one's numbers. */
+		/*
+		 * Start from the time, so that a recreated entry repeats no number that a worker has seen.
+		 */
 		if (!found)
 			pg_atomic_init_u64(&signal->commits, commits);
 		pg_atomic_init_u32(&signal->armed, 1);

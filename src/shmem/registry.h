@@ -1,6 +1,10 @@
 /*
  * registry.h
  *		What backends, workers and the launcher tell each other about views.
+ *
+ * The registry is the extension's fixed shared memory: the seats of workers (seats.h), an entry for
+ * each view (shared_view.h), and a commit counter for each stream. One LWLock guards it, and only
+ * this folder takes that lock. Nothing here is durable: workers rebuild it from the catalog.
  */
 #ifndef WINDOWSTREAM_REGISTRY_H
 #define WINDOWSTREAM_REGISTRY_H

@@ -14,8 +14,8 @@ typedef struct Registry
 	LWLock *lock; /* guards all but the atomics and what state_lock guards */
 	int state_tranche;
 	Latch *launcher;
-	bool crowded;			  /* a seat is waiting for a background worker slot */
-	TimestampTz wanted_since; /* since when workers are asked to free a slot, or TIME_MAX */
+	bool crowded;			  /* a seat is waiting for a process */
+	TimestampTz wanted_since; /* since when workers are asked to exit, or TIME_MAX */
 	ConditionVariable served;
 	pg_atomic_uint64 fixed_clock;
 	int nseats; /* entries from here on are free */

@@ -1,6 +1,20 @@
 /*
  * seats.c
  *		Seats: the places that workers take, and which of them get a process.
+ *
+ * A seat stands for one worker that a database needs, whether or not a process is running for it.
+ * Waking a vacant seat wakes the launcher, which starts a process.
+ *
+ *	       seat_find()          seats_start_workers()            seat_take()
+ *	free --------------> vacant ---------------------> starting -------------> taken
+ *	  ^                    ^                                                    | |
+ *	  |                    +-------------------- seat_leave() ------------------+ |
+ *	  +----------------------------------------- seat_remove() -------------------+
+ *
+ * When max_worker_processes leaves too few processes, the registry is "crowded". Shared and logical
+ * seats then go first, and running workers are asked to exit in their favor (wanted_since).
+ * Temporary seats (backfill and apart) ask for that only when none of them has a process. So
+ * however many views are slow or stuck, together they take only one process from the others.
  */
 #include "postgres.h"
 
@@ -15,7 +29,7 @@
 #define RESTART_DELAY USECS_PER_SEC
 #define CROWDED_RETRY (USECS_PER_SEC / 20)
 
-/* In one database. More would only compete for the disk and for the memory of state. */
+/* Large backfills at once in one database. More would only compete for the disk and for memory. */
 #define MAX_BACKFILLS 2
 
 static void
@@ -59,7 +73,9 @@ seat_find(Oid database, int number, bool create)
 	return unused;
 }
 
-/* Any one worker finds the views of its database, and calls for the others that they need. */
+/*
+ * Wakes a database's seats, or creates seat 0, whose worker will create any others that it needs.
+ */
 void
 registry_wake_locked(Oid database, bool catalog_changed)
 {
@@ -232,7 +248,9 @@ seats_set_launcher(Latch *latch)
 	registry->launcher = latch;
 }
 
-/* The caller holds the lock, here and below. A worker that is starting counts. */
+/*
+ * A worker that is starting counts too. The caller holds the lock, here and down to start_seats().
+ */
 static bool
 has_worker(const Seat *seat)
 {
@@ -293,8 +311,12 @@ next_start_time(bool only_temporary)
 }
 
 /*
- * Starts up to so many of the temporary seats, or of the others. They take turns, so that each is
- * served even when there are too few processes. Returns false if a seat is left without.
+ * Starts workers for up to "limit" of the temporary seats, or of the other seats. Each call goes on
+ * where the last stopped, so that every seat is served even with too few processes. Returns false
+ * if no process could be had.
+ *
+ * A seat whose database is not in the list is freed. Seats that fell due after "listed_at" wait for
+ * the next call, whose list is newer.
  */
 static bool
 start_seats(bool temporary, int limit, List *databases, TimestampTz listed_at,
@@ -325,6 +347,10 @@ start_seats(bool temporary, int limit, List *databases, TimestampTz listed_at,
 	return true;
 }
 
+/*
+ * Starts the workers that are due. "databases" lists those that take connections, as of "now" or
+ * later. Returns when to call seats_next_start() again.
+ */
 TimestampTz
 seats_start_workers(List *databases, TimestampTz now, bool (*start_worker)(const Seat *seat))
 {
@@ -373,7 +399,11 @@ seats_next_start(List **unseen_databases)
 	return next;
 }
 
-/* Returns whether a worker is still running there. */
+/*
+ * Adds 1 or -1 to the number of statements that need the database to themselves, or 0 just to ask.
+ * Its workers are terminated, and none starts until the number is zero again. Returns whether a
+ * worker is still running there.
+ */
 bool
 seats_change_suspensions(Oid database, int change)
 {

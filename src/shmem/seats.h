@@ -10,7 +10,7 @@
 
 #include "shmem/registry.h"
 
-/* Seats below this number are shared. A view's own seat has this number plus the view's id. */
+/* Seat numbers below this are shared. A view's own seat has this number plus the view's id. */
 #define MAX_WORKERS_PER_DATABASE 64
 
 /* While other seats wait for a process, a busy worker leaves after this long. */
@@ -19,18 +19,18 @@
 typedef enum SeatKind
 {
 	SEAT_SHARED,   /* serves many views in turn; each of the others serves one */
-	SEAT_LOGICAL,  /* for good */
+	SEAT_LOGICAL,  /* for a view with a logical source, permanently */
 	SEAT_BACKFILL, /* until a large backfill has committed */
 	SEAT_APART	   /* while the view would hold others up */
 } SeatKind;
 
-/* Who waits for a worker's locks, from the least pressing to the most. */
+/* What the backends that wait for a worker's locks want, from the least pressing to the most. */
 typedef enum LockWaiters
 {
 	WAITERS_NONE,
-	WAITERS_FOR_END,   /* of the transaction, like REINDEX CONCURRENTLY; nobody queues behind */
+	WAITERS_FOR_END,   /* its commit, like REINDEX CONCURRENTLY; this blocks nobody */
 	WAITERS_FOR_TABLE, /* DDL or maintenance, and the table's writers queue behind it */
-	WAITERS_FOR_VIEW   /* to pause, change or drop it */
+	WAITERS_FOR_VIEW   /* to pause, change or drop the view */
 } LockWaiters;
 
 /* The place of one worker in one database. It outlives the processes that take it in turn. */
@@ -47,11 +47,11 @@ typedef struct Seat
 	int suspensions;		/* statements that need the database to themselves */
 	TimestampTz wake_at;	/* while vacant: when a timer of its views runs out */
 	TimestampTz not_before; /* while vacant: a start is under way, or the last one died */
-	int overruns;			/* by its views, each soon after the last */
+	int overruns;			/* recent turns that were cut short for holding others up */
 	TimestampTz overran_at;
 
 	/* Between the worker's watch and the launcher, without the lock. */
-	Oid definition; /* of the view whose turn it is */
+	Oid definition; /* the definition view of the view whose turn it is */
 	volatile bool asks_for_waiters;
 	volatile LockWaiters waiters;
 } Seat;

@@ -30,11 +30,13 @@ typedef struct ViewStatus
 	int64 spilled_bytes;
 	int64 checkpoint_bytes;
 	int64 checkpoint_micros; /* spent on the last batch's checkpoint */
-	int64 rows_so_far;		 /* with the batch under way; the worker sets it without the lock */
+	int64 rows_so_far;		 /* counts the running batch too; written without the lock */
 	TimestampTz last_batch_at;
 } ViewStatus;
 
-/* Callers take tickets, and the worker serves them in order. */
+/*
+ * The merged requests of sync(), flush() and advance_watermark(). Each call takes the next ticket.
+ */
 typedef struct ViewRequests
 {
 	uint64 ticket;
@@ -47,7 +49,7 @@ typedef struct Troubles
 {
 	int failures;
 	int setbacks;	   /* cancels and conflicts */
-	int exits;		   /* of its process */
+	int exits;		   /* of the worker, during the view's step */
 	int interruptions; /* turns that gave way to a waiter */
 	int64 time_lost;   /* in those turns */
 	int64 time_stalled;
@@ -64,7 +66,7 @@ typedef struct Timers
 	TimestampTz next_early_results;
 } Timers;
 
-/* Only the worker that holds the view uses this, so it takes no lock. See worker/standing.c. */
+/* Only the worker that holds the view uses this, so it needs no lock. See worker/standing.c. */
 typedef struct Standing
 {
 	SeatKind needs;		 /* for its next turn */
@@ -89,7 +91,7 @@ typedef struct SharedView
 	uint64 served_ticket;
 	uint64 failed_ticket;
 
-	/* Readers copy state under this lock. The generation is zero while the worker changes it. */
+	/* See state/offer.c. The generation is zero while the worker is changing the state. */
 	LWLock state_lock;
 	int64 state_generation;
 	dsa_pointer state;

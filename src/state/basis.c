@@ -2,8 +2,9 @@
  * basis.c
  *		What the bytes of saved window state depend on.
  *
- * The checkpoint's directory begins with this, so that state is never read under another meaning.
- * A change of encoding or of hashes is converted by the store. Any other change stops the view.
+ * The checkpoint's directory begins with this "basis", so that saved bytes are never read as
+ * something else. If the encoding or the hashing has changed, store_convert() rewrites the state.
+ * Any other change stops the view.
  */
 #include "postgres.h"
 
@@ -47,7 +48,7 @@ describe_collation(Oid collation, StringInfo description)
 		appendStringInfo(description, " %s", TextDatumGetCString(version));
 }
 
-/* Goes where portable_hash() goes. */
+/* Describes each collation in the type, descending into it just as portable_hash() does. */
 static void
 describe_collations(Oid type, Oid collation, StringInfo description)
 {

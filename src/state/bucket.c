@@ -1,8 +1,6 @@
 /*
  * bucket.c
- *		The keys whose hashes end in the same bits, and their panes.
- *
- * A leaf's due time and marks may overstate: visiting a key that needs nothing does nothing.
+ *		The hash table of a view's keys, and each key's panes. bucket.h has the terms.
  */
 #include "postgres.h"
 
@@ -16,7 +14,7 @@
 
 static uint64 visits;
 
-/* Slots are small and records are not, so short probes are worth a sparse index. */
+/* At most two thirds full. A position takes four bytes, but each probe reads a record. */
 static uint32
 capacity_for(int64 nkeys)
 {
@@ -75,8 +73,9 @@ create_index(Bucket *bucket, uint32 capacity)
 }
 
 /*
- * Gives the bucket memory and no keys, with room for so many. A load must not have to grow the
- * index: its keys come in the order of their slots, and would pile up in one that is too small.
+ * Gives the bucket memory and an empty index with room for nkeys. A load must not have to grow the
+ * index: saved keys come in the order of their hashes, and would form one long probe sequence in an
+ * index that is too small.
  */
 void
 bucket_open(Bucket *bucket, MemoryContext parent, bool shared, int64 nkeys)
@@ -120,7 +119,7 @@ key_lower_due(const KeyRef *ref, EventTime due)
 	ref->bucket->entry.due = ref->bucket->dues[1];
 }
 
-/* Puts a record in a slot, with the due time and marks of the leaf that it comes from. */
+/* Moves a record to another position. Its new leaf inherits the old leaf's due time and marks. */
 static inline void
 move_record(Bucket *to, uint32 position, const Bucket *from, uint32 old_position)
 {
@@ -220,9 +219,7 @@ key_remove(KeyRef *ref)
 	arena_free(&bucket->arena, bucket->records[hole], record_size(ref, 0));
 	bucket->entry.nkeys--;
 
-	/*
-	 * Close the hole with each later key that may stand there, so that probes need no tombstones.
-	 */
+	/* Shift later keys back into the hole where their probes allow, so no tombstone is needed. */
 	for (uint32 next = (hole + 1) & mask; bucket->records[next] != 0; next = (next + 1) & mask)
 	{
 		if (((next - record_home(bucket, bucket->records[next])) & mask) >= ((next - hole) & mask))
@@ -284,7 +281,10 @@ panes_remove(KeyRef *ref, int first, int count)
 	set_npanes(ref, npanes - count);
 }
 
-/* Has the next checkpoint hold the whole of a pane, which it will not know by its start. */
+/*
+ * Has the next checkpoint write the pane's blobs whole. Call it when a pane's start changes: saved
+ * panes are found by their start, so a load would not find the bytes saved earlier.
+ */
 void
 pane_forget_saved(const KeyRef *ref, Pane *pane)
 {
@@ -313,7 +313,7 @@ leaf_positions(const Bucket *bucket, uint32 leaf, uint32 *positions)
 	return count;
 }
 
-/* Records lie in no order, so those of the next leaf are fetched while one is visited. */
+/* Records are scattered in memory, so the next leaf's are prefetched while one leaf is visited. */
 typedef struct LeafCursor
 {
 	const uint32 *leaves;
@@ -434,7 +434,10 @@ bucket_visit_due(Bucket *bucket, EventTime time, KeyVisitor visit, void *arg)
 		resize_index(bucket, capacity_for(bucket->entry.nkeys) * 2);
 }
 
-/* Visits the keys that have a mark, and takes it off all but their panes. Zero visits all. */
+/*
+ * Visits the keys that have the mark, or all keys for a mark of zero. It clears the mark from the
+ * keys, the leaves and the bucket. The visitor must clear it from the panes.
+ */
 void
 bucket_visit_marked(Bucket *bucket, uint8 mark, void (*visit)(void *arg, KeyRef *key), void *arg)
 {

@@ -1,11 +1,29 @@
 /*
  * bucket.h
- *		The keys whose hashes end in the same bits, and their panes.
+ *		The hash table of a view's keys, and each key's panes.
  *
- * A pane is one aggregate state: of a slice of time, a session or a run of counted rows. A key's
- * record holds its panes in order of their starts. An open-addressing index finds records. Each
- * leaf, a run of its slots, has a time at which one of its keys may be due, and a tree over those
- * finds what to fire.
+ * A "pane" is one set of aggregate states: of a slice of time, a session or a run of counted rows.
+ * A key's "record" holds the key and its panes, in order of their starts. A "bucket" holds the keys
+ * whose hashes end in the same bits. It is the unit that is saved, spilled and copied; see store.c.
+ *
+ * In a bucket, an open-addressing index finds records by the high bits of the hash. A "leaf" is
+ * LEAF_POSITIONS consecutive positions of the index. A key is "due" at the watermark at which it
+ * next has a window to fire or close. Keys store no due time. Each leaf has the earliest of its
+ * keys', and a binary tree of minimums leads to the leaves that are due:
+ *
+ *	dues[1]                          10:01
+ *	dues[2..3]             10:01                10:05
+ *	dues[4..7]        10:03     10:01      10:05     never      one for each leaf
+ *	records[]        [0..31]   [32..63]   [64..95]  [96..127]
+ *	                              |
+ *	                              v
+ *	                 header | key | key's fields | pane 10:00 | pane 10:01 | ...
+ *
+ * At a watermark of 10:02 only the keys at positions 32 to 63 are visited. "Marks" lead to changed
+ * panes in the same way: a mark is set on the pane, its key, its leaf and its bucket.
+ *
+ * A leaf may be due too early or have needless marks, but never the reverse. So a visitor must do
+ * nothing to a key that needs nothing.
  */
 #ifndef WINDOWSTREAM_STATE_BUCKET_H
 #define WINDOWSTREAM_STATE_BUCKET_H
@@ -15,11 +33,11 @@
 
 #define LEAF_POSITIONS 32
 
-/* Marks go on a pane, and on its key, leaf and bucket so that it can be found. */
+/* The marks. They fit in the low four bits of a record's header and of a pane's first byte. */
 #define MARK_DIRTY 0x01	  /* the checkpoint lacks a change */
 #define MARK_CHANGED 0x02 /* no early result has shown a change */
 #define MARK_REVISED 0x04 /* a written result is out of date */
-#define MARK_DEEP 0x08	  /* on a key: a dirty pane may lie before its last few */
+#define MARK_DEEP 0x08	  /* on a key: a marked pane may lie before its last SHALLOW_PANES */
 #define MARK_MASK 0x0f
 #define MARKS_OF_ROW (MARK_DIRTY | MARK_CHANGED)
 #define SHALLOW_PANES 4
@@ -27,14 +45,14 @@
 /* What a visitor returns, in place of a due time, to have its key removed. */
 #define KEY_GONE TIME_MIN
 
-/* After this come the rest of the key, the window kind's own fields, and the panes. */
+/* The start of a record. The rest of the key, the window model's fields and the panes follow. */
 typedef struct KeyRecord
 {
 	uint32 header; /* from the low end: four marks, four null bits, the number of panes */
 	uint32 word;   /* a narrow key's image, or the hash */
 } KeyRecord;
 
-/* After the aggregates' state come the window kind's own fields. */
+/* The window model's fields follow the aggregates' states. */
 typedef struct Pane
 {
 	int64 start;
@@ -46,16 +64,16 @@ typedef struct StateLayout
 	KeyFormat keys;
 	AggregateSet *aggregates;
 	int key_fields_size;
-	int saved_key_fields_size; /* the rest starts as zeros after a load */
+	int saved_key_fields_size; /* the fields beyond these bytes are zero after a load */
 	int pane_size;
-	bool panes_are_spans; /* a pane's first field is its end, and it absorbs those in between */
+	bool panes_are_spans; /* a pane's first field is its end; it absorbs the panes that it covers */
 	bool saves_removals;  /* the watermark alone does not tell which keys are gone */
 } StateLayout;
 
 /* What the checkpoint's directory says of a bucket. */
 typedef struct BucketEntry
 {
-	int32 id; /* a one, followed by the bits that its hashes end in */
+	int32 id; /* in binary: a 1, then the bits that its keys' hashes end in */
 	uint32 marks;
 	EventTime due;
 	int64 nkeys;
@@ -73,17 +91,17 @@ typedef struct Bucket
 	StateLayout *layout;
 	MemoryContext context; /* NULL unless loaded, and then nothing below is valid */
 	Arena arena;
-	ArenaRef index; /* the tree of due times, the slots, then the leaves' marks */
+	ArenaRef index; /* one allocation, for the next three arrays */
 	EventTime *dues;
 	ArenaRef *records;
 	uint8 *leaf_marks;
 	uint32 capacity;
 	int shift;
-	uint64 visit;  /* new after anything that may move records or clear marks */
-	List *removed; /* Keys that went since the last save */
+	uint64 visit;  /* changes whenever a visit may have moved records or cleared marks */
+	List *removed; /* Keys removed since the last save, if saves_removals */
 } Bucket;
 
-/* It is good until another key is added or removed. */
+/* A key's place in a bucket. It is valid until another key is added or removed. */
 typedef struct KeyRef
 {
 	Bucket *bucket;
@@ -115,7 +133,7 @@ record_npanes(const KeyRecord *record)
 	return (int) (record->header >> 8);
 }
 
-/* Enough for a key with a pane or two. */
+/* Two cache lines, which is enough for a key with a pane or two. */
 static inline void
 record_prefetch(const KeyRecord *record)
 {
@@ -240,7 +258,7 @@ record_has_key(const Bucket *bucket, const KeyRecord *record, const Key *key, Ke
 			key_values_equal(&bucket->layout->keys, &stored, key));
 }
 
-/* The form is an argument so that a caller can be compiled once for each. */
+/* Finds a key, or else the free position for it. Pass a constant form to get code for just that. */
 static pg_attribute_always_inline KeyRef
 key_find(Bucket *bucket, const Key *key, KeyForm form)
 {

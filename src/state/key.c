@@ -39,7 +39,7 @@ key_format_init(KeyFormat *format, const ViewQuery *query)
 	format->form = !fits_image || width > 8 ? KEY_ENCODED : width > 4 ? KEY_WIDE : KEY_NARROW;
 }
 
-/* Makes the images of all rows. Rows that the view will not count may hold anything. */
+/* Makes the images of all rows, also of unselected ones, whose values may be garbage. */
 void
 keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
 {

@@ -1,6 +1,9 @@
 /*
  * key.h
  *		Group keys in the form that state keeps them.
+ *
+ * Up to four short by-value columns whose equality is bytewise are packed into an integer, the
+ * key's "image". Any other key is a string of bytes.
  */
 #ifndef WINDOWSTREAM_KEY_H
 #define WINDOWSTREAM_KEY_H

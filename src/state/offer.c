@@ -1,6 +1,11 @@
 /*
  * offer.c
  *		Lets readers of a live view copy the worker's state between two batches.
+ *
+ * After each commit the worker "offers" its loaded buckets: it lists their blocks in shared memory,
+ * under the generation of the progress row that it committed. It withdraws the offer before it
+ * changes anything. A reader whose snapshot sees that same generation copies the blocks while it
+ * holds state_lock. Any other reader loads the checkpoint that its snapshot sees.
  */
 #include "postgres.h"
 
@@ -10,7 +15,7 @@
 #include "shmem/area.h"
 #include "state/store.h"
 
-/* One follows another, up to an id of zero. */
+/* The offer is a series of these, ended by an id of zero. */
 typedef struct OfferedBucket
 {
 	int32 id;
@@ -97,7 +102,7 @@ copy_bucket(Store *store, Bucket *bucket, const OfferedBucket *offered)
 	MemoryContextSwitchTo(previous);
 }
 
-/* Loads a bucket, fit only to be visited, if shared memory holds that generation of it. */
+/* Copies a bucket if this generation of it is on offer. The copy may be visited but not changed. */
 bool
 store_copy_offered(Store *store, Bucket *bucket, Oid result, int64 generation)
 {

@@ -2,9 +2,10 @@
  * alignment.c
  *		Whether the boundaries of some windows cut through others.
  *
- * Months, weeks, offsets and zones combine in too many ways for a rule, so this tries boundaries.
- * Between clock changes they repeat, and a short run of them shows any misfit. Only the years
- * around the present are tried, since most zones had odd offsets at some time.
+ * Months, weeks, offsets and zones combine in too many ways for a formula, so actual windows are
+ * tested. Between clock changes the pattern repeats, so RUN_LENGTH windows in a row show any
+ * misfit. Only the years around the present are tested, since most zones had odd offsets at some
+ * time.
  */
 #include "postgres.h"
 

@@ -210,7 +210,10 @@ grid_next(Grid *grid, EventTime time)
 	{
 		int64 reading = zone_reading(zone, time);
 
-		/* After a setback, the next aligned reading may have had its one turn already. */
+		/*
+		 * Steps of a day or more have one boundary for each reading. After the clock is set back,
+		 * the next aligned reading may have had its boundary already.
+		 */
 		for (int steps = 1;; steps++)
 		{
 			EventTime boundary = zone_first_reaching(zone, aligned_reading(grid, reading, steps));
@@ -243,7 +246,7 @@ grid_floor(Grid *grid, EventTime time)
 	if (grid->zone.tz == NULL)
 		return aligned_reading(grid, time, 0);
 
-	/* Start where the boundary lies if the clock did not change, and let grid_next() judge. */
+	/* Guess as if the clock had not changed, then correct the guess with grid_next(). */
 	reading = zone_reading(&grid->zone, time);
 	from = time - (reading - aligned_reading(grid, reading, 0)) - 1;
 	while ((boundary = grid_next(grid, from)) > time)

@@ -1,6 +1,8 @@
 /*
  * grid.h
  *		Aligned boundaries on the wall clock of a time zone.
+ *
+ * A grid is an endless series of boundaries, one step apart on that clock. grid.c has the terms.
  */
 #ifndef WINDOWSTREAM_GRID_H
 #define WINDOWSTREAM_GRID_H

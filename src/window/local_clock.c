@@ -153,9 +153,9 @@ local_clock_horizon(LocalClock *clock, TimestampTz instant, int64 max_future)
 }
 
 /*
- * Windows close only when the watermark moves, and it stands still through the first pass of a
- * repeated hour. So there it moves by a microsecond when the lateness has elapsed, which closes
- * the windows before that hour.
+ * The lowest reading stands still through the first pass of a repeated hour, but windows close only
+ * when the watermark moves. So once the allowed lateness has elapsed in that pass, the watermark is
+ * moved on by a microsecond, which closes the windows before that hour.
  */
 EventTime
 local_clock_watermark(LocalClock *clock, TimestampTz instant, int64 lateness)
@@ -192,8 +192,8 @@ local_clock_repeats(LocalClock *clock, TimestampTz instant, TimestampTz *start, 
 }
 
 /*
- * Without its instant, a time is only presumed to be on this clock: a column may hold UTC whatever
- * the view's zone is. So then the lateness must also have passed by the readings.
+ * If rows do not carry their instants, their times are only presumed to be on this clock: a column
+ * may hold UTC whatever the view's zone is. Then the lateness must have passed by the readings too.
  */
 static int64
 lateness_by_readings(const LocalClock *clock, int64 lateness)

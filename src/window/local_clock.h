@@ -19,7 +19,7 @@ typedef struct LocalClock
 	bool has_own_zone;	 /* the query names the zone; otherwise it is the view's time_zone */
 	bool knows_instant;	 /* each row has the instant that its event time was made from */
 
-	/* For a timestamptz that is made from a reading: the zone of that, if its clock changes. */
+	/* For a timestamptz made from a reading: the reading's zone, if that has clock changes. */
 	Zone source_zone;
 	int64 source_shift; /* added to the timestamptz afterwards */
 } LocalClock;
@@ -30,17 +30,19 @@ extern void local_clock_set_any_zone(LocalClock *clock);
 /* The event time that the clock shows. */
 extern EventTime local_clock_reading(LocalClock *clock, TimestampTz instant);
 
-/* The highest event time up to the instant, and the first instant at which that is so high. */
+/*
+ * The highest event time up to the instant; inversely, the first instant at which that is "time".
+ */
 extern EventTime local_clock_highest(LocalClock *clock, TimestampTz instant);
 extern TimestampTz local_clock_first_reaches(LocalClock *clock, EventTime time);
 
-/* The lowest event time from the instant on, and the first instant at which that is so high. */
+/* The lowest event time from the instant on; inversely, the first instant at which it is "time". */
 extern EventTime local_clock_lowest(LocalClock *clock, TimestampTz instant);
 extern TimestampTz local_clock_leaves(LocalClock *clock, EventTime time);
 
 /*
- * The highest time that a row can have at the instant, and the first instant at which that is so
- * high. These times are instants if the rows' are known.
+ * The highest time that a row can have at the instant without being in the future; inversely, the
+ * first instant at which "time" is not in the future. With knows_instant, these times are instants.
  */
 extern EventTime local_clock_present(LocalClock *clock, TimestampTz instant);
 extern TimestampTz local_clock_present_at(LocalClock *clock, EventTime time);
@@ -48,7 +50,7 @@ extern TimestampTz local_clock_present_at(LocalClock *clock, EventTime time);
 /* The highest event time that a row may have if it is at most so far ahead of the instant. */
 extern EventTime local_clock_horizon(LocalClock *clock, TimestampTz instant, int64 max_future);
 
-/* The watermark that stands at an instant, and the first instant at which it is so high. */
+/* The watermark for an instant; inversely, the first instant at which the watermark is reached. */
 extern EventTime local_clock_watermark(LocalClock *clock, TimestampTz instant, int64 lateness);
 extern TimestampTz local_clock_watermark_at(LocalClock *clock, EventTime watermark, int64 lateness);
 

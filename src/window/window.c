@@ -153,7 +153,9 @@ slice_cache_init(SliceCache *cache, WindowSpec *spec)
 	memset(cache, 0, sizeof(SliceCache));
 	cache->spec = spec;
 
-	/* A cell of under half a step seldom meets more than the two slices that it can hold. */
+	/*
+	 * A cell covers at most half a step, so it seldom meets more than the two slices it can hold.
+	 */
 	cache->shift = pg_leftmost_one_pos64(length_upper_bound(step) / 2 | 1);
 }
 

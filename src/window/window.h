@@ -1,6 +1,20 @@
 /*
  * window.h
  *		What a window function's arguments mean, and the windows and slices that follow from them.
+ *
+ * Tumble, hop and cumulate windows are "aligned": their bounds follow from the time alone. Count
+ * and global windows are "numbered": their bounds are row numbers. Sessions are neither.
+ *
+ * Aligned windows may overlap, so state is kept for "slices", the stretches between one window
+ * boundary and the next. With hop(ts, '2 min', '5 min'):
+ *
+ *	minute    0   1   2   3   4   5   6   7   8   9
+ *	windows   [-------------------)
+ *	                  [-------------------)
+ *	                          [-------------------)
+ *	slices    |   |   |   |   |   |   |   |   |   |
+ *
+ * A row at 4:30 goes to the one slice [4, 5), whose first_end is 5 and last_end is 9.
  */
 #ifndef WINDOWSTREAM_WINDOW_H
 #define WINDOWSTREAM_WINDOW_H

@@ -8,7 +8,7 @@
 /* Call it outside any transaction. Returns NULL, or the error, in the current memory context. */
 extern ErrorData *attempt(void (*action)(void *arg), void *arg);
 
-/* For an error that no view is to blame for. */
+/* Logs an error that no view is to blame for. */
 extern void log_unless_lock_timeout(ErrorData *error);
 
 #endif

@@ -2,10 +2,12 @@
  * changes.c
  *		Notices the catalog changes that may alter what a worker has compiled.
  *
- * An invalidation gives only the hash of what changed, and an expression depends on more than it
- * names, such as the constraints of a domain inside an array. So any change makes every view
- * "stale", and engine_matches() decides. A stale view with no rows to read does nothing, unless the
- * change may have stopped it, which its owner should learn at once.
+ * An invalidation gives only a hash of what changed, and an expression depends on more than it
+ * names, such as the constraints of a domain inside an array. So any change marks every view
+ * "stale", and engine_matches() compares the query afresh before the next batch.
+ *
+ * A stale view with no rows to read stays idle. The exception is a change to rights or to the
+ * view's own relations, which may have broken the view: its owner should see that failure at once.
  */
 #include "postgres.h"
 
@@ -17,7 +19,7 @@
 #include "worker/changes.h"
 #include "worker/runner.h"
 
-/* These hold rights. */
+/* A change in these catalogs may take a right away from a view's owner. */
 static const int rights_caches[] = {PROCOID, AUTHOID, AUTHMEMROLEMEM};
 
 void
@@ -30,8 +32,8 @@ changes_note_any(void)
 }
 
 /*
- * A callback for each catalog would take a third of those that a process has room for, and running
- * out of them ends it. So the messages are counted, although that includes other databases'.
+ * Any message counts as a change, even one for another database. A syscache callback for each
+ * relevant catalog would use a third of a process's callback entries, and running out is FATAL.
  */
 void
 changes_accept(void)

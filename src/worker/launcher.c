@@ -1,13 +1,10 @@
 /*
  * launcher.c
- *		Starts a worker for each seat that has work and none.
+ *		The process that starts a worker for each seat that has work and no process.
  *
- * At first every database gets a seat. A worker that finds no views gives its seat up, and the
- * next create_view, sync or captured commit there calls for another.
- *
- * When there are too few processes, the shared and logical seats go first, and running workers are
- * asked to make room for them. Temporary seats ask that only when none of them has a process, so
- * however many views are slow or stuck, together they take only one process from the others.
+ * At startup every database gets a seat, so that a worker looks into it for views. A worker that
+ * finds none removes its seat, and the next create_view, sync or captured commit in that database
+ * creates a new one. shmem/seats.c chooses the seats to start when processes are short.
  */
 #include "postgres.h"
 

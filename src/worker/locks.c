@@ -2,9 +2,11 @@
  * locks.c
  *		Starts a view's transaction with the locks that it needs, without holding others up.
  *
- * Waiting for a lock would hold up other views, and could deadlock with DDL, so a view that is
- * locked is passed over. But a lock that statements hand to each other is never free. So a view
- * that has been kept out for long joins that lock's queue, briefly, and holding no other lock.
+ * Waiting for a lock would hold up the seat's other views, and could deadlock with DDL. So locks
+ * are taken conditionally, and a view that cannot get one is tried again shortly. But under a
+ * stream of conflicting statements a lock passes from one waiter to the next and is never free. So
+ * a view that has been kept out for QUEUE_AFTER joins the lock's queue, briefly, while it holds no
+ * other lock.
  */
 #include "postgres.h"
 
@@ -20,10 +22,12 @@
 #define QUEUE_AFTER (USECS_PER_SEC / 2)
 #define QUEUE_TIMEOUT "200ms"
 
-/* A worker waits for at most one part in so many of its time, however many views are locked. */
+/*
+ * A worker spends at most 1/QUEUE_SHARE of its time in lock queues, however many views are locked.
+ */
 #define QUEUE_SHARE 4
 
-/* Until the transaction ends. NULL stands for the worker's own. */
+/* Like SET LOCAL. NULL restores the worker's own value. */
 static void
 set_lock_timeout(const char *value)
 {
@@ -93,7 +97,7 @@ wait_in_queue(Obstacle *obstacle)
 	if (granted)
 		MemoryContextSwitchTo(CurTransactionContext);
 	else
-		obstacle->since = not_before; /* the next wait is for another view, if one is locked */
+		obstacle->since = not_before; /* lets another locked view have the next wait */
 	return granted;
 }
 
@@ -121,7 +125,9 @@ locks_begin_transaction(Runner *runner)
 		runner->not_before = TIME_MIN;
 	}
 
-	/* Where no other view waits, a lock is worth waiting for. The watch forestalls deadlocks. */
+	/*
+	 * Alone in its seat, a view may wait for further locks. The watch cancels it before a deadlock.
+	 */
 	if (my_seat->kind != SEAT_SHARED)
 		set_lock_timeout("0");
 	return true;

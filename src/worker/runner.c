@@ -1,9 +1,14 @@
 /*
  * runner.c
- *		A worker's care of one view: its transactions, and the requests for it.
+ *		One step of a view: opens its engine, runs a batch, and answers requests.
  *
- * Shared memory is only a working copy. After any error the engine is thrown away, and the next
- * attempt loads the state from the last checkpoint.
+ * The state in shared memory is only a working copy. After any error the engine is thrown away, and
+ * the next step opens a new one from the last checkpoint.
+ *
+ * sync(), flush() and advance_watermark() take a ticket and wait. The runner makes the waiting
+ * requests its "goal", and has the source note which rows are committed by now. Once the source has
+ * consumed those rows, one more batch "serves" the goal. The callers are answered after that
+ * batch's WAL is flushed.
  */
 #include "postgres.h"
 
@@ -27,21 +32,24 @@
 
 #define MILLISECONDS(count) ((int64) (count) *1000)
 
-/* A caught-up view lets rows gather this long. Under a backlog a batch reads between these. */
+/*
+ * A view that has caught up pauses this long between batches, so that rows gather. Under a backlog,
+ * a batch reads for between MIN_BATCH_TIME and MAX_BATCH_TIME.
+ */
 #define BATCH_PAUSE MILLISECONDS(2)
 #define MIN_BATCH_TIME MILLISECONDS(500)
 #define MAX_BATCH_TIME MILLISECONDS(3000)
 
-/* Every batch saves the watermark of every watermark_by value. */
+/* Microseconds added to the pause for each watermark_by value, as every batch saves them all. */
 #define PAUSE_PER_LANE 10
 
-/* Under a stream of DDL, checking the query takes at most one part in so many of a view's time. */
+/* Under constant DDL, a view pauses so many times as long as it took to check its query. */
 #define CHECK_SHARE 10
 
 /* A backfill of more than this would hold up the other views of its worker. */
 #define SMALL_BACKFILL_BLOCKS 2048
 
-/* A logical source runs transactions as it closes. */
+/* Call it through attempt(): closing a logical source runs transactions, which may raise. */
 static void
 close_source(void *arg)
 {
@@ -105,7 +113,7 @@ begin_turn(Runner *runner)
 	watch_start(&runner->terms);
 	PushActiveSnapshot(GetTransactionSnapshot());
 
-	/* With the snapshot taken, so that no row from after a change can be in it unnoticed. */
+	/* Only after taking the snapshot, so that any DDL committed before a visible row is noticed. */
 	changes_accept();
 	return true;
 }
@@ -135,7 +143,7 @@ awaits_large_backfill(const View *view)
 	return large;
 }
 
-/* Before any lock is taken, as the update may be under way and need it. */
+/* Call it before taking the view's locks: ALTER EXTENSION may be under way, and need them. */
 static void
 require_update(void)
 {
@@ -179,8 +187,11 @@ open_engine(Runner *runner)
 }
 
 /*
- * The caller is the owner. News of the catalog is announced before its locks are released, so a
- * pause cannot be missed. The view's own row decides, since most news concerns something else.
+ * Does the engine still match the view's catalog row, progress and query? Call it as the owner.
+ *
+ * A transaction that changes a view sets catalog_changed before it releases its lock on the view.
+ * We hold that lock now, so a pause cannot be missed. The flag usually concerns some other view, so
+ * the version of this view's own row decides.
  */
 static bool
 engine_is_current(Runner *runner, int64 *check_time)
@@ -243,7 +254,7 @@ after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 		engine->source->methods->committed(engine->source);
 }
 
-/* With "serves", the goal is reached, and this batch does what was asked for. */
+/* Returns whether a batch ran. With "serves", it carries out the goal's flush or advance. */
 static bool
 run_batch(Runner *runner, bool serves)
 {
@@ -269,7 +280,10 @@ run_batch(Runner *runner, bool serves)
 	current = engine_is_current(runner, &check_time);
 	if (current)
 	{
-		/* Nothing that users wrote may be left to run at commit, as someone else. */
+		/*
+		 * SET CONSTRAINTS ALL IMMEDIATE. A deferred trigger would run at commit, with the worker's
+		 * rights instead of the owner's.
+		 */
 		AfterTriggerSetState(&(ConstraintsSetStmt){.type = T_ConstraintsSetStmt});
 		store_withdraw(runner->shared);
 		engine->has_children = runner->has_children;
@@ -357,14 +371,14 @@ runner_note_exit(Runner *runner, const ErrorData *error)
 		refuse_requests(runner);
 }
 
-/* A caller who waits gets a new attempt, and need not wait for rows to gather. */
+/* A waiting request overrides any back-off, and the pause in which rows gather. */
 static bool
 may_run_at(const Runner *runner, TimestampTz time)
 {
 	return runner->requests.ticket != 0 || GetCurrentTimestamp() >= time;
 }
 
-/* After a step in which the view was given its turn. */
+/* When the next step is due, after one in which the view was allowed to run. */
 static TimestampTz
 next_step_at(const Runner *runner)
 {

@@ -1,6 +1,6 @@
 /*
  * runner.h
- *		A worker's care of one view: its transactions, and the requests for it.
+ *		A worker's state for one view, and the step that gives the view its turn.
  */
 #ifndef WINDOWSTREAM_RUNNER_H
 #define WINDOWSTREAM_RUNNER_H
@@ -14,13 +14,13 @@ typedef struct Obstacle
 {
 	Oid relation;
 	LOCKMODE mode;
-	TimestampTz since; /* the view has met locks again and again from then on */
+	TimestampTz since; /* when the unbroken series of lock conflicts began */
 	TimestampTz met_at;
 } Obstacle;
 
 typedef struct Runner
 {
-	View view; /* without what it points to */
+	View view; /* a shallow copy: its pointers are not valid */
 	char name[2 * NAMEDATALEN];
 	bool has_children;
 	SharedView *shared;
@@ -29,22 +29,22 @@ typedef struct Runner
 	Engine *engine;
 	List *relations;	/* that the engine reads */
 	bool stale;			/* DDL may have changed what the engine has compiled */
-	bool may_be_broken; /* and that is worth a look even if no row comes */
+	bool may_be_broken; /* it touched rights or these relations: check even without rows */
 
-	TimestampTz not_before; /* by the real clock */
-	TimestampTz wake_at;	/* by clock_now() */
+	TimestampTz not_before; /* no step before this, by the real clock */
+	TimestampTz wake_at;	/* when the engine has work without rows, by clock_now() */
 	Obstacle obstacle;
-	TurnTerms terms; /* the worker sets those about the other views */
+	TurnTerms terms; /* worker.c sets the fields about other views */
 	bool was_long;	 /* the last batch would have been too long for a shared seat */
 
 	ViewRequests goal; /* the requests being served; a ticket of zero if none */
-	bool owes_batch;
+	bool owes_batch;   /* run a batch even if the source has no news */
 
 	/* Of the current or last step. */
-	ViewRequests requests;	/* those that were waiting */
+	ViewRequests requests;	/* unanswered when the step began */
 	TimestampTz step_began; /* by clock_now() */
 	bool in_batch;
-	bool committed;		 /* it ran a batch */
+	bool committed;		 /* the step committed a batch */
 	SeatKind belongs_in; /* the view leaves if this is not the kind of its seat */
 } Runner;
 
@@ -53,10 +53,10 @@ extern List *runners;
 
 extern void runner_close(Runner *runner);
 
-/* Runs at most one batch. Returns when, by the real clock, it has more to do unprompted. */
+/* Runs at most one batch. Returns when, by the real clock, the next step is due without news. */
 extern TimestampTz runner_step(Runner *runner);
 
-/* The process is exiting, with this error, in the middle of the runner's step. */
+/* Call it when the process exits with this error in the middle of the runner's step. */
 extern void runner_note_exit(Runner *runner, const ErrorData *error);
 
 #endif

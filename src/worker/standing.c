@@ -2,8 +2,9 @@
  * standing.c
  *		What follows from the way a view's turn ended: where and when it runs next, and how.
  *
- * A view's standing is kept in its slot, as it must outlast the engine, which every error closes,
- * and the process, which the view may leave or bring down.
+ * A view's "standing" is its record of failures, its timers, and the kind of seat that it needs. It
+ * is kept in shared memory, because it must outlast the engine, which every error closes, and the
+ * process, which the view may leave or bring down.
  *
  *	The turn									The view
  *	committed									is in good standing again
@@ -15,8 +16,20 @@
  *	stalled										is set apart, and fails
  *	raised any other error						fails
  *
- * A view that has failed is tried again after longer and longer. If it is set apart, it spends
- * that time in its shared seat, where it needs no process, and leaves for each attempt.
+ * A "careful" batch guards each call that may raise with a subtransaction, to find the row or
+ * window at fault. "Patience" is how long a turn may keep a waiter waiting. A "stuck" view is one
+ * that failed by stalling or by ending its process.
+ *
+ * A view moves between seats like this, except that one with a logical source never leaves its own:
+ *
+ *	            a large backfill is due              it holds others up, or is stuck
+ *	BACKFILL <------------------------- SHARED -----------------------------------> APART
+ *	         ------------------------->        <-----------------------------------
+ *	            the backfill commits                 no long turn until calm_at
+ *
+ * A failed view is retried after a delay that doubles each time. A view that is paused or waits for
+ * such a retry does so in its shared seat, where it takes no process, and moves to the seat that it
+ * needs for each attempt.
  */
 #include "postgres.h"
 
@@ -29,14 +42,17 @@
 
 #define FIRST_BACKOFF (USECS_PER_SEC / 4)
 #define MAX_BACKOFF_DOUBLINGS 7
-#define STUCK_BACKOFF_DOUBLINGS 3 /* at least, as each attempt takes a process for seconds */
+#define STUCK_BACKOFF_DOUBLINGS 3 /* extra, as each attempt holds a process for seconds */
 #define MAX_SETBACKS 20
 #define CAREFUL_TIME (30 * USECS_PER_SEC)
 
-/* So many turns in a row give way at once, before the view asks for patience. */
+/* After so many turns in a row have given way to waiters, the view is given more patience. */
 #define FREE_INTERRUPTIONS 3
 
-/* A view returns to its shared seat after this long without a long turn, doubled each time. */
+/*
+ * A view returns to its shared seat after this long without a long turn. The time doubles whenever
+ * the view is set apart anew.
+ */
 #define CALM_TIME USECS_PER_MINUTE
 #define MAX_CALM_DOUBLINGS 8
 
@@ -53,7 +69,7 @@ standing_reset(Runner *runner)
 
 	forget_failures(standing);
 
-	/* The view may have been paused, and that time is not idle. */
+	/* Drop the timers: the view may have been paused, which must not count towards idle_timeout. */
 	standing->timers.generation = 0;
 }
 
@@ -69,7 +85,7 @@ standing_restore_timers(Runner *runner)
 	engine->checkpoint_micros = runner->shared->status.checkpoint_micros;
 	engine->timeline.caught_up_at = timers->caught_up_at;
 
-	/* The time up to a failure was idle, and the time since was not. */
+	/* Count the time up to the failure towards idle_timeout, but not the time spent failed. */
 	if (timers->caught_up_at != TIME_MIN && timers->failed_at != TIME_MAX)
 		engine->timeline.caught_up_at += Max(0, clock_now() - timers->failed_at);
 }
@@ -87,7 +103,10 @@ standing_is_careful(const Runner *runner)
 			counters->watermark < standing->careful_until_watermark);
 }
 
-/* The time lost at least doubles with each further interruption, so any turn gets to its end. */
+/*
+ * A turn may keep a waiter waiting as long as the interrupted turns lasted together. That sum at
+ * least doubles with each further interruption, so a turn of any length finishes in the end.
+ */
 int64
 standing_patience(const Runner *runner)
 {
@@ -155,7 +174,11 @@ report_failure(Runner *runner, const ErrorData *error)
 	shared_view_set_status(runner->shared, &status);
 }
 
-/* Any DDL may have removed the cause and brings a new attempt, unless attempts are costly. */
+/*
+ * Schedules the retry of a failed view. Reading the catalog clears runner->not_before, so DDL that
+ * may have removed the cause brings a retry at once. Where an attempt takes a process of its own,
+ * retry_at is used instead, which DDL does not clear.
+ */
 static void
 back_off(Runner *runner, bool until_ddl)
 {
@@ -173,7 +196,7 @@ back_off(Runner *runner, bool until_ddl)
 	standing->timers.failed_at = Min(standing->timers.failed_at, runner->step_began);
 }
 
-/* Fails a view whose code would hold others up again. The error's context names that code. */
+/* Fails a view that stalled or ended its process. The error's context names the function. */
 static void
 fail_as_stuck(Runner *runner, const ErrorData *error, char *message, char *hint)
 {
@@ -191,6 +214,7 @@ fail_as_stuck(Runner *runner, const ErrorData *error, char *message, char *hint)
 	back_off(runner, false);
 }
 
+/* Acts on a turn that the watch cut short. Returns whether the view has failed. */
 static bool
 follow_verdict(Runner *runner, const ErrorData *error, TurnReport turn)
 {
@@ -232,7 +256,7 @@ follow_verdict(Runner *runner, const ErrorData *error, TurnReport turn)
 	if (turn.verdict != VERDICT_PROCESS_WANTED)
 		return false;
 
-	/* With too few processes no one attempt lasts until the timeout, so they count together. */
+	/* With too few processes, each attempt is cut short before stall_timeout, so sum the stalls. */
 	troubles->time_stalled += turn.stall;
 	if (stall_timeout_ms == 0 || troubles->time_stalled < stall_timeout_ms * INT64CONST(1000))
 		return false;
@@ -241,7 +265,10 @@ follow_verdict(Runner *runner, const ErrorData *error, TurnReport turn)
 	return true;
 }
 
-/* A table may be locked for long. A cancel or a conflict that keeps coming back is a failure. */
+/*
+ * Is the error worth a retry that does not count as a failure? A lock on a table always is, since
+ * tables may be locked for long. Cancels and conflicts are, up to MAX_SETBACKS in a row.
+ */
 static bool
 is_transient(Runner *runner, const ErrorData *error)
 {
@@ -250,7 +277,7 @@ is_transient(Runner *runner, const ErrorData *error)
 	if (code == ERRCODE_LOCK_NOT_AVAILABLE && error->context == NULL)
 		return true;
 
-	/* A wait for a row, or in a function, concerns this view only, so it waits by itself. */
+	/* The wait was for a row, or inside a function. Let the view wait where it delays no other. */
 	if (code == ERRCODE_LOCK_NOT_AVAILABLE && my_seat->kind == SEAT_SHARED)
 		set_apart(runner);
 
@@ -271,7 +298,7 @@ standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
 		return follow_verdict(runner, error, turn);
 	if (runner->in_batch && !runner->engine->careful && error_blames_values(error))
 	{
-		standing->careful_until = TIME_MAX; /* its time runs from the next commit */
+		standing->careful_until = TIME_MAX; /* CAREFUL_TIME starts at the next commit */
 		standing->careful_until_row = runner->engine->counters->rows_read;
 		standing->careful_until_watermark = runner->engine->counters->watermark;
 		return false;
@@ -281,7 +308,7 @@ standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
 		bool waited = error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE &&
 					  runner->terms.has_neighbors && standing->needs == SEAT_SHARED;
 
-		/* The other views waited with it, so most of the time should be theirs. */
+		/* The seat's other views were held up by this wait, so leave them twice as long. */
 		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY + (waited ? 2 * turn.length : 0);
 		return false;
 	}
@@ -290,7 +317,7 @@ standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
 	return true;
 }
 
-/* A first exit may be an administrator's doing, so it is no failure. */
+/* The first exit may have been pg_terminate_backend(), so only a second one fails the view. */
 bool
 standing_after_exit(Runner *runner, const ErrorData *error, TurnReport turn)
 {

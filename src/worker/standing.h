@@ -16,14 +16,16 @@ extern void standing_restore_timers(Runner *runner);
 extern bool standing_is_careful(const Runner *runner);
 extern int64 standing_patience(const Runner *runner);
 
-/* One of these follows each batch, each error, and an exit in the middle of a step. */
+/* Call it after each batch has committed. */
 extern void standing_after_commit(Runner *runner, const ProgressCounters *before, TurnReport turn);
 
-/* These are called before the engine is closed. They return whether the view has failed. */
+/*
+ * After an error, or an exit in mid-step, and before the engine is closed. True: the view failed.
+ */
 extern bool standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn);
 extern bool standing_after_exit(Runner *runner, const ErrorData *error, TurnReport turn);
 
-/* The kind of seat in which the view belongs now. It may bring forward when to ask again. */
+/* The kind of seat in which the view belongs now. Lowers *ask_at to when that may change. */
 extern SeatKind standing_choose_seat(Runner *runner, bool is_due, TimestampTz *ask_at);
 
 #endif

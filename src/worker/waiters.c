@@ -2,8 +2,9 @@
  * waiters.c
  *		The launcher looks in the lock table for whoever waits for a worker in a long turn.
  *
- * PostgreSQL's deadlock detector cancels an autovacuum worker that is in the way, but offers that
- * to no other process.
+ * A worker in a long turn should give way to DDL, as autovacuum does. But PostgreSQL's deadlock
+ * detector cancels only autovacuum, and the worker's own watch runs in a signal handler, where it
+ * cannot read the lock table. So the watch asks the launcher, which answers in seat->waiters.
  */
 #include "postgres.h"
 
@@ -49,7 +50,7 @@ find_waiters(const LockData *locks, const Seat *seat)
 	return found;
 }
 
-/* Only a seat's worker reads the answer, in a signal handler, so the registry is not locked. */
+/* Takes no lock on the registry: the only reader of the answer is a signal handler. */
 void
 report_lock_waiters(void)
 {

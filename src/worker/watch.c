@@ -4,14 +4,15 @@
  *
  * A turn is one transaction of a view: the opening of its engine, or a batch. It runs users' code,
  * which may never return, so only a signal handler can keep it in bounds. The handler samples the
- * turn's progress, and may reach a verdict. It then cancels the transaction, which loses nothing
- * but time. What becomes of the view is decided in standing.c.
+ * turn every 50 ms. A turn "stalls" while the samples show no progress. When the handler reaches a
+ * "verdict", it cancels the transaction, which loses nothing but time. standing.c decides what
+ * becomes of the view.
  *
  * PL/pgSQL can trap a cancel. So a turn with a verdict never commits, whatever its functions
  * return, and if several cancels are swallowed the process exits.
  *
- * A signal handler cannot look at the lock table. It asks the launcher to; see waiters.c. It reads
- * and writes shared memory without the registry's lock: a stale value costs at most one turn.
+ * A signal handler cannot look at the lock table, so it asks the launcher to; see waiters.c. Nor
+ * can it take the registry's lock. It uses its seat without: a stale value costs at most one turn.
  */
 #include "postgres.h"
 
@@ -32,12 +33,17 @@
 /* Most turns end sooner than this, and never trouble the launcher. */
 #define ASK_AFTER (2 * SAMPLE_INTERVAL)
 
-/* However patient others must be with a turn, a stalled one keeps a wanted process no longer. */
+/*
+ * A stalled turn keeps a process that another seat wants at most this long, whatever its patience.
+ */
 #define MAX_CROWDED_STALL (2 * USECS_PER_SEC)
 
 #define MAX_CANCELS 3
 
-/* Several views may stall at once, so each one halves what the next is allowed for a while. */
+/*
+ * Several views of a seat may stall one after another. To bound the others' wait, each turn that is
+ * cut short halves the stall allowed to the next, for OVERRUN_MEMORY.
+ */
 #define OVERRUN_MEMORY (2 * USECS_PER_SEC)
 #define MAX_HALVINGS 2
 
@@ -73,7 +79,10 @@ count_work(void)
 		   pgBufferUsage.temp_blks_read + pgBufferUsage.temp_blks_written + pgWalUsage.wal_records;
 }
 
-/* A sort, a scan or a wait of the engine's own has no heartbeat, but it does come to an end. */
+/*
+ * Progress is a heartbeat. The engine's own sorts, scans and waits have none but do end, so buffer
+ * use, WAL and waits count too, unless they happen inside a user's function.
+ */
 static bool
 made_progress(void)
 {
@@ -91,11 +100,14 @@ must_yield_lock(LockWaiters waiters)
 {
 	bool is_patient = watch.terms.patience > GRACE && waiters != WAITERS_FOR_VIEW;
 
-	/* Waiting for each other would be a deadlock, whose victim could be the user's statement. */
+	/* We wait while others wait for us. In a deadlock, the user's statement could be the victim. */
 	if (waiters != WAITERS_NONE && watch.awaits_lock && !is_patient)
 		return true;
 
-	/* These block nobody, but a concurrent reindex would wait at each step for each stuck view. */
+	/*
+	 * Those who wait only for our commit block nobody, so as a rule they can wait. But REINDEX
+	 * CONCURRENTLY would wait out the stall of every stuck view in each of its phases.
+	 */
 	if (waiters < WAITERS_FOR_TABLE)
 		return waiters == WAITERS_FOR_END && watch.terms.was_stuck &&
 			   watch.stall >= SUSPICIOUS_STALL;
@@ -147,7 +159,10 @@ judge(TimestampTz now, LockWaiters waiters)
 	return VERDICT_NONE;
 }
 
-/* A cancel that is still pending has met no check for interrupts, and an exit would meet none. */
+/*
+ * Cancels the turn, or ends the process after MAX_CANCELS. A cancel that is still pending was not
+ * swallowed: the code has not checked for interrupts, and would not notice an exit either.
+ */
 static void
 interrupt_turn(void)
 {

@@ -7,7 +7,7 @@
 
 #include "shmem/seats.h"
 
-/* How long a turn may keep others waiting, unless it has earned more patience. */
+/* How long a turn may keep a waiter waiting, unless standing_patience() allows more. */
 #define GRACE USECS_PER_SEC
 
 /* A turn that has shown no progress for this long may be stuck. */
@@ -29,11 +29,11 @@ typedef struct TurnTerms
 {
 	Oid definition; /* of the view */
 	int64 patience; /* how long it may keep others from a lock or a process */
-	bool was_stuck; /* so a stall gets no benefit of the doubt */
+	bool was_stuck; /* the view failed as stuck, so any stall is taken seriously */
 
 	/* In a shared seat. */
 	bool has_neighbors;
-	TimestampTz neighbors_due; /* when one of them has work even if no news comes */
+	TimestampTz neighbors_due; /* when another view has work, even if no news comes */
 	int64 max_length;
 } TurnTerms;
 
@@ -48,7 +48,9 @@ typedef struct TurnReport
 extern void watch_init(void);
 extern void watch_start(const TurnTerms *terms);
 
-/* Call it before the commit. It raises if the turn was cut short, whoever caught that error. */
+/*
+ * Call it before the commit. Raises if the turn was cut short, even if a function hid the cancel.
+ */
 extern void watch_finish(void);
 
 /* After an error. It does nothing if no turn is being watched. */

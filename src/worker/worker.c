@@ -1,9 +1,29 @@
 /*
  * worker.c
- *		A background worker: finds the views of its seat, and gives each a batch in turn.
+ *		A background worker: finds the views of its seat, and gives each a turn in rounds.
  *
- * A round offers a turn to every view, whatever happens meanwhile. The catalog is read between
- * rounds, and a view that was changed during one finds that out for itself.
+ * A "seat" is the place of one worker in one database; see shmem/seats.c. The worker keeps a
+ * "runner" for each view that it has claimed. A "turn" is one transaction of a view, and a "step"
+ * is one call of runner_step(): at most a turn to open the engine and a turn to run a batch. A
+ * "round" gives a step to every runner. "News" is what seat->wanted and seat->catalog_changed
+ * announce.
+ *
+ *	take the seat
+ *	     |
+ *	     v
+ *	read the catalog, if there is news of it:  <-----------------------+
+ *	claim and release views                                            |
+ *	     |                                                             |
+ *	     v                                                             |
+ *	run a round --> trim the queues --> wait for the latch or a timer -+
+ *	                     |
+ *	                     +--> exit, if the seat has no views or another needs the process
+ *
+ * The catalog is read only between rounds, so DDL never restarts a round and cannot starve the
+ * views late in it. A view that is changed during a round notices that at the start of its own
+ * turn.
+ *
+ * runner.c runs a step, watch.c cuts a turn short, and standing.c decides what follows from a turn.
  */
 #include "postgres.h"
 
@@ -28,10 +48,10 @@
 #include "worker/standing.h"
 #include "worker/worker.h"
 
-/* COMMIT PREPARED announces nothing, so the catalog is also read this often. */
+/* COMMIT PREPARED wakes no worker, so the catalog is also read this often without news. */
 #define CATALOG_INTERVAL USECS_PER_MINUTE
 
-/* After an error in work that belongs to no view. */
+/* The delay after an error in work that belongs to no view, such as trimming. */
 #define ERROR_RETRY USECS_PER_SEC
 
 Seat *my_seat;
@@ -62,7 +82,7 @@ release_runner(Runner *runner)
 	free_runner(runner);
 }
 
-/* Nothing can catch a FATAL error, and the exit callbacks are not told of it. */
+/* A log hook is the only way to learn the message of a FATAL error: exit callbacks don't get it. */
 static void
 remember_exit_error(ErrorData *error)
 {
@@ -86,7 +106,9 @@ release_runners(int code, Datum arg)
 	{
 		runner_note_exit(stepping, &exit_error);
 
-		/* That view will not run here again, so the others need not wait for a restart. */
+		/*
+		 * The view is now set apart, so the seat's other views need not sit out the restart delay.
+		 */
 		restarts_at_once = my_seat->kind == SEAT_SHARED;
 	}
 	while (runners != NIL)
@@ -113,7 +135,7 @@ find_runner(Oid result)
 	return NULL;
 }
 
-/* Takes the view if it belongs in this seat, and otherwise sees that its seat exists. */
+/* Returns a new runner if the view belongs in this seat, and otherwise NULL. */
 static Runner *
 claim(const View *view)
 {
@@ -160,7 +182,7 @@ update_runner(Runner *runner, const View *view, List *views)
 		has_children |= other->stream == view->result;
 	}
 
-	/* A batch may have closed windows before this worker knew of the child. */
+	/* Wake the new child view: batches that ran before this worker knew of it announced nothing. */
 	if (has_children && !runner->has_children)
 		stream_signal_commit(view->result);
 	runner->owes_batch |= runner->may_be_broken || has_children != runner->has_children;
@@ -196,7 +218,7 @@ read_catalog(void *arg)
 		results = lappend_oid(results, view->result);
 		streams = lappend_oid(streams, view->stream);
 
-		/* Commits to a stream that nobody watches would each have the catalog read. */
+		/* Register the stream. Each commit to an unknown one makes the workers read the catalog. */
 		(void) stream_watch(view->stream);
 	}
 	foreach(cell, list_copy(runners))
@@ -208,7 +230,7 @@ read_catalog(void *arg)
 	seat_catalog_read(my_seat, results, streams);
 }
 
-/* Whatever the database or the server sets, these hold in a worker. */
+/* Overrides the server's and the database's settings where a worker depends on them. */
 static void
 configure(void)
 {
@@ -221,7 +243,7 @@ configure(void)
 		{"exit_on_error", "off"},
 		{"jit", "off"},
 		{"max_parallel_workers_per_gather", "0"},
-		{"lock_timeout", "500ms"},	   /* below deadlock_timeout, so that the worker gives way */
+		{"lock_timeout", "500ms"},	   /* below deadlock_timeout, so the worker yields first */
 		{"synchronous_commit", "off"}, /* a lost batch is run again */
 #if PG_VERSION_NUM >= 170000
 		{"transaction_timeout", "0"},
@@ -232,7 +254,7 @@ configure(void)
 		SetConfigOption(settings[i][0], settings[i][1], PGC_SUSET, PGC_S_OVERRIDE);
 }
 
-/* Returns when to read it again if no news comes. The news stays until it has been read. */
+/* Reads the catalog. Returns when to read it again if no news comes. */
 static TimestampTz
 refresh_runners(void)
 {
@@ -246,7 +268,9 @@ refresh_runners(void)
 		   (error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE ? LOCK_RETRY : ERROR_RETRY);
 }
 
-/* Each worker trims, so that one in a long turn stops no trimming. The first also drops slots. */
+/*
+ * Every worker trims, so that trimming goes on while one is in a long turn. Seat 0 does the rest.
+ */
 static void
 maintain_once(void *next)
 {
@@ -254,8 +278,9 @@ maintain_once(void *next)
 }
 
 /*
- * Returns when there is more to do unprompted. It may take as long as the views have, so that it
- * keeps up however busy they are. A failure here must not stop the views.
+ * Returns when to call it again if nothing wakes the worker. The allowance is the time that the
+ * round's turns took, so trimming keeps up however busy the views are. Errors are only logged,
+ * because they must not stop the views.
  */
 static TimestampTz
 maintain_sources(int64 allowance)
@@ -280,7 +305,7 @@ maintain_sources(int64 allowance)
 	return next;
 }
 
-/* Only a new process takes up the settings of ALTER DATABASE. */
+/* ALTER DATABASE ... SET applies only to new processes, so exit and have the launcher start one. */
 static void
 restart_if_settings_changed(void)
 {
@@ -291,7 +316,7 @@ restart_if_settings_changed(void)
 	proc_exit(0);
 }
 
-/* Returns when there is more to do unprompted. */
+/* Returns when the next round is due if nothing wakes the worker. */
 static TimestampTz
 run_round(bool is_first)
 {
@@ -310,7 +335,10 @@ run_round(bool is_first)
 		if (!is_first)
 			restart_if_settings_changed();
 
-		/* The views later in the round have not yet looked at the news that began it. */
+		/*
+		 * Tell the watch whether this turn keeps other views waiting. Those later in the round may
+		 * have rows already. Those before it have said when they are next due.
+		 */
 		runner->terms.has_neighbors = list_length(runners) > 1;
 		runner->terms.neighbors_due = lnext(round, cell) != NULL ? TIME_MIN : next;
 		stepping = runner;
@@ -325,7 +353,7 @@ run_round(bool is_first)
 	return Min(next, maintain_at);
 }
 
-/* Temporary seats take turns among themselves without troubling the shared ones. */
+/* A temporary seat yields to any seat that waits, a shared seat only when asked to. */
 static bool
 process_is_wanted(void)
 {
@@ -333,7 +361,7 @@ process_is_wanted(void)
 									  : my_seat->kind == SEAT_SHARED && processes_are_wanted();
 }
 
-/* Exits if the seat is of no use, or if another needs the process more. */
+/* Exits if the seat has no views, or if another seat needs the process more than this one does. */
 static void
 leave_if_unneeded(TimestampTz next)
 {
@@ -413,7 +441,7 @@ windowstream_worker_main(Datum arg)
 	before_shmem_exit(leave_seat, 0);
 	BackgroundWorkerInitializeConnectionByOid(take_seat(), InvalidOid, 0);
 
-	/* Callbacks run in reverse, and this must come before the connection is shut down. */
+	/* Exit callbacks run in reverse, so this one runs while the connection is still usable. */
 	before_shmem_exit(release_runners, 0);
 	configure();
 	area_attach();

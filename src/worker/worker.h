@@ -23,7 +23,7 @@ extern void database_hooks_init(void);
 extern PGDLLEXPORT void windowstream_launcher_main(Datum arg);
 extern PGDLLEXPORT void windowstream_worker_main(Datum arg);
 
-/* When the real clock will show what clock_now() then does. */
+/* Converts a time by clock_now(), which tests can fix, to a time by the real clock. */
 static inline TimestampTz
 by_real_clock(TimestampTz time)
 {
