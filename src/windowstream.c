@@ -11,8 +11,7 @@
 #include "storage/ipc.h"
 #include "utils/guc.h"
 
-#include "ddl/dump.h"
-#include "ddl/views.h"
+#include "ddl/events.h"
 #include "settings.h"
 #include "source/queue/backlog.h"
 #include "worker/worker.h"
@@ -80,7 +79,6 @@ _PG_init(void)
 {
 	backlog_define_settings();
 	ddl_hooks_init();
-	dump_hooks_init();
 	if (!process_shared_preload_libraries_in_progress)
 		return;
 	define_settings();
@@ -90,8 +88,6 @@ _PG_init(void)
 	shmem_startup_hook = start_shmem;
 
 	/* pg_upgrade replaces the tables' files behind the server's back. */
-	if (IsBinaryUpgrade)
-		return;
-	database_hooks_init();
-	launcher_register();
+	if (!IsBinaryUpgrade)
+		launcher_register();
 }

@@ -1,60 +1,43 @@
 /*
  * capture.c
- *		Follows DDL on captured tables.
+ *		Keeps capture in step with DDL on captured tables.
  *
- * PostgreSQL protects every column that a trigger names, but those captured only for a quarantined
- * row's sake are free to change. So the trigger lets go of them for the statement. A column that
- * has changed gets a new tag, and reads as NULL from the chunks that hold the old one.
+ * PostgreSQL refuses to drop or retype a column that a trigger names. That is right for the columns
+ * that a view's query reads. But other columns are captured only to be shown in the quarantine, and
+ * users must stay free to change those. So before such a statement the trigger lets go of its
+ * columns, and afterwards it is created anew.
+ *
+ * Queued rows identify a column by a number, its tag. A column that has changed gets a new tag, and
+ * so reads as NULL from the rows that were queued under the old tag.
  *
  * A statement reaches a captured table from its own relation, from a table that it inherits from,
  * or from the composite type that it is of.
  */
 #include "postgres.h"
 
-#include "access/tableam.h"
-#include "catalog/dependency.h"
-#include "catalog/namespace.h"
-#include "commands/event_trigger.h"
-#include "commands/extension.h"
 #include "commands/tablecmds.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 
 #include "catalog/release.h"
-#include "catalog/tables.h"
 #include "compat.h"
+#include "ddl/handlers.h"
 #include "ddl/reach.h"
-#include "settings.h"
-#include "shmem/registry.h"
 #include "source/capture/attach.h"
 #include "source/capture/spool.h"
 #include "source/capture/trigger.h"
 #include "source/queue/backlog.h"
 #include "source/queue/mend.h"
 
-PG_FUNCTION_INFO_V1(windowstream_capture_before_ddl);
-PG_FUNCTION_INFO_V1(windowstream_capture_after_ddl);
-
-/* NULL where there can be nothing to follow. */
-static Node *
-statement_to_follow(FunctionCallInfo fcinfo)
-{
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		elog(ERROR, "not called as an event trigger");
-	if (IsBinaryUpgrade || !OidIsValid(extension_relation("streams")))
-		return NULL;
-	return ((EventTriggerData *) fcinfo->context)->parsetree;
-}
-
-/* The names of the columns to which the statement does this. */
+/* The names of the columns to which the statement makes this kind of change. */
 static List *
-columns_under(Node *statement, AlterTableType change)
+columns_under(const AlterTableStmt *statement, AlterTableType change)
 {
 	List *names = NIL;
 	ListCell *cell;
 
-	foreach(cell, IsA(statement, AlterTableStmt) ? ((AlterTableStmt *) statement)->cmds : NIL)
+	foreach(cell, statement->cmds)
 	{
 		AlterTableCmd *command = lfirst(cell);
 
@@ -65,7 +48,7 @@ columns_under(Node *statement, AlterTableType change)
 }
 
 static List *
-changed_columns(Node *statement)
+changed_columns(const AlterTableStmt *statement)
 {
 	return list_concat(columns_under(statement, AT_DropColumn),
 					   columns_under(statement, AT_AlterColumnType));
@@ -139,19 +122,18 @@ options_name_any(const Stream *stream, List *columns)
 	return false;
 }
 
-Datum
-windowstream_capture_before_ddl(PG_FUNCTION_ARGS)
+void
+capture_release_columns(AlterTableStmt *statement)
 {
-	Node *statement = statement_to_follow(fcinfo);
-	List *columns = statement ? changed_columns(statement) : NIL;
+	List *columns = changed_columns(statement);
 	Oid table;
 	ListCell *cell;
 
 	if (columns == NIL || stream_list(NULL) == NIL)
-		PG_RETURN_VOID();
+		return;
 
-	/* The statement is about to do the same, so the name cannot come to mean another table. */
-	table = AlterTableLookupRelation((AlterTableStmt *) statement, AccessExclusiveLock);
+	/* Take the statement's own lock now, so that it will find the same table under this name. */
+	table = AlterTableLookupRelation(statement, AccessExclusiveLock);
 	foreach(cell, streams_capturing(table, columns))
 	{
 		Stream *stream = stream_lock(lfirst(cell), AccessExclusiveLock);
@@ -159,7 +141,6 @@ windowstream_capture_before_ddl(PG_FUNCTION_ARGS)
 		if (stream != NULL && trigger_is_intact(stream) && !options_name_any(stream, columns))
 			trigger_release_columns(stream);
 	}
-	PG_RETURN_VOID();
 }
 
 static void
@@ -200,7 +181,10 @@ restart_views(const Stream *stream)
 	}
 }
 
-/* A child keeps a column that its parent drops if it has defined the column too, or under ONLY. */
+/*
+ * When a parent table drops a column, its child keeps the column if the child has defined it too,
+ * or if the statement says ONLY.
+ */
 static bool
 column_is_kept(const Stream *stream, const char *column)
 {
@@ -211,7 +195,7 @@ column_is_kept(const Stream *stream, const char *column)
 }
 
 static void
-follow_changed_columns(Oid table, Node *statement)
+follow_changed_columns(Oid table, const AlterTableStmt *statement)
 {
 	ListCell *cell;
 	ListCell *item;
@@ -234,7 +218,10 @@ follow_changed_columns(Oid table, Node *statement)
 	}
 }
 
-/* A view computes a virtual column when it consumes the row, from the columns captured before. */
+/*
+ * A view computes a virtual column when it consumes the row. So a new expression may need columns
+ * that are not captured yet, and that the rows already queued lack.
+ */
 static void
 capture_new_inputs(const Stream *stream, const View *view)
 {
@@ -286,7 +273,7 @@ follow_new_expressions(Oid table, List *columns)
 	{
 		Stream *stream = lfirst(cell);
 
-		/* Views of a broken trigger wait for repair_capture(), which does the same. */
+		/* If the trigger is broken, repair_capture() will capture the new inputs. */
 		if (!list_member_oid(family, stream->relation) ||
 			!any_is_virtual(stream->relation, columns) || !trigger_is_intact(stream))
 			continue;
@@ -296,8 +283,8 @@ follow_new_expressions(Oid table, List *columns)
 	}
 }
 
-static void
-follow_renamed_column(Oid table, const RenameStmt *rename)
+void
+capture_follow_renamed_column(Oid table, const RenameStmt *rename)
 {
 	ListCell *cell;
 
@@ -311,9 +298,9 @@ follow_renamed_column(Oid table, const RenameStmt *rename)
 	}
 }
 
-/* A column also goes with its type or collation, and takes the trigger along. */
-static void
-follow_lost_columns(void)
+/* Dropping a type or a collation with CASCADE drops its columns, and the trigger with them. */
+void
+capture_follow_lost_columns(void)
 {
 	ListCell *cell;
 
@@ -321,14 +308,14 @@ follow_lost_columns(void)
 	{
 		Stream *stream = lfirst(cell);
 
-		/* What is seen without the lock may be another session's change, half read. */
+		/* Look again under the lock: the first look may have met another session's change. */
 		if (stream_lacks_column(stream) && (stream = stream_lock(stream, STREAM_CHANGE_LOCK)) &&
 			stream_lacks_column(stream))
 			stream_begin_epoch(stream);
 	}
 }
 
-/* A dump that release 1.0 made has its triggers in that form, and perhaps a damaged queue. */
+/* A dump of release 1.0 lacks the triggers that count changes, and may hold a damaged queue. */
 static void
 follow_restored_trigger(Oid table)
 {
@@ -344,111 +331,22 @@ follow_restored_trigger(Oid table)
 	}
 }
 
-static bool
-is_own_relation(Oid relation)
+void
+capture_follow_new_trigger(Oid table, const CreateTrigStmt *statement)
 {
-	return get_rel_namespace(relation) == get_namespace_oid(EXTENSION_NAME, true) &&
-		   OidIsValid(getExtensionOfObject(RelationRelationId, relation));
+	if (!superuser())
+		trigger_refuse_forgery(statement);
+	else if (!release_awaits_update())
+		follow_restored_trigger(table);
 }
 
-/* The library's writes fire no trigger. pg_repack relies on one, and its copy would lack them. */
-static void
-refuse_trigger_on_own_table(Oid table)
-{
-	if (!creating_extension && get_rel_relkind(table) == RELKIND_RELATION && is_own_relation(table))
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("cannot create a trigger on table \"%s.%s\"", EXTENSION_NAME,
-					   get_rel_name(table)),
-				errdetail("The extension writes this table without firing triggers."),
-				errhint("Run pg_repack with --exclude-extension=windowstream."));
-}
-
-/* The library relies on the heap, and on the write-ahead log, for its sequence too. */
-static void
-protect_own_table(Oid table, const AlterTableStmt *statement)
-{
-	ListCell *cell;
-
-	if (creating_extension || !is_own_relation(table))
-		return;
-	foreach(cell, statement->cmds)
-	{
-		AlterTableCmd *command = lfirst(cell);
-
-		if (command->subtype == AT_SetUnLogged ||
-			(command->subtype == AT_SetAccessMethod &&
-			 strcmp(command->name ? command->name : default_table_access_method, "heap") != 0))
-			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-					errmsg("table \"%s.%s\" must remain a logged heap table", EXTENSION_NAME,
-						   get_rel_name(table)));
-	}
-}
-
-static void
-follow_altered_table(Oid table, Node *statement)
+void
+capture_follow_altered_table(Oid table, const AlterTableStmt *statement)
 {
 	List *recomputed = columns_under(statement, AT_SetExpression);
 
-	protect_own_table(table, (AlterTableStmt *) statement);
 	if (changed_columns(statement) != NIL)
 		follow_changed_columns(table, statement);
 	if (recomputed != NIL)
 		follow_new_expressions(table, recomputed);
-}
-
-/* The relation whose columns, triggers or indexes the statement has changed. Invalid if none. */
-static Oid
-statement_relation(Node *statement)
-{
-	const RangeVar *name = NULL;
-
-	if (IsA(statement, AlterTableStmt))
-		name = ((AlterTableStmt *) statement)->relation;
-	else if (IsA(statement, CreateTrigStmt))
-		name = ((CreateTrigStmt *) statement)->relation;
-	else if (IsA(statement, IndexStmt))
-		name = ((IndexStmt *) statement)->relation;
-	else if (IsA(statement, RenameStmt))
-	{
-		RenameStmt *rename = (RenameStmt *) statement;
-
-		if (rename->renameType == OBJECT_COLUMN || rename->renameType == OBJECT_ATTRIBUTE)
-			name = rename->relation;
-	}
-	else if (IsA(statement, DropStmt) && ((DropStmt *) statement)->removeType == OBJECT_TRIGGER)
-	{
-		/* The trigger's own name comes last. */
-		List *names = list_copy(linitial(((DropStmt *) statement)->objects));
-
-		name = makeRangeVarFromNameList(list_delete_last(names));
-	}
-	return name ? RangeVarGetRelid(name, NoLock, true) : InvalidOid;
-}
-
-Datum
-windowstream_capture_after_ddl(PG_FUNCTION_ARGS)
-{
-	Node *statement = statement_to_follow(fcinfo);
-	Oid table;
-
-	if (statement == NULL)
-		PG_RETURN_VOID();
-	table = statement_relation(statement);
-	if (IsA(statement, CreateTrigStmt))
-		refuse_trigger_on_own_table(table);
-	if (IsA(statement, CreateTrigStmt) && !superuser())
-		trigger_refuse_forgery((CreateTrigStmt *) statement);
-	else if (IsA(statement, CreateTrigStmt) && !release_awaits_update())
-		follow_restored_trigger(table);
-	else if (IsA(statement, RenameStmt) && OidIsValid(table))
-		follow_renamed_column(table, (RenameStmt *) statement);
-	else if (IsA(statement, AlterTableStmt) && OidIsValid(table))
-		follow_altered_table(table, statement);
-	if (IsA(statement, DropStmt) || IsA(statement, DropOwnedStmt) || IsA(statement, AlterTableStmt))
-		follow_lost_columns();
-
-	/* The statement may also have disabled a capture trigger, or restored a view's last part. */
-	if (OidIsValid(table) && relation_concerns_views(table))
-		registry_wake_at_commit();
-	PG_RETURN_VOID();
 }

@@ -7,7 +7,7 @@
  *
  * A grant cannot express that condition. A hook could add it to a grant, but the grant would remain
  * in a session that has not loaded the library, and would also open the tables' statistics. Row
- * security makes pg_dump fail. So the tables grant nothing. Instead, this hook recognizes the three
+ * security makes pg_dump fail. So the tables grant nothing. Instead, this file recognizes the three
  * statements that pg_dump sends for a table, checks the condition, and runs them as the table's
  * owner:
  *
@@ -28,7 +28,6 @@
 #include "miscadmin.h"
 #include "parser/analyze.h"
 #include "tcop/tcopprot.h"
-#include "tcop/utility.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rls.h"
@@ -36,8 +35,7 @@
 
 #include "catalog/tables.h"
 #include "compat.h"
-#include "ddl/dump.h"
-#include "ddl/signatures.h"
+#include "ddl/handlers.h"
 #include "query/definition.h"
 #include "query/query.h"
 #include "settings.h"
@@ -49,8 +47,6 @@ typedef struct DumpRequest
 	Oid table;
 	List *columns; /* of String nodes; NIL for all */
 } DumpRequest;
-
-static ProcessUtility_hook_type next_utility_hook;
 
 /*
  * The table of that name, if the name is qualified with the extension's schema, as pg_dump's are.
@@ -213,7 +209,7 @@ static void
 check_sources(Relation catalog, Snapshot snapshot)
 {
 	List *views = view_list(snapshot);
-	const View *anothers = NULL;
+	const View *of_another_role = NULL;
 	Oid unreadable;
 	ListCell *cell;
 	ListCell *source;
@@ -234,12 +230,12 @@ check_sources(Relation catalog, Snapshot snapshot)
 				refuse_dump(view, lfirst_oid(source));
 		}
 		if (!has_privs_of_role(GetUserId(), view->owner))
-			anothers = view;
+			of_another_role = view;
 	}
 
 	/* The functions of another role's view read with that role's rights, and may read any table. */
-	if (anothers != NULL && OidIsValid(unreadable = find_unreadable_table()))
-		refuse_dump(anothers, unreadable);
+	if (of_another_role != NULL && OidIsValid(unreadable = find_unreadable_table()))
+		refuse_dump(of_another_role, unreadable);
 }
 
 #define OF_A_VIEW "view_id IN (SELECT view_id FROM windowstream.view_catalog)"
@@ -288,7 +284,7 @@ query_for(const DumpRequest *request)
 
 /* A copy of the COPY or DECLARE statement that reads from the given query instead. */
 static PlannedStmt *
-redirect(const PlannedStmt *original, const char *sql)
+with_query(const PlannedStmt *original, const char *sql)
 {
 	PlannedStmt *planned = copyObjectImpl(original);
 	RawStmt *select = linitial(pg_parse_query(sql));
@@ -309,42 +305,26 @@ redirect(const PlannedStmt *original, const char *sql)
 	return planned;
 }
 
-static void
-on_utility(PlannedStmt *planned, const char *sql, bool read_only_tree,
-		   ProcessUtilityContext context, ParamListInfo parameters, QueryEnvironment *environment,
-		   DestReceiver *destination, QueryCompletion *completion)
+bool
+dump_redirect(PlannedStmt **planned, const char **sql, SavedIdentity *caller)
 {
-	ProcessUtility_hook_type run = next_utility_hook ? next_utility_hook : standard_ProcessUtility;
-	DumpRequest request = request_of_statement(planned->utilityStmt);
-	bool reads = !IsA(planned->utilityStmt, LockStmt);
+	DumpRequest request = request_of_statement((*planned)->utilityStmt);
+	bool reads = !IsA((*planned)->utilityStmt, LockStmt);
 	Relation catalog;
-	SavedIdentity caller;
 
 	if (!OidIsValid(request.table) || !needs_help(request.table))
-	{
-		run(signatures_update(planned), sql, read_only_tree, context, parameters, environment,
-			destination, completion);
-		return;
-	}
+		return false;
 
 	/* The check and the query see the same views, since both use the statement's snapshot. */
 	catalog = extension_table_open("view_catalog", AccessShareLock);
 	if (reads)
 		check_sources(catalog, GetActiveSnapshot());
-	caller = become_role(RelationGetForm(catalog)->relowner);
+	*caller = become_role(RelationGetForm(catalog)->relowner);
 	table_close(catalog, NoLock);
 	if (reads)
 	{
-		sql = query_for(&request);
-		planned = redirect(planned, sql);
+		*sql = query_for(&request);
+		*planned = with_query(*planned, *sql);
 	}
-	run(planned, sql, read_only_tree, context, parameters, environment, destination, completion);
-	restore_identity(caller);
-}
-
-void
-dump_hooks_init(void)
-{
-	next_utility_hook = ProcessUtility_hook;
-	ProcessUtility_hook = on_utility;
+	return true;
 }

@@ -128,3 +128,14 @@ relation_concerns_views(Oid relation)
 	}
 	return false;
 }
+
+Oid
+relation_owner(Oid relation)
+{
+	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
+	Oid owner = tuple ? ((Form_pg_class) GETSTRUCT(tuple))->relowner : InvalidOid;
+
+	if (tuple != NULL)
+		ReleaseSysCache(tuple);
+	return owner;
+}

@@ -15,4 +15,7 @@ extern List *tables_changed_with(Oid relation);
 /* Whether DDL on the relation can matter to a view, and so is worth waking the workers for. */
 extern bool relation_concerns_views(Oid relation);
 
+/* Invalid if the relation does not exist. */
+extern Oid relation_owner(Oid relation);
+
 #endif

@@ -8,9 +8,7 @@
  */
 #include "postgres.h"
 
-#include "nodes/parsenodes.h"
-
-#include "ddl/signatures.h"
+#include "ddl/handlers.h"
 #include "settings.h"
 
 /* Each of these names must belong to only one function. */

@@ -1,173 +1,25 @@
 /*
  * views.c
- *		Keeps views in step with DDL on their relations.
+ *		Keeps views in step with DDL on their relations and their streams.
  *
- * This goes by event triggers and the catalog of views. Dependencies made by hand would be lost in
- * a dump and restore.
+ * A view's ties to its relations are in the catalog of views, and not in pg_depend, because a dump
+ * does not keep dependencies that were recorded by hand.
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "access/xact.h"
-#include "catalog/namespace.h"
-#include "catalog/objectaccess.h"
-#include "catalog/pg_authid.h"
-#include "catalog/pg_extension.h"
-#include "catalog/pg_inherits.h"
-#include "catalog/pg_namespace.h"
-#include "catalog/pg_proc.h"
-#include "commands/event_trigger.h"
-#include "commands/extension.h"
+#include "catalog/pg_class.h"
 #include "commands/tablecmds.h"
 #include "executor/spi.h"
-#include "miscadmin.h"
-#include "nodes/makefuncs.h"
-#include "parser/parse_type.h"
-#include "storage/lmgr.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/syscache.h"
 
-#include "catalog/tables.h"
-#include "compat.h"
 #include "ddl/drop.h"
-#include "ddl/held_state.h"
+#include "ddl/handlers.h"
 #include "ddl/reach.h"
 #include "ddl/relations.h"
-#include "ddl/views.h"
-#include "settings.h"
-#include "shmem/registry.h"
-#include "source/capture/capture.h"
-#include "source/logical/logical.h"
 
-PG_FUNCTION_INFO_V1(windowstream_before_ddl);
-PG_FUNCTION_INFO_V1(windowstream_after_drop);
-PG_FUNCTION_INFO_V1(windowstream_after_ddl);
-
-static object_access_hook_type next_object_access_hook;
-
-/* ALTER ROLE and REASSIGN OWNED change what a view's owner may do, and fire no event trigger. */
-static void
-on_object_access(ObjectAccessType access, Oid class, Oid object, int column, void *argument)
-{
-	if (next_object_access_hook != NULL)
-		next_object_access_hook(access, class, object, column, argument);
-
-	if (access == OAT_TRUNCATE && OidIsValid(extension_relation("streams")))
-		capture_count_truncated_partition(object);
-
-	/* pg_upgrade creates the extension's tables one by one, and their indexes much later. */
-	if (IsBinaryUpgrade)
-		return;
-	if (access == OAT_POST_CREATE && class == ProcedureRelationId)
-		note_stored_function(object);
-
-	/* The statement of CREATE OR REPLACE VIEW does not tell whether it adds columns. */
-	if (access == OAT_POST_CREATE && class == RelationRelationId && column > 0 &&
-		get_rel_relkind(object) == RELKIND_VIEW)
-		check_reshaped_type(get_rel_type_id(object));
-
-	if (access == OAT_POST_ALTER && column == 0 &&
-		(class == AuthIdRelationId ||
-		 (class == RelationRelationId && !((ObjectAccessPostAlter *) argument)->is_internal)) &&
-		OidIsValid(extension_relation("view_catalog")) &&
-		(class == AuthIdRelationId || relation_concerns_views(object)))
-		registry_wake_at_commit();
-}
-
-void
-ddl_hooks_init(void)
-{
-	next_object_access_hook = object_access_hook;
-	object_access_hook = on_object_access;
-}
-
-static Node *
-event_statement(FunctionCallInfo fcinfo)
-{
-	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		ereport(ERROR, errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("this function must be called as an event trigger"));
-	return ((EventTriggerData *) fcinfo->context)->parsetree;
-}
-
-static Oid
-relation_owner(Oid relation)
-{
-	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
-	Oid owner = tuple ? ((Form_pg_class) GETSTRUCT(tuple))->relowner : InvalidOid;
-
-	if (tuple != NULL)
-		ReleaseSysCache(tuple);
-	return owner;
-}
-
-static bool
-drops_extension(Node *statement)
-{
-	Oid owner = relation_owner(extension_relation("view_catalog"));
-	ListCell *cell;
-
-	/* PostgreSQL is about to refuse anyone else, who must not get to lock the views. */
-	if (!OidIsValid(owner) || !has_privs_of_role(GetUserId(), owner))
-		return false;
-	if (IsA(statement, DropStmt))
-	{
-		DropStmt *drop = (DropStmt *) statement;
-
-		return (drop->removeType == OBJECT_EXTENSION ||
-				(drop->removeType == OBJECT_SCHEMA && drop->behavior == DROP_CASCADE)) &&
-			   list_member(drop->objects, makeString(EXTENSION_NAME));
-	}
-	foreach(cell, IsA(statement, DropOwnedStmt) ? ((DropOwnedStmt *) statement)->roles : NIL)
-	{
-		if (get_rolespec_oid(lfirst(cell), true) == owner)
-			return true;
-	}
-	return false;
-}
-
-/*
- * Workers, writers and readers hold these while they lock the extension's tables, so they go first.
- */
-static void
-lock_out_users(const View *view)
-{
-	if (view_lock(view) == NULL)
-		return;
-	if (view->source == SOURCE_TABLE)
-	{
-		LockRelationOid(view->stream, AccessExclusiveLock);
-		(void) find_all_inheritors(view->stream, AccessExclusiveLock, NULL);
-	}
-	LockRelationOid(view->live, AccessExclusiveLock);
-}
-
-/* The event triggers go with the extension, so this is their last chance. */
-Datum
-windowstream_before_ddl(PG_FUNCTION_ARGS)
-{
-	Node *statement = event_statement(fcinfo);
-	ListCell *cell;
-
-	if (!drops_extension(statement))
-		PG_RETURN_VOID();
-	foreach(cell, view_list_current())
-	{
-		View *view = lfirst(cell);
-
-		if (IsA(statement, DropStmt) && ((DropStmt *) statement)->behavior == DROP_RESTRICT)
-			ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
-					errmsg("cannot drop extension windowstream because view \"%s\" depends on it",
-						   view->name),
-					errhint("Drop the views first, or use CASCADE, which keeps their results."));
-		lock_out_users(view);
-	}
-	logical_before_drop_extension();
-	registry_wake_at_commit();
-	PG_RETURN_VOID();
-}
-
-/* The relations that the command has dropped, or with "columns" those that have lost one. */
+/* The relations that the command has dropped or, if "columns", those that have lost a column. */
 static List *
 dropped_relations(bool columns)
 {
@@ -203,7 +55,10 @@ refuse_change(const View *view, const char *change)
 		errhint("Drop the view first with windowstream.drop_view(), which can keep its results."));
 }
 
-/* Returns true if it dropped one, which may have cascaded to others. */
+/*
+ * Drops the views that have lost their result table or their definition. Returns true if there were
+ * any: dropping those may have cascaded to other views.
+ */
 static bool
 drop_orphaned_views(void)
 {
@@ -238,7 +93,7 @@ existing_columns(Oid table, List *names)
 	return names;
 }
 
-/* PostgreSQL protects the columns that the query reads. These are the ones that options name. */
+/* PostgreSQL protects the columns that the query reads, but not those that only options name. */
 static void
 follow_dropped_columns(View *view)
 {
@@ -256,16 +111,15 @@ follow_dropped_columns(View *view)
 		view_update(view);
 }
 
-Datum
-windowstream_after_drop(PG_FUNCTION_ARGS)
+void
+views_follow_drop(void)
 {
 	List *dropped;
 	List *narrowed;
 	ListCell *cell;
 
-	(void) event_statement(fcinfo);
 	if (view_list_current() == NIL)
-		PG_RETURN_VOID();
+		return;
 	while (drop_orphaned_views())
 		;
 	dropped = dropped_relations(false);
@@ -283,10 +137,9 @@ windowstream_after_drop(PG_FUNCTION_ARGS)
 		if (list_member_oid(narrowed, view->stream) && (view = view_lock(view)) != NULL)
 			follow_dropped_columns(view);
 	}
-	PG_RETURN_VOID();
 }
 
-/* The views whose stream changes with this table or row type. They come locked. */
+/* Locks and returns the views whose stream is changed by DDL on this table or row type. */
 static List *
 lock_views_reading(Oid table)
 {
@@ -311,8 +164,8 @@ rename_in(char **name, const RenameStmt *rename)
 		*name = rename->newname;
 }
 
-static void
-follow_renamed_column(Oid table, const RenameStmt *rename)
+void
+views_follow_renamed_column(Oid table, const RenameStmt *rename)
 {
 	View *whole = view_of_part(table);
 	ListCell *cell;
@@ -369,7 +222,7 @@ follow_nullable_column(Oid table)
 	}
 }
 
-/* Queued rows and the watermarks hold these columns' values, like those that the query reads. */
+/* The queue and the state hold values of a column that an option names, in its old type. */
 static void
 check_retyped_column(Oid table, const char *column)
 {
@@ -395,8 +248,8 @@ check_reshaped_table(Oid table)
 		check_reshaped_type(get_rel_type_id(lfirst_oid(cell)));
 }
 
-static void
-follow_altered_table(Oid table, const AlterTableStmt *alter)
+void
+views_follow_altered_table(Oid table, const AlterTableStmt *alter)
 {
 	View *whole = view_of_part(table);
 	ListCell *cell;
@@ -420,43 +273,4 @@ follow_altered_table(Oid table, const AlterTableStmt *alter)
 				 (change == AT_DropColumn || change == AT_AlterColumnType))
 			refuse_change(whole, "change a column of the quarantine table");
 	}
-}
-
-Datum
-windowstream_after_ddl(PG_FUNCTION_ARGS)
-{
-	Node *statement = event_statement(fcinfo);
-	Oid table;
-
-	if (IsA(statement, RenameStmt) && ((RenameStmt *) statement)->renameType == OBJECT_SCHEMA &&
-		strcmp(((RenameStmt *) statement)->subname, EXTENSION_NAME) == 0)
-		ereport(
-			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-			errmsg("cannot rename the schema of extension windowstream"),
-			errhint("To call its functions without the prefix, add the schema to search_path."));
-	if (IsA(statement, DefineStmt) && ((DefineStmt *) statement)->kind == OBJECT_AGGREGATE)
-		check_replaced_aggregate();
-	if (creating_extension || !OidIsValid(extension_relation("view_catalog")))
-		PG_RETURN_VOID();
-	if (IsA(statement, RenameStmt))
-	{
-		RenameStmt *rename = (RenameStmt *) statement;
-
-		if ((rename->renameType == OBJECT_COLUMN || rename->renameType == OBJECT_ATTRIBUTE) &&
-			OidIsValid(table = RangeVarGetRelid(rename->relation, NoLock, true)))
-			follow_renamed_column(table, rename);
-	}
-	else if (IsA(statement, AlterTableStmt))
-	{
-		if (OidIsValid(
-				table = RangeVarGetRelid(((AlterTableStmt *) statement)->relation, NoLock, true)))
-			follow_altered_table(table, (AlterTableStmt *) statement);
-	}
-	else if (IsA(statement, AlterEnumStmt) && ((AlterEnumStmt *) statement)->oldVal != NULL)
-		check_reshaped_type(typenameTypeId(
-			NULL, makeTypeNameFromNameList(((AlterEnumStmt *) statement)->typeName)));
-
-	else if (IsA(statement, GrantStmt))
-		registry_wake_at_commit();
-	PG_RETURN_VOID();
 }

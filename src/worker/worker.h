@@ -19,7 +19,6 @@ typedef struct SeatName
 extern Seat *my_seat;
 
 extern void launcher_register(void);
-extern void database_hooks_init(void);
 extern PGDLLEXPORT void windowstream_launcher_main(Datum arg);
 extern PGDLLEXPORT void windowstream_worker_main(Datum arg);
 

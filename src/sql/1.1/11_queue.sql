@@ -40,10 +40,3 @@ REVOKE ALL ON FUNCTION windowstream.set_aside_duplicate() FROM PUBLIC;
 CREATE TRIGGER set_aside_duplicate BEFORE INSERT ON windowstream.queue_commits
 FOR EACH ROW EXECUTE FUNCTION windowstream.set_aside_duplicate();
 ALTER TABLE windowstream.queue_commits ENABLE ALWAYS TRIGGER set_aside_duplicate;
-
--- A column also changes through a composite type, or a foreign table that its table inherits from.
-DROP EVENT TRIGGER windowstream_capture_before_ddl;
-CREATE EVENT TRIGGER windowstream_capture_before_ddl ON ddl_command_start
-WHEN TAG IN ('ALTER TABLE', 'ALTER FOREIGN TABLE', 'ALTER TYPE')
-EXECUTE FUNCTION windowstream.capture_before_ddl();
-ALTER EVENT TRIGGER windowstream_capture_before_ddl ENABLE ALWAYS;

@@ -12,25 +12,25 @@
 #include "commands/defrem.h"
 #include "miscadmin.h"
 #include "storage/ipc.h"
-#include "tcop/utility.h"
+#include "storage/latch.h"
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 #include "utils/wait_event.h"
 
 #include "compat.h"
+#include "ddl/handlers.h"
 #include "settings.h"
-#include "worker/worker.h"
+#include "shmem/registry.h"
+#include "shmem/seats.h"
 
 #define EXIT_WAIT_MS 5000
 #define EXIT_POLL_MS 5
-
-static ProcessUtility_hook_type next_hook;
 
 /* The databases whose settings this transaction has changed. InvalidOid stands for all. */
 static List *reconfigured;
 
 static const char *
-option_value(List *options, const char *name)
+statement_option(List *options, const char *name)
 {
 	ListCell *cell;
 
@@ -56,9 +56,12 @@ may_copy(Oid database)
 	return is_template && have_createdb_privilege();
 }
 
-/* Invalid for other statements, and for users whom PostgreSQL is about to refuse. */
-static Oid
-needed_database(Node *statement)
+/*
+ * The database in which the statement allows no other session. Invalid if there is none, or if
+ * PostgreSQL will refuse the caller, who must not get to stop the workers.
+ */
+Oid
+database_needed_by(Node *statement)
 {
 	const char *name = NULL;
 	Oid database;
@@ -69,11 +72,11 @@ needed_database(Node *statement)
 			 castNode(RenameStmt, statement)->renameType == OBJECT_DATABASE)
 		name = castNode(RenameStmt, statement)->subname;
 	else if (IsA(statement, AlterDatabaseStmt) &&
-			 option_value(castNode(AlterDatabaseStmt, statement)->options, "tablespace"))
+			 statement_option(castNode(AlterDatabaseStmt, statement)->options, "tablespace"))
 		name = castNode(AlterDatabaseStmt, statement)->dbname;
 	else if (IsA(statement, CreatedbStmt))
 	{
-		name = option_value(castNode(CreatedbStmt, statement)->options, "template");
+		name = statement_option(castNode(CreatedbStmt, statement)->options, "template");
 		if (name == NULL)
 			name = "template1";
 	}
@@ -90,7 +93,10 @@ resume_workers(int code, Datum database)
 	(void) seats_change_suspensions(DatumGetObjectId(database), -1);
 }
 
-/* PostgreSQL would wait for them too, but first refuses a database whose slots are in use. */
+/*
+ * PostgreSQL would wait for the workers too, but before it does, DROP DATABASE refuses a database
+ * whose replication slots are in use.
+ */
 static void
 wait_for_workers(Oid database)
 {
@@ -128,12 +134,13 @@ note_settings(const char *name)
 }
 
 /*
- * No invalidation tells of these. Workers connect as the bootstrap superuser.
+ * No cache invalidation tells the workers of these statements. The settings of one role matter:
+ * the bootstrap superuser, as which workers connect.
  *
  * Call it before the statement runs: a ROLLBACK, also inside a procedure, may free the statement.
  */
-static void
-note_change(Node *statement)
+void
+databases_note_change(Node *statement)
 {
 	if (IsA(statement, AlterDatabaseSetStmt))
 		note_settings(castNode(AlterDatabaseSetStmt, statement)->dbname);
@@ -149,43 +156,23 @@ note_change(Node *statement)
 		registry_wake_at_commit();
 }
 
-static void
-process_utility(PlannedStmt *plan, const char *text, bool read_only_tree,
-				ProcessUtilityContext context, ParamListInfo params, QueryEnvironment *environment,
-				DestReceiver *destination, QueryCompletion *completion)
+void
+run_without_workers(Oid database, Node *statement, void (*run)(void *arg), void *arg)
 {
-	Node *statement = plan->utilityStmt;
-	Oid database = needed_database(statement);
-
-	if (!OidIsValid(database))
-	{
-		note_change(statement);
-		next_hook(plan, text, read_only_tree, context, params, environment, destination,
-				  completion);
-		return;
-	}
 	(void) seats_change_suspensions(database, 1);
 	PG_ENSURE_ERROR_CLEANUP(resume_workers, ObjectIdGetDatum(database));
 	{
 		wait_for_workers(database);
-		next_hook(plan, text, read_only_tree, context, params, environment, destination,
-				  completion);
+		run(arg);
 	}
 	PG_END_ENSURE_ERROR_CLEANUP(resume_workers, ObjectIdGetDatum(database));
 	resume_workers(0, ObjectIdGetDatum(database));
 
-	/* The copy has whatever views its template had. */
+	/* The new database has whatever views its template had, and so needs workers of its own. */
 	if (IsA(statement, CreatedbStmt))
 	{
 		CommandCounterIncrement();
 		registry_wake_database_at_commit(
 			get_database_oid(castNode(CreatedbStmt, statement)->dbname, false));
 	}
-}
-
-void
-database_hooks_init(void)
-{
-	next_hook = ProcessUtility_hook ? ProcessUtility_hook : standard_ProcessUtility;
-	ProcessUtility_hook = process_utility;
 }

@@ -1,0 +1,240 @@
+/*
+ * events.c
+ *		Where the extension learns of DDL. Each event has one dispatcher, and all are here.
+ *
+ * 	ddl_command_start	before a column changes, and before the extension is dropped
+ * 	sql_drop			relations and columns that have been dropped
+ * 	ddl_command_end		nearly everything else
+ * 	object access hook	what fires no event trigger, or what its statement does not tell
+ * 	utility hook		statements on whole databases, and statements of dumps
+ *
+ * An event trigger loads the library if it must. The hooks run only where it has been loaded, which
+ * with shared_preload_libraries is everywhere.
+ *
+ * One case cannot be followed here. A view with a logical source meets its table's DDL later, in
+ *the WAL or on another server: see source/logical/observe.c and inspect.c.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "catalog/namespace.h"
+#include "catalog/objectaccess.h"
+#include "catalog/pg_authid.h"
+#include "catalog/pg_proc.h"
+#include "commands/extension.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "parser/parse_type.h"
+#include "tcop/utility.h"
+#include "utils/lsyscache.h"
+
+#include "catalog/tables.h"
+#include "ddl/events.h"
+#include "ddl/handlers.h"
+#include "ddl/reach.h"
+#include "shmem/registry.h"
+#include "source/capture/capture.h"
+
+/* The arguments of ProcessUtility(). */
+typedef struct UtilityCall
+{
+	PlannedStmt *planned;
+	const char *sql;
+	bool read_only_tree;
+	ProcessUtilityContext context;
+	ParamListInfo parameters;
+	QueryEnvironment *environment;
+	DestReceiver *destination;
+	QueryCompletion *completion;
+} UtilityCall;
+
+static object_access_hook_type next_object_access_hook;
+static ProcessUtility_hook_type next_utility_hook;
+
+/* pg_upgrade creates the extension's tables one by one, and their indexes much later. */
+static bool
+catalog_is_usable(void)
+{
+	return !IsBinaryUpgrade && OidIsValid(extension_relation("view_catalog"));
+}
+
+void
+ddl_command_start(Node *statement)
+{
+	if (!catalog_is_usable())
+		return;
+	if (IsA(statement, AlterTableStmt))
+		capture_release_columns((AlterTableStmt *) statement);
+	else
+		extension_prepare_drop(statement);
+}
+
+void
+ddl_sql_drop(void)
+{
+	if (catalog_is_usable())
+		views_follow_drop();
+}
+
+/* The relation whose columns, triggers or indexes the statement has changed. Invalid if none. */
+static Oid
+statement_relation(Node *statement)
+{
+	const RangeVar *name = NULL;
+
+	if (IsA(statement, AlterTableStmt))
+		name = ((AlterTableStmt *) statement)->relation;
+	else if (IsA(statement, CreateTrigStmt))
+		name = ((CreateTrigStmt *) statement)->relation;
+	else if (IsA(statement, IndexStmt))
+		name = ((IndexStmt *) statement)->relation;
+	else if (IsA(statement, RenameStmt))
+	{
+		RenameStmt *rename = (RenameStmt *) statement;
+
+		if (rename->renameType == OBJECT_COLUMN || rename->renameType == OBJECT_ATTRIBUTE)
+			name = rename->relation;
+	}
+	else if (IsA(statement, DropStmt) && ((DropStmt *) statement)->removeType == OBJECT_TRIGGER)
+	{
+		/* The trigger's own name comes last. */
+		List *names = list_copy(linitial(((DropStmt *) statement)->objects));
+
+		name = makeRangeVarFromNameList(list_delete_last(names));
+	}
+	return name ? RangeVarGetRelid(name, NoLock, true) : InvalidOid;
+}
+
+/* Views do not follow the statements of an extension's script, such as our own update. */
+static void
+follow_for_views(Node *statement, Oid table)
+{
+	if (creating_extension)
+		return;
+	if (IsA(statement, AlterTableStmt) && OidIsValid(table))
+		views_follow_altered_table(table, (AlterTableStmt *) statement);
+	else if (IsA(statement, RenameStmt) && OidIsValid(table))
+		views_follow_renamed_column(table, (RenameStmt *) statement);
+	else if (IsA(statement, AlterEnumStmt) && ((AlterEnumStmt *) statement)->oldVal != NULL)
+		check_reshaped_type(typenameTypeId(
+			NULL, makeTypeNameFromNameList(((AlterEnumStmt *) statement)->typeName)));
+	else if (IsA(statement, GrantStmt))
+		registry_wake_at_commit();
+	CommandCounterIncrement();
+}
+
+static void
+follow_for_capture(Node *statement, Oid table)
+{
+	if (IsA(statement, CreateTrigStmt))
+		capture_follow_new_trigger(table, (CreateTrigStmt *) statement);
+	else if (IsA(statement, AlterTableStmt) && OidIsValid(table))
+		capture_follow_altered_table(table, (AlterTableStmt *) statement);
+	else if (IsA(statement, RenameStmt) && OidIsValid(table))
+		capture_follow_renamed_column(table, (RenameStmt *) statement);
+	if (IsA(statement, DropStmt) || IsA(statement, DropOwnedStmt) || IsA(statement, AlterTableStmt))
+		capture_follow_lost_columns();
+}
+
+void
+ddl_command_end(Node *statement)
+{
+	Oid table;
+
+	/* This comes first, because the catalog is not found once our schema has another name. */
+	if (IsA(statement, RenameStmt))
+		extension_check_rename((RenameStmt *) statement);
+	if (!catalog_is_usable())
+		return;
+	table = statement_relation(statement);
+	if (IsA(statement, CreateTrigStmt))
+		extension_check_new_trigger(table);
+	else if (IsA(statement, AlterTableStmt) && OidIsValid(table))
+		extension_check_altered_table(table, (AlterTableStmt *) statement);
+	else if (IsA(statement, DefineStmt) && ((DefineStmt *) statement)->kind == OBJECT_AGGREGATE)
+		check_replaced_aggregate();
+	follow_for_views(statement, table);
+	follow_for_capture(statement, table);
+
+	/* The statement may also have disabled a capture trigger, or restored a view's last part. */
+	if (OidIsValid(table) && relation_concerns_views(table))
+		registry_wake_at_commit();
+}
+
+/* ALTER ROLE and REASSIGN OWNED change what a view's owner may do, and fire no event trigger. */
+static bool
+may_change_rights(Oid class, Oid object, const ObjectAccessPostAlter *alter)
+{
+	if (class == AuthIdRelationId)
+		return catalog_is_usable();
+	return class == RelationRelationId && !alter->is_internal && catalog_is_usable() &&
+		   relation_concerns_views(object);
+}
+
+static void
+on_object_access(ObjectAccessType access, Oid class, Oid object, int column, void *argument)
+{
+	if (next_object_access_hook != NULL)
+		next_object_access_hook(access, class, object, column, argument);
+	if (IsBinaryUpgrade)
+		return;
+	if (access == OAT_TRUNCATE && OidIsValid(extension_relation("streams")))
+		capture_count_truncated_partition(object);
+	if (access == OAT_POST_CREATE && class == ProcedureRelationId)
+		note_stored_function(object);
+
+	/* The statement of CREATE OR REPLACE VIEW does not tell whether it adds columns. */
+	if (access == OAT_POST_CREATE && class == RelationRelationId && column > 0 &&
+		get_rel_relkind(object) == RELKIND_VIEW)
+		check_reshaped_type(get_rel_type_id(object));
+	if (access == OAT_POST_ALTER && column == 0 && may_change_rights(class, object, argument))
+		registry_wake_at_commit();
+}
+
+static void
+run_utility(void *arg)
+{
+	const UtilityCall *call = arg;
+
+	next_utility_hook(call->planned, call->sql, call->read_only_tree, call->context,
+					  call->parameters, call->environment, call->destination, call->completion);
+}
+
+static void
+on_utility(PlannedStmt *planned, const char *sql, bool read_only_tree,
+		   ProcessUtilityContext context, ParamListInfo parameters, QueryEnvironment *environment,
+		   DestReceiver *destination, QueryCompletion *completion)
+{
+	UtilityCall call = {planned,	sql,		 read_only_tree, context,
+						parameters, environment, destination,	 completion};
+	Node *statement = planned->utilityStmt;
+	Oid database = InvalidOid;
+	SavedIdentity caller;
+
+	if (registry_exists() && !IsBinaryUpgrade)
+	{
+		databases_note_change(statement);
+		database = database_needed_by(statement);
+	}
+	if (OidIsValid(database))
+		run_without_workers(database, statement, run_utility, &call);
+	else if (dump_redirect(&call.planned, &call.sql, &caller))
+	{
+		run_utility(&call);
+		restore_identity(caller);
+	}
+	else
+	{
+		call.planned = signatures_update(planned);
+		run_utility(&call);
+	}
+}
+
+void
+ddl_hooks_init(void)
+{
+	next_object_access_hook = object_access_hook;
+	object_access_hook = on_object_access;
+	next_utility_hook = ProcessUtility_hook ? ProcessUtility_hook : standard_ProcessUtility;
+	ProcessUtility_hook = on_utility;
+}
