@@ -17,7 +17,7 @@
 #include "source/queue/mend.h"
 #include "source/queue/queue.h"
 
-/* The table may have been dropped. */
+/* Works even if the table has been dropped. */
 static void
 lock_with_partitions(Oid table, LOCKMODE mode)
 {
@@ -57,7 +57,7 @@ stream_lacks_column(const Stream *stream)
 	return false;
 }
 
-/* Returns whether there were any to retire. */
+/* Stops capturing columns that are gone or that no view needs. Returns whether there were any. */
 static bool
 retire_columns(Stream *stream)
 {
@@ -146,7 +146,7 @@ capture_attach(const View *view, const ViewQuery *query)
 	stream_begin_epoch(stream);
 }
 
-/* The queue is left to be trimmed, since it may be large. */
+/* The queue may be large, so its removal is left to trimming. */
 static void
 end_stream(Stream *stream)
 {
@@ -166,7 +166,7 @@ capture_detach(const View *view)
 	if (stream == NULL)
 		return;
 
-	/* Dropping a trigger takes the strongest lock, and raising a weaker one could deadlock. */
+	/* Dropping the trigger needs AccessExclusiveLock. Take it now, as an upgrade could deadlock. */
 	stream = stream_lock(stream, stream_readers(stream->id, NULL) == NIL ? AccessExclusiveLock
 																		 : STREAM_CHANGE_LOCK);
 	if (stream == NULL)
@@ -174,7 +174,7 @@ capture_detach(const View *view)
 	if (stream_readers(stream->id, NULL) == NIL)
 		end_stream(stream);
 
-	/* A trigger that someone has disabled or dropped stays so, and the other views say so. */
+	/* Replacing a disabled or dropped trigger would hide from other views that they lack rows. */
 	else if (trigger_is_intact(stream) && retire_columns(stream))
 		stream_begin_epoch(stream);
 }

@@ -143,7 +143,11 @@ refuse_call(void)
 			errhint("Use windowstream.create_view() to capture a table."));
 }
 
-/* Only a trigger's WHEN clause refers to NEW.tableoid, or to OLD.tableoid, in this way. */
+/*
+ * Returns the call's arguments, or raises if it is not from a trigger's WHEN clause. Only there is
+ * the first argument the tableoid of OUTER_VAR (NEW) or INNER_VAR (OLD), so a user cannot forge
+ * rows by calling the function from a query.
+ */
 static List *
 trigger_arguments(Node *call, bool *of_new_row)
 {
@@ -174,7 +178,7 @@ checked_kind(List *arguments)
 	refuse_call();
 }
 
-/* Readers take the bytes for their column's type, so no other may get into a chunk. */
+/* Readers trust a chunk's bytes to be of the column's type, so check the arguments' types. */
 static ChunkLayout *
 checked_layout(List *arguments, const Membership *membership)
 {
@@ -245,8 +249,9 @@ capture_count_truncate(const TriggerData *data)
 }
 
 /*
- * Partitions do not inherit a trigger for TRUNCATE. A statement counts once: here if it names
- * partitions, and by the trigger if it names the stream, which it reports before the partitions.
+ * Partitions do not inherit a TRUNCATE trigger. Each statement must count once: by the trigger if
+ * it names the stream's table, and otherwise here, for its first partition. PostgreSQL reports a
+ * table before its partitions, so the first call of a statement tells which case it is.
  */
 void
 capture_count_truncated_partition(Oid table)

@@ -2,9 +2,10 @@
  * late_triggers.c
  *		Gives the tables that release 1.0 captured the triggers that count their changes.
  *
- * Creating a trigger takes a lock that keeps writers out. The update is one transaction, and can
- * never hold that lock on two tables that busy writers take in opposite orders. So it leaves the
- * tables that it cannot get to the database's first worker, which takes one table at a time.
+ * Creating a trigger takes a lock that keeps writers out. ALTER EXTENSION UPDATE is one
+ * transaction, and may never get that lock on two tables that busy writers take in opposite orders.
+ * So it skips the tables that are not free, and the database's first worker takes them later, one
+ * at a time.
  */
 #include "postgres.h"
 
@@ -96,7 +97,7 @@ attempt_one(List *streams)
 	TimestampTz now = GetCurrentTimestamp();
 	int level = NewGUCNestLevel();
 
-	/* In advance, as a lock timeout raises. */
+	/* Schedule the retry first, because a lock timeout raises. */
 	not_before = now + (FIRST_RETRY << Min(failures, MAX_RETRY_DOUBLINGS));
 	failures++;
 	PushActiveSnapshot(GetTransactionSnapshot());
@@ -132,6 +133,6 @@ add_late_triggers(void)
 	CommitTransactionCommand();
 	MemoryContextSwitchTo(caller);
 
-	/* The update wakes the worker. */
+	/* No timer is needed before ALTER EXTENSION UPDATE, which wakes the worker. */
 	return awaits_update ? TIME_MAX : not_before;
 }

@@ -9,7 +9,7 @@
 
 #include "source/queue/stream.h"
 
-/* For the update. It does nothing if it would have to wait for the table. */
+/* For ALTER EXTENSION UPDATE. Does nothing if it would have to wait for the table. */
 extern void add_triggers_if_free(const Stream *stream);
 
 /* For a worker, outside a transaction. Returns when to call it again. */

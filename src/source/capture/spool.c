@@ -2,10 +2,23 @@
  * spool.c
  *		The rows that this transaction has captured from one stream.
  *
- * Full chunks are written as parts at once, and the last one with the commit. A part written in a
- * subtransaction is rolled back with it, so the rows in it from before the savepoint stay in
- * memory as well, until that subtransaction ends. All the savepoints that fall within one chunk
- * share one packed copy of it.
+ * A "spool" belongs to one writing transaction and one stream. It collects rows in a chunk builder.
+ * A full chunk is written to queue_parts at once, so memory stays bounded. Just before COMMIT or
+ * PREPARE, the last chunk is written to queue_commits, which numbers the transaction. Readers see
+ * all of it together, when the transaction commits.
+ *
+ * Invariant: the parts that are not rolled back, followed by the builder's rows, are exactly the
+ * rows captured and not rolled back, in order. Savepoints make that hard:
+ *
+ *									builder		queue_parts
+ *	INSERT a, b						a b
+ *	SAVEPOINT s; INSERT c			a b c
+ *	INSERT d (the chunk is full)	d			part 0: a b c
+ *	ROLLBACK TO s					a b
+ *
+ * Part 0 was inserted by the subtransaction, so the rollback removes a and b with it. Therefore the
+ * rows from before a savepoint are copied when their chunk is written, and put back in the builder
+ * on rollback. All savepoints within one chunk share one packed copy.
  */
 #include "postgres.h"
 
@@ -43,8 +56,8 @@ typedef struct Savepoint
 	Written written;
 	ChunkExtent extent;
 	ChangeCounts changes;
-	bool chunk_ended;  /* the builder has started anew since */
-	SharedRows *saved; /* from then on, unless the extent is empty */
+	bool chunk_ended;  /* the chunk that it was set in has been written as a part */
+	SharedRows *saved; /* that chunk's rows up to the savepoint, if there were any */
 } Savepoint;
 
 struct Spool
@@ -52,7 +65,7 @@ struct Spool
 	Spool *next;
 	int32 stream_id;
 	Oid stream;
-	Oid queue_table; /* as it was: the transaction may go on to drop the extension */
+	Oid queue_table; /* queue_commits at the start; the extension may be dropped since */
 	int64 id;		 /* zero until there is a part */
 	Written written;
 	ChunkBuilder *builder;
@@ -60,12 +73,12 @@ struct Spool
 	StringInfoData sealed;
 	int nest_level; /* of the innermost savepoint, or one */
 	Savepoint *savepoint;
-	SubTransactionId statement_scope; /* these two tell the last statement from the next */
+	SubTransactionId statement_scope; /* these two identify the last statement */
 	CommandId statement;
 	bool queued;
 };
 
-/* In TopTransactionContext, as is all that they hold. */
+/* This transaction's spools. They and all that they hold are in TopTransactionContext. */
 static Spool *spools;
 
 static Datum
@@ -139,12 +152,15 @@ write_commit(Spool *spool)
 	if (spool->written.parts == 0 && spool->builder->extent.nrows == 0 && spool->changes.epoch == 0)
 		return;
 
-	/* The extension has been dropped. If the table has only been renamed, the commit must fail. */
+	/*
+	 * If this transaction dropped the extension, there is nothing to do. If the queue's table was
+	 * only renamed, go on and fail, rather than lose the rows.
+	 */
 	if (extension_relation("queue_commits") != spool->queue_table &&
 		get_rel_name(spool->queue_table) == NULL)
 		return;
 
-	/* Other writers wait while the commit is stored. */
+	/* Other writers wait while the commit is stored, so TOAST a large row as a part beforehand. */
 	if (chunk_builder_overflows(spool->builder))
 		end_chunk(spool);
 	commit.spool = spool->id;
@@ -198,7 +214,7 @@ roll_back_to_savepoint(Spool *spool)
 {
 	Savepoint *point = spool->savepoint;
 
-	/* An epoch that is rolled back is given out again, perhaps with other columns. */
+	/* Forget the builder's epoch: if rolled back, it may be used again with other columns. */
 	if (point->extent.nrows == 0)
 		chunk_builder_start(spool->builder, &(ChunkLayout){0});
 	else if (point->saved != NULL)
@@ -245,7 +261,7 @@ at_transaction_end(XactEvent event, void *arg)
 		if (ending)
 			write_commit(spool);
 
-		/* Nobody announces COMMIT PREPARED, so the workers must know to watch for it. */
+		/* COMMIT PREPARED runs no callback, so wake the workers at PREPARE. They then poll. */
 		else if (spool->queued && (event == XACT_EVENT_COMMIT || event == XACT_EVENT_PREPARE))
 			stream_signal_commit(spool->stream);
 	}
@@ -321,7 +337,7 @@ spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
 		chunk_builder_carry_over(spool->builder, layout);
 	}
 
-	/* Otherwise the next savepoint would keep a copy of this row, whatever its size. */
+	/* Write an oversized row out at once, or the next savepoint would keep a copy of it. */
 	if (unlikely(spool->savepoint != NULL) && chunk_builder_overflows(spool->builder))
 		end_chunk(spool);
 }

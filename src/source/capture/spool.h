@@ -9,7 +9,7 @@
 
 typedef struct Spool Spool;
 
-/* It lasts until the transaction ends. */
+/* Finds or creates this transaction's spool for the stream. It lasts until the transaction ends. */
 extern Spool *spool_for_stream(int32 stream_id, Oid stream);
 extern void spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row);
 extern void spool_count(Spool *spool, int32 epoch, ChangeKind kind);

@@ -164,7 +164,10 @@ trigger_exists(const Stream *stream)
 	return find_trigger(stream->relation, stream->id, INSERT_EVENT) != NULL;
 }
 
-/* A partition's trigger cannot be dropped alone: one that has none has just been detached. */
+/*
+ * Returns a table or partition whose trigger is not ENABLE ALWAYS. A partition without a trigger is
+ * no fault: the trigger cannot be dropped there alone, so the partition has just been detached.
+ */
 static Oid
 find_disabled(const Stream *stream)
 {
@@ -248,7 +251,7 @@ parse_definition(const char *definition)
 					linitial_node(RawStmt, raw_parser(definition, RAW_PARSE_DEFAULT))->stmt);
 }
 
-/* One that exists keeps its name. */
+/* Creates or replaces the trigger for one event. A trigger that exists keeps its name. */
 static void
 define_trigger(Oid table, int32 stream_id, const char *event, const char *condition)
 {
@@ -355,7 +358,7 @@ trigger_drop(const Stream *stream)
 	}
 }
 
-/* What ties the trigger to its table is an automatic dependency, and stays. */
+/* Deletes the trigger's dependencies on columns. The automatic one on the table stays. */
 void
 trigger_release_columns(const Stream *stream)
 {

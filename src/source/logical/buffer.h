@@ -10,8 +10,8 @@
 #include "util/bytes.h"
 
 /*
- * Add no more to a buffer that holds this much, if there is a choice. Local decoding has none
- * within a transaction, and then the buffer overflows to a temporary file.
+ * Stop receiving when the buffer holds this much. Local decoding cannot stop in the middle of a
+ * transaction, so there the buffer overflows to a temporary file.
  */
 #define RECORD_BUFFER_LIMIT ((int64) 4 * 1024 * 1024)
 
@@ -27,7 +27,7 @@ typedef struct RecordBuffer
 {
 	MemoryContext context;
 	StringInfoData oldest; /* being read */
-	BufFile *overflow;	   /* blocks that lie between the two */
+	BufFile *overflow;	   /* the blocks between "oldest" and "newest" */
 	int64 overflow_blocks;
 	bool reading_overflow;
 	StringInfoData newest;

@@ -277,7 +277,10 @@ register_tables(Relation tables, List *known, Shard *shard)
 	return known;
 }
 
-/* Marks slots for logical_maintain() to drop, and forgets those of a dump's original. */
+/*
+ * Marks the slots of all shards but "kept" for logical_maintain() to drop. A slot with another
+ * prefix belongs to the view that this one was restored from, so only its row is deleted.
+ */
 static void
 retire_shards(const View *view, const LogicalSettings *settings, const Bitmapset *kept)
 {
@@ -433,7 +436,10 @@ slot_publisher(const SlotRecord *record)
 	return publisher_find(server, owner, true);
 }
 
-/* A DROP EXTENSION ends the connection to drop the slot, and a new one would get in its way. */
+/*
+ * Waits for a DROP EXTENSION that is under way. It has ended our connection in order to drop the
+ * slot, and a new connection would take the slot again.
+ */
 void
 await_extension_drop(void)
 {
@@ -509,7 +515,10 @@ record_start(Shard *shard)
 	own_transaction_commit(context);
 }
 
-/* Makes sure of a gap being reported even if the publication is put back exactly as it was. */
+/*
+ * Appends "!" to the stored membership, which then matches no publication. So the gap is reported
+ * even if the publication is put back exactly as it was.
+ */
 void
 record_interruption(const Shard *shard, const PublishedTable *table)
 {

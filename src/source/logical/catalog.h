@@ -48,7 +48,7 @@ extern void await_extension_drop(void);
 extern void record_start(Shard *shard);
 extern void record_interruption(const Shard *shard, const PublishedTable *table);
 
-/* logical_drop.c */
+/* drop.c */
 extern void warn_if_unreachable(const SlotRecord *record);
 extern void drop_slots_with_extension(void);
 

@@ -12,9 +12,8 @@
 #define COPY_HEADER_SIZE 19
 
 /*
- * The format is always binary, as that needs no unescaping, though the values may be text. The
- * second statement finds files that have been rewritten since the snapshot, which sees no rows
- * there.
+ * COPY's format is always binary, which needs no unescaping, though the values in it may be text.
+ * The second statement detects a table rewritten since the snapshot, which would appear empty.
  */
 static char *
 copy_statement(const Shard *shard, const PublishedTable *table)

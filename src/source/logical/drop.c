@@ -2,9 +2,10 @@
  * drop.c
  *		Dropping the slots of views that are gone.
  *
- * Dropping a slot cannot be rolled back, so it follows the commit. The view's worker does it, as
- * it still knows how to connect when the foreign server has gone too. logical_maintain() sees to
- * the rest. Only DROP EXTENSION, which takes the records along, drops slots just before it commits.
+ * Dropping a slot cannot be rolled back, so it happens after the view's drop has committed. The
+ * view's worker does it, because it still knows how to connect if the foreign server was dropped
+ * too. logical_maintain() drops any slots that remain. DROP EXTENSION is the exception: it removes
+ * the slots' records, so it drops the slots just before it commits.
  */
 #include "postgres.h"
 
@@ -52,7 +53,7 @@ static List *doomed_slots;
 static Oid slots_table;
 static TimestampTz maintenance_due = TIME_MIN;
 
-/* Advisory locks of a session are the only ones that outlast an abort. */
+/* A worker must hold this lock across aborts, and only advisory session locks survive one. */
 static LOCKTAG
 slot_lock_tag(const char *slot)
 {
@@ -71,7 +72,7 @@ slot_lock(const char *slot)
 	(void) LockAcquire(&tag, ExclusiveLock, true, false);
 }
 
-/* A process that still has the slot works for a view that is gone, or starts over. */
+/* Terminates any process that holds the slot: its view is gone, or is starting afresh. */
 void
 drop_local_slot(const char *name)
 {
@@ -91,7 +92,7 @@ drop_local_slot(const char *name)
 	if (holder != 0)
 		(void) kill(holder, SIGTERM);
 
-	/* A slot that is still being made goes with its holder. */
+	/* Wait for the holder to exit. A slot that was still being created disappears with it. */
 	while (holder != 0 && (slot = SearchNamedReplicationSlot(name, true)) != NULL &&
 		   slot->active_pid == holder)
 	{
@@ -147,7 +148,7 @@ drop_slot(const char *slot, const Publisher *publisher, bool last_chance)
 	return dropped;
 }
 
-/* Waits about as long again as the slot has waited so far. */
+/* Doubles the delay: the next attempt comes after as long as the slot has waited so far. */
 static void
 postpone_slot(const SlotRecord *record)
 {
@@ -163,7 +164,7 @@ drop_if_unwanted(const char *slot, const Publisher *publisher)
 	Oid table = extension_relation("logical_slots");
 	const SlotRecord *found;
 
-	/* Most likely a DROP EXTENSION has it, and sees to the slot. */
+	/* The table is most likely locked by DROP EXTENSION, which drops the slot itself. */
 	if (OidIsValid(table) && !ConditionalLockRelationOid(table, RowExclusiveLock))
 		return;
 	found = slot_record_find(slot);
@@ -261,7 +262,7 @@ maintain_slot(const SlotRecord *record)
 		return now;
 	else if (begin_remote_drop(record))
 	{
-		/* Already now, so that other slots get their turn if this process has to leave. */
+		/* Postpone it in advance, so that other slots go first if this process exits meanwhile. */
 		postpone_slot(record);
 		return now;
 	}
@@ -345,7 +346,7 @@ logical_maintain(void)
 	return maintenance_due;
 }
 
-/* For the caller of a drop, who would not see the worker's log. */
+/* Warns the user who drops a view that its slot will remain. The worker would only log that. */
 void
 warn_if_unreachable(const SlotRecord *record)
 {
@@ -369,7 +370,7 @@ warn_if_unreachable(const SlotRecord *record)
 	link_close(link);
 }
 
-/* The DROP EXTENSION may have failed, or been rolled back to a savepoint. */
+/* Drops the slots at commit, unless the DROP EXTENSION was rolled back to a savepoint. */
 static void
 drop_doomed_slots(XactEvent event, void *arg)
 {

@@ -17,7 +17,7 @@
  * transaction also changed a column is put down to that.
  *
  * A local slot shows all of this exactly, except the rows of a detached partition; see
- * logical_observe.c.
+ * observe.c.
  */
 #include "postgres.h"
 
@@ -239,7 +239,7 @@ read_part(char *const *row)
 	return part;
 }
 
-/* What a partition that we have not seen before was at first. A first file has the table's OID. */
+/* The presumed initial state of a partition seen for the first time. Its first file has its OID. */
 static Part
 new_part(const Part *part, char *const *row)
 {
@@ -249,7 +249,10 @@ new_part(const Part *part, char *const *row)
 		.id = part->id, .link = part->link, .file = part->id, .updates = count, .deletes = count};
 }
 
-/* A part that has yet to be probed keeps its old file, so the next inspection comes back to it. */
+/*
+ * Was the part rewritten by SET LOGGED? If only a probe can tell, this asks for one and keeps the
+ * part's old file in the evidence, so that the next inspection judges it again.
+ */
 static bool
 was_set_logged(Shard *shard, const Probe *probe, const Part *old, Part *part, char *const *row)
 {
@@ -306,7 +309,7 @@ compare_part(Shard *shard, PublishedTable *table, const Probe *probe, Part *part
 	table->found_changes.deletes += growth(old.deletes, part->deletes);
 }
 
-/* Takes the answer to parts_statement(), and sets all that the table says has been found. */
+/* Compares the answer to parts_statement() with the stored evidence, and sets table->found_*. */
 void
 weigh_evidence(Shard *shard, PublishedTable *table, const char *route, const TextRows *rows,
 			   const Probe *probe)
@@ -336,8 +339,8 @@ weigh_evidence(Shard *shard, PublishedTable *table, const char *route, const Tex
 }
 
 /*
- * Once it shows no gap, or one that is skipped. The next batch saves the evidence together with
- * the counts, so that no change is counted twice.
+ * Makes the found evidence the current one. Call it if that shows no gap, or the gap is skipped.
+ * The next batch saves the evidence together with the counts, so that no change is counted twice.
  */
 void
 accept_evidence(Shard *shard, PublishedTable *table)

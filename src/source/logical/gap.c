@@ -16,7 +16,7 @@ report_gap(const Shard *shard, const char *gap)
 						"or create the view again to read the whole table."));
 }
 
-/* For a gap that shows in the slot's changes. It stays there, so a skip must last until then. */
+/* For a gap found while decoding. Every retry finds it again, so skip_gap() sets skipped_until. */
 void
 report_missed_rows(const Shard *shard, const PublishedTable *table, XLogRecPtr commit,
 				   const char *cause, const char *name)
@@ -26,9 +26,9 @@ report_missed_rows(const Shard *shard, const PublishedTable *table, XLogRecPtr c
 }
 
 /*
- * Where decoding from this position leaves a skipped gap, or the highest LSN. It must go on from
- * there with empty caches: pgoutput keeps a partition for unpublished after its parent has moved
- * back into a published schema.
+ * Returns the end of the skipped gap that this LSN lies in, or the highest LSN. Decoding must
+ * restart there with empty caches: pgoutput goes on treating a partition as unpublished after its
+ * parent has moved back into a published schema.
  */
 XLogRecPtr
 end_of_skip(const Shard *shard, XLogRecPtr lsn)
@@ -54,7 +54,7 @@ slot_gap(const Shard *shard, const SlotState *slot)
 	return NULL;
 }
 
-/* Why the table may not have been published since the inspection before the last, or NULL. */
+/* Why the table may have been unpublished at some time before the last inspection, or NULL. */
 static const char *
 table_gap(const Shard *shard, const PublishedTable *table)
 {
@@ -88,7 +88,7 @@ check_tables(Shard *shard)
 	}
 }
 
-/* The first number of a membership is the publication's. */
+/* Was the publication dropped and created again? A membership begins with the publication's OID. */
 static bool
 has_new_publication(const Shard *shard)
 {

@@ -49,10 +49,12 @@ enum
 };
 
 /*
- * A row for each column. The first value numbers an entry of publication_faults. A table that
- * leaves a publication and comes back has a new entry in it, and so another membership.
- * Without an entry of its own it is there by its schema or by a parent, which its route then
- * covers.
+ * Gives a row for each of the table's columns. The first value is an index into publication_faults.
+ *
+ * A table's "membership" is the OIDs of the publication, of the table, and of the catalog row that
+ * includes the table. A table that leaves the publication and comes back has a new such row, and so
+ * another membership. If it is included through its schema or a parent, its "route" shows such
+ * changes; see evidence.c.
  */
 #define TABLE_STATEMENT \
 	"SELECT f.fault, c.oid, concat_ws(' ', p.oid, c.oid, m.entry)," \

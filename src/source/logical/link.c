@@ -414,7 +414,7 @@ link_advance(Link *link)
 	else
 		return before;
 
-	/* Time that the caller spent elsewhere is not the server's fault if more has come. */
+	/* Time out only if nothing has arrived: the caller may itself have been slow to look. */
 	if (link->state == before && !wait_for_socket(link, 0))
 		check_patience(link);
 	return link->state;
@@ -522,7 +522,7 @@ link_end_stream(Link *link)
 		fail(link, ERRCODE_CONNECTION_FAILURE, "The server ended the stream of changes.");
 }
 
-/* May it pass by itself? A slot is in use until the sender of a lost connection has noticed. */
+/* May the failure pass by itself? A slot stays in use until its WAL sender notices we are gone. */
 bool
 link_failure_is_transient(const Link *link)
 {

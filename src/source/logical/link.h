@@ -12,7 +12,7 @@
 
 #define USECS_PER_MSEC INT64CONST(1000)
 
-/* For callers that have others waiting behind them. */
+/* A link's "patience" is its timeout. This one is for callers that keep others waiting. */
 #define SHORT_PATIENCE (3 * USECS_PER_SEC)
 
 typedef struct Publisher

@@ -31,7 +31,7 @@
 #include "source/table_scan.h"
 #include "util/text_form.h"
 
-#define DECODING_SLICE (100 * USECS_PER_MSEC)
+#define DECODING_TIME (100 * USECS_PER_MSEC)
 #define SHORTEST_NAP (5 * USECS_PER_MSEC)
 #define LONGEST_NAP (250 * USECS_PER_MSEC)
 
@@ -49,13 +49,15 @@ typedef struct Local
 	TableScan *scan;
 } Local;
 
-/* Returns the end of WAL. Commits that did not wait for a flush are durable and decodable after. */
+/*
+ * Flushes all WAL, and returns its end. Asynchronous commits are then durable, and can be decoded.
+ */
 XLogRecPtr
 flush_wal(void)
 {
 	XLogRecPtr end = GetXLogInsertRecPtr();
 
-	/* The next record would follow a page header that has not been written yet. */
+	/* At a page boundary the insert position lies after a header that cannot be flushed yet. */
 	if (XLogSegmentOffset(end, wal_segment_size) == SizeOfXLogLongPHD)
 		end -= SizeOfXLogLongPHD;
 	else if (end % XLOG_BLCKSZ == SizeOfXLogShortPHD)
@@ -79,7 +81,7 @@ inspect(Shard *shard)
 	return check_publisher(shard, results);
 }
 
-/* A rewrite would leave nothing for an older snapshot to see. */
+/* The files of a table and its partitions. After a rewrite, an older snapshot would see no rows. */
 static List *
 table_files(Oid table)
 {
@@ -110,7 +112,8 @@ take_snapshot(Local *local, LogicalDecodingContext *decoder)
 }
 
 /*
- * Waits for the transactions that are running. The worker holds no lock, so it need not give way.
+ * Waits for the running transactions to end. The worker holds no lock that others could wait for,
+ * so its lock_timeout is lifted.
  */
 static void
 find_start(LogicalDecodingContext *decoder)
@@ -202,7 +205,7 @@ local_backfill(Shard *shard, RowBatch *batch)
 	return false;
 }
 
-/* Only a record that has begun is ever asked for, but its end may not be flushed. */
+/* We ask only for records that begin in flushed WAL, but their ends may not be flushed yet. */
 static int
 read_wal_page(XLogReaderState *reader, XLogRecPtr page, int size, XLogRecPtr record, char *buffer)
 {
@@ -229,7 +232,10 @@ plugin_option(char *name, const char *value)
 	return makeDefElem(name, (Node *) makeString(pstrdup(value)), -1);
 }
 
-/* In a transaction, since outside one it would tell VACUUM to ignore this process's snapshots. */
+/*
+ * Call it in a transaction. Outside one, CreateDecodingContext() would mark this process as a
+ * decoder, and VACUUM would ignore the snapshots of its batches.
+ */
 static LogicalDecodingContext *
 open_decoder(Shard *shard)
 {
@@ -257,11 +263,11 @@ open_decoder(Shard *shard)
 	return decoder;
 }
 
-/* Returns whether the catalog caches have been given over to an earlier moment. */
+/* Returns whether the catalog caches may now hold historic entries, and so must be reset. */
 static bool
 decode_records(Shard *shard, LogicalDecodingContext *decoder, XLogRecPtr end)
 {
-	TimestampTz deadline = GetCurrentTimestamp() + DECODING_SLICE;
+	TimestampTz deadline = GetCurrentTimestamp() + DECODING_TIME;
 	XLogRecPtr stop = Min(end, end_of_skip(shard, decoder->reader->EndRecPtr));
 	bool historic = false;
 

@@ -2,8 +2,26 @@
  * logical.c
  *		The source that reads replication slots: its shards, and the position that they share.
  *
- * A slot is confirmed only up to a position that is saved and flushed here. So one that is found
- * ahead of the position has been moved by somebody else, and rows may be missing.
+ * A "shard" is one replication slot and the tables that it carries. A local stream has one shard,
+ * and a stream of foreign tables has one for each server. The "publisher" is the database that
+ * holds the slot. Changes take three steps, and each step has its own LSN in the Shard:
+ *
+ *	slot --> transport --> receiver --> buffer --> reader --> batch --> commit --> slot
+ *	         local.c or    receive.c               read.c
+ *	         remote.c      receiver.lsn            position             saved      confirmed
+ *
+ * The first two run in poll(), between batches. The transport brings pgoutput's messages, and the
+ * receiver buffers those that concern the view. The reader runs in a batch, and makes rows of them.
+ *
+ * Invariant: the slot is confirmed only up to a position that is saved and flushed here. So after a
+ * crash the slot sends again whatever was not saved. A batch may end inside a transaction: if it
+ * saves partial_changes = 5000, the receiver drops the first 5,000 changes when that transaction is
+ * sent again.
+ *
+ * A "gap" is any reason to think that rows are missing, such as a slot that is found ahead of the
+ * saved position. A gap stops the view until its owner calls skip_gap(); see gap.c. To find gaps,
+ * the publisher's catalogs are queried at intervals, in an "inspection"; see inspect.c, evidence.c
+ * and observe.c.
  */
 #include "postgres.h"
 
@@ -24,9 +42,10 @@
 #define CONFIRM_INTERVAL (200 * USECS_PER_MSEC)
 
 /*
- * While its tables are quiet, a shard's position follows other WAL. Saving it writes WAL too, so
- * it takes only steps larger than that. A few small ones come after each, as a slot frees WAL only
- * when it passes one of the records that the server adds every 15 seconds.
+ * While a shard's tables are quiet, its position must follow other WAL, or the slot would retain it
+ * all. Saving the position writes WAL too, so to avoid an endless loop it normally moves only in
+ * large steps. SMALL_STEPS small ones follow each, because a slot frees WAL only when it passes one
+ * of the running-transactions records that the server writes every 15 seconds.
  */
 #define LARGE_STEP ((uint64) 32 * 1024)
 #define LARGE_STEP_INTERVAL USECS_PER_SEC
@@ -133,7 +152,7 @@ shard_init(Shard *shard, const ShardPosition *position)
 	slot_lock(shard->slot);
 }
 
-/* In the new plan's memory context. */
+/* Numbers the planned shards and gives them their positions. Call it in the new plan's context. */
 static void
 adopt_shards(LogicalSource *source, LogicalSettings *settings, List *shards)
 {
@@ -180,14 +199,14 @@ replace_shards(LogicalSource *source)
 	SetConfigOption("client_encoding", GetDatabaseEncodingName(), PGC_USERSET, PGC_S_SESSION);
 	own_transaction_commit(previous);
 
-	/* The record of a slot must outlast a crash, as the slot will. */
+	/* A slot survives a crash, so flush its row in logical_slots before the slot is created. */
 	(void) flush_wal();
 	stop_shards(old_shards);
 	if (old_context != NULL)
 		MemoryContextDelete(old_context);
 }
 
-/* A local table's partitions are PostgreSQL's business. */
+/* Have the shards or their tables changed? A local stream is one table to us, so never. */
 static bool
 plan_has_changed(LogicalSource *source)
 {
@@ -239,7 +258,10 @@ follow_quiet_wal(Shard *shard, TimestampTz now)
 	return TIME_MAX;
 }
 
-/* Batches commit without waiting for a flush. Returns when to try again. */
+/*
+ * Confirms the saved position to the slot. Batches commit asynchronously, so the WAL is flushed
+ * first. Returns when to try again.
+ */
 static TimestampTz
 confirm_saved(Shard *shard, TimestampTz now)
 {
@@ -336,7 +358,10 @@ logical_poll(Source *base)
 	foreach(cell, source->shards)
 		has_news |= poll_shard(lfirst(cell), &base->poll_at);
 
-	/* Only now, so that no position passes rows of a table that was attached before they came. */
+	/*
+	 * Check the plan after receiving, not before. A partition may have been attached meanwhile, and
+	 * the position must not pass rows of it that the old plan has discarded.
+	 */
 	if (plan_has_changed(source))
 	{
 		replace_shards(source);
@@ -353,7 +378,7 @@ logical_begin(Source *base)
 {
 }
 
-/* A slot's snapshot cannot be had again, so its backfill is committed whole or not at all. */
+/* A slot's initial snapshot cannot be taken again, so its backfill commits whole or not at all. */
 static void
 read_backfill(LogicalSource *source, Shard *shard, RowBatch *batch)
 {
@@ -489,7 +514,9 @@ logical_add_wait_events(Source *base, WaitEventSet *events)
 		if (shard->socket != PGINVALID_SOCKET && shard->buffer.bytes < RECORD_BUFFER_LIMIT)
 			AddWaitEventToSet(events, WL_SOCKET_READABLE, shard->socket, NULL, NULL);
 
-		/* Until the next poll: a worker that puts that off would be woken again and again. */
+		/*
+		 * Wait on it only once a poll, or a worker that delays the poll would be woken endlessly.
+		 */
 		shard->socket = PGINVALID_SOCKET;
 	}
 }
@@ -503,7 +530,7 @@ logical_close(Source *base)
 
 	source->shards = NIL;
 
-	/* An exit may have cut decoding short, which leaves the catalogs unfit for use. */
+	/* An exit in the middle of decoding leaves a historic snapshot, so avoid the catalogs then. */
 	if (!proc_exit_inprogress)
 		stop_shards(shards);
 	else if (MyReplicationSlot != NULL)

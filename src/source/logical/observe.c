@@ -49,7 +49,7 @@ note_publication_change(Datum arg, int cache, uint32 hash)
 	generation++;
 }
 
-/* Before PostgreSQL 18, pgoutput raises if it does not, and a skipped gap could not be crossed. */
+/* Before PostgreSQL 18, pgoutput raises without its publication, even inside a skipped gap. */
 static bool
 publication_exists(const Shard *shard)
 {
@@ -81,7 +81,7 @@ is_in_stream(const Shard *shard, Oid relation, const FormData_pg_class *form)
 	return known->in_stream;
 }
 
-/* The inserts into such a table do not reach the WAL at all. */
+/* Reports a gap if part of the stream was unlogged or foreign: such inserts never reach the WAL. */
 static void
 check_is_logged(const Shard *shard, const ReorderBufferTXN *transaction, Oid relation)
 {

@@ -108,7 +108,10 @@ receive_commit(Shard *shard, ByteReader *message)
 	receive_progress(shard, end);
 }
 
-/* Changes are numbered whatever their table, as the shard's tables may differ after a restart. */
+/*
+ * Changes to all tables are numbered, so that partial_changes means the same after a restart at
+ * which the shard has other tables.
+ */
 static void
 receive_change(Shard *shard, char kind, int table, const ByteReader *body)
 {
@@ -195,7 +198,7 @@ receive_type(Shard *shard, ByteReader *message)
 	namestrcpy(&type->name, read_string(message));
 }
 
-/* A local table is decoded with the catalogs of that moment, so a column may be renamed since. */
+/* Local messages have a column's name as of the change, so match by number in case of a rename. */
 static bool
 is_input(const Shard *shard, const PublishedTable *table, int input, const char *name)
 {

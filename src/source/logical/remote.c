@@ -2,9 +2,18 @@
  * remote.c
  *		Follows a slot on a foreign server over the replication protocol.
  *
- * One connection carries the slot's changes, and another asks about the slot and the publication
- * meanwhile. Each step only starts something or takes what has come, so that a shard that is slow
- * or out of reach holds up no other. Only the backfill waits.
+ * One connection, "stream", carries the slot's changes. Another, "control", runs the inspections.
+ * Each poll only sends a command or takes what has arrived, so a shard that is slow or out of reach
+ * holds up no other. Only the backfill waits. A failed connection leads back to DOWN from any
+ * phase.
+ *
+ *	DOWN -> CONNECTING -> INSPECTING, and then one of:
+ *
+ *	the slot is usable		STARTING -> STREAMING
+ *	the view was restored	COPYING_SLOT -> INSPECTING again
+ *	a new slot is needed	DROPPING_SLOT -> CREATING_SLOT -> STARTING -> STREAMING
+ *	with a backfill			DROPPING_SLOT -> PREPARING_SNAPSHOT -> CREATING_SLOT -> BACKFILLING
+ *							-> STARTING -> STREAMING
  */
 #include "postgres.h"
 
@@ -130,7 +139,10 @@ send_inspection(Shard *shard, bool for_goal)
 	link_send(remote->control, inspection_command(shard, for_goal), patience());
 }
 
-/* Returns whether the last answer needs a probe to be judged. A second such answer is put off. */
+/*
+ * Repeats the inspection with a probe (see evidence.c) if its answer calls for one, and returns
+ * true if so. If that repeat calls for yet another probe, it waits for the next regular inspection.
+ */
 static bool
 inspect_again(Shard *shard, bool for_goal)
 {
@@ -303,9 +315,9 @@ send_status(Shard *shard, XLogRecPtr flushed, bool wants_reply)
 }
 
 /*
- * A server that shuts down waits until its last status reports all as flushed or, if that names no
- * flushed position, as received. We may never confirm the last few bytes, so we end with the
- * latter.
+ * A WAL sender delays its server's shutdown until our last status message reports all WAL as
+ * flushed or, if that message has no flush position, as received. We may never confirm the last few
+ * bytes, so a second message without a flush position follows each confirmation.
  */
 static void
 remote_confirm(Shard *shard, XLogRecPtr lsn)
@@ -373,7 +385,7 @@ inspection_interval(const Shard *shard)
 	return Min(INSPECTION_INTERVAL, Max(idle_timeout / 4, 100 * USECS_PER_MSEC));
 }
 
-/* A sender that has let go of the slot may have said why, behind changes that are of no use now. */
+/* The WAL sender has released the slot. Skip the changes in transit to get at its error message. */
 static void
 abandon_stream(Link *stream)
 {
@@ -409,7 +421,7 @@ finish_inspection(Shard *shard, TimestampTz now)
 	remote->verified = true;
 	remote->inspect_at = now + inspection_interval(shard);
 
-	/* The answer tells how far the server has read. */
+	/* Ask for a keepalive, which tells how far the server has decoded. */
 	send_status(shard, InvalidXLogRecPtr, true);
 }
 
@@ -474,7 +486,7 @@ take_step(Shard *shard, TimestampTz now)
 	}
 }
 
-/* Once the last of the rows is consumed, the next connection starts where this one has ended. */
+/* At the end of a skipped gap, reconnects once the buffer is empty; see end_of_skip(). */
 static void
 reconnect_after_skip(Shard *shard, TimestampTz now)
 {

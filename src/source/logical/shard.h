@@ -1,10 +1,6 @@
 /*
  * shard.h
- *		What the parts of the logical source share. A shard is one slot and the tables it carries.
- *
- * Changes take three steps. A transport, local or remote, brings pgoutput's messages outside any
- * batch. The receiver keeps those that matter in the shard's buffer. In a batch, the reader turns
- * them into rows and moves the position.
+ *		What the files of the logical source share. logical.c has the terms.
  */
 #ifndef WINDOWSTREAM_LOGICAL_SHARD_H
 #define WINDOWSTREAM_LOGICAL_SHARD_H
@@ -32,13 +28,13 @@ typedef struct LogicalSettings
 	bool accept_columns;
 } LogicalSettings;
 
-/* Saved as it is, so it has no padding. */
+/* It is saved byte for byte, so it must have no padding. */
 typedef struct ShardPosition
 {
-	XLogRecPtr lsn;			   /* earlier commits are consumed; invalid until the backfill is */
+	XLogRecPtr lsn;			   /* earlier commits are consumed; invalid before the backfill */
 	XLogRecPtr partial_commit; /* of a transaction that is consumed in part */
 	int64 partial_changes;	   /* how many of its changes */
-	int64 skips;			   /* the calls of skip_gap that have had their effect */
+	int64 skips;			   /* how many calls of skip_gap() have taken effect */
 } ShardPosition;
 
 /* How the values of one input are made from bytes. */
@@ -63,7 +59,7 @@ typedef struct IgnoredChanges
 	int64 truncates;
 } IgnoredChanges;
 
-/* See logical_evidence.c. */
+/* See evidence.c. */
 typedef struct Evidence Evidence;
 
 typedef struct Probe
@@ -106,7 +102,7 @@ typedef struct FieldLayout
 typedef struct Receiver
 {
 	XLogRecPtr lsn; /* earlier commits have all gone to the buffer */
-	XLogRecPtr end; /* of a remote stream: later commits are for a new connection */
+	XLogRecPtr end; /* see end_of_skip(): later commits wait for a new connection */
 	bool in_transaction;
 	bool forwarded; /* the buffer has the transaction's beginning */
 	TimestampTz committed_at;
@@ -114,7 +110,7 @@ typedef struct Receiver
 	int64 changes;
 	int64 consumed_changes; /* by earlier batches */
 	int64 own_changes;		/* to the shard's tables, since the start */
-	IgnoredChanges ignored; /* that were not published, since the buffer's last commit */
+	IgnoredChanges ignored; /* unpublished changes since the last buffered commit */
 	Oid described;			/* the table of the last message, if that gave its columns */
 	List *types;
 } Receiver;
@@ -164,13 +160,13 @@ struct Shard
 
 	const ShardMethods *methods;
 	void *transport;
-	pgsocket socket; /* that brings news, if any */
+	pgsocket socket; /* to wait on for changes, if any */
 	bool binary;
 	bool may_flush;	  /* the publisher lets us make it flush its WAL */
 	bool has_started; /* it has, or has had, a usable slot */
 	bool backfill_ready;
 	bool behind;		 /* rows may exist that have not been received */
-	const Link *failure; /* while it stays out of reach */
+	const Link *failure; /* the failed link, while the server is out of reach */
 	bool goal_wanted;
 	XLogRecPtr goal;
 	XLogRecPtr inspected_lsn; /* the end of the publisher's WAL at the last inspection */
@@ -188,7 +184,7 @@ struct Shard
 	XLogRecPtr confirmed;
 	TimestampTz confirmed_at;
 	TimestampTz moved_at;
-	int small_steps; /* left until the position rests */
+	int small_steps; /* how many are left; see LARGE_STEP in logical.c */
 };
 
 /* What the publisher says about a slot. */
@@ -268,13 +264,13 @@ read_uint64(ByteReader *reader)
 	return pg_ntoh64(value);
 }
 
-/* logical_plan.c: in a transaction. */
+/* plan.c: in a transaction. */
 extern List *plan_shards(const View *view, const ViewQuery *query, const LogicalSettings *settings);
 extern bool plans_are_equal(List *shards, List *others);
 extern char *own_publication_name(const LogicalSettings *settings);
 extern void check_replication_right(const View *view);
 
-/* logical_inspect.c: the statements give one result each, which the others judge. */
+/* inspect.c: builds the statements of an inspection, and judges their results. */
 extern char *slot_statement(const char *slot);
 extern void check_answer(bool expected);
 extern XLogRecPtr parse_lsn(const char *value);
@@ -287,7 +283,7 @@ extern void check_column(const Shard *shard, const PublishedTable *table, int in
 extern void report_wal_level(const char *place);
 extern void report_rewrite(const PublishedTable *table);
 
-/* logical_evidence.c */
+/* evidence.c */
 extern char *parts_statement(const Shard *shard, const PublishedTable *table,
 							 const char *condition);
 extern char *probe_statement(const Shard *shard);
@@ -298,7 +294,7 @@ extern bool evidence_has_part(const PublishedTable *table, Oid id);
 extern char *evidence_to_text(const Evidence *evidence);
 extern Evidence *evidence_from_text(const char *text);
 
-/* logical_gap.c: check_tables() and choose_start() run outside a transaction. */
+/* gap.c: check_tables() and choose_start() run outside a transaction. */
 extern void check_slot(const Shard *shard, const SlotState *slot);
 extern void check_tables(Shard *shard);
 extern XLogRecPtr end_of_skip(const Shard *shard, XLogRecPtr lsn);
@@ -306,35 +302,35 @@ extern StartAction choose_start(Shard *shard, const SlotState *slot);
 extern void report_missed_rows(const Shard *shard, const PublishedTable *table, XLogRecPtr commit,
 							   const char *cause, const char *name);
 
-/* logical_observe.c */
+/* observe.c */
 extern void observe_decoder(LogicalDecodingContext *decoder);
 
-/* logical_receive.c */
+/* receive.c */
 extern void receiver_start(Shard *shard, XLogRecPtr lsn);
 extern void receive_message(Shard *shard, ByteReader message);
 extern void receive_progress(Shard *shard, XLogRecPtr lsn);
 
-/* logical_read.c */
+/* read.c */
 extern InputReader *input_readers(const ViewQuery *query);
 extern void read_changes(Shard *shard, RowBatch *batch);
 extern int use_published_forms(void);
 extern void read_copied_row(Shard *shard, ByteReader row, RowBatch *batch);
 
-/* logical_local.c */
+/* local.c */
 extern void local_shard_init(Shard *shard);
 extern XLogRecPtr flush_wal(void);
 
-/* logical_query.c: in a transaction. */
+/* query.c: in a transaction. */
 extern TextRows *query_catalogs(const char *statement);
 extern List *inspect_here(const Shard *shard);
 
-/* logical_copy.c */
+/* copy.c */
 extern bool copy_tables(Shard *shard, Link *link, CopyProgress *progress, RowBatch *batch);
 
-/* logical_remote.c */
+/* remote.c */
 extern void remote_shard_init(Shard *shard);
 
-/* logical_drop.c: a worker holds the lock of each slot that it may make or read. */
+/* drop.c: a worker holds the lock of each slot that it may make or read. */
 extern void slot_lock(const char *slot);
 extern void slot_release(const char *slot, const Publisher *publisher);
 extern void drop_local_slot(const char *name);

@@ -21,7 +21,7 @@
 #include "source/queue/position.h"
 #include "source/queue/queue.h"
 
-/* Writers look at the backlog once for so many bytes, and then wait at most so many naps. */
+/* A writer checks the backlog once in so many queued bytes, and then naps up to MAX_NAPS times. */
 #define BYTES_PER_LOOK (64 * 1024)
 #define MAX_NAPS 100
 #define NAP_MS 10

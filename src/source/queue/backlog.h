@@ -23,7 +23,7 @@ extern bool backlog_oldest_commit(const View *view, Snapshot snapshot, Timestamp
 /* Whether any committed row has yet to be read from the queue. The caller keeps writers out. */
 extern bool backlog_has_rows(const View *view);
 
-/* Logs the views of a queue of this size that are over the limit, now and then. */
+/* Warns, at most once a minute, of the stream's views whose backlog is over the limit. */
 extern void backlog_warn(const Stream *stream, int64 queue_bytes, Snapshot snapshot);
 
 /* Call it when a running count of queued bytes has grown. It may wait, for a bounded time. */

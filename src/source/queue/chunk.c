@@ -47,12 +47,12 @@ typedef struct ValueRange
 struct BuiltColumn
 {
 	ColumnHeader header;
-	ValueRange range; /* rows that were forgotten may have widened it */
+	ValueRange range; /* may be too wide after a rollback */
 };
 
 struct SavedRows
 {
-	ChunkBuilder builder; /* its pointers are of no use */
+	ChunkBuilder builder; /* a shallow copy: its pointers are not valid */
 	Size size;
 	char bytes[FLEXIBLE_ARRAY_MEMBER]; /* the coded values, and then each column and its cells */
 };
@@ -72,11 +72,14 @@ range_include(ValueRange *range, const NullableDatum *cell)
 static inline int
 offset_width(const ValueRange *range)
 {
-	uint64 span = (uint64) range->highest - (uint64) range->lowest;
+	uint64 spread = (uint64) range->highest - (uint64) range->lowest;
 
 	if (range->highest <= range->lowest)
 		return 0;
-	return span <= PG_UINT8_MAX ? 1 : span <= PG_UINT16_MAX ? 2 : span <= PG_UINT32_MAX ? 4 : 8;
+	return spread <= PG_UINT8_MAX	 ? 1
+		   : spread <= PG_UINT16_MAX ? 2
+		   : spread <= PG_UINT32_MAX ? 4
+									 : 8;
 }
 
 static inline int
@@ -189,7 +192,8 @@ chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatu
 }
 
 /*
- * The row is still behind the others. Coding it again could mean fetching and compressing it again.
+ * The refused row is still in the buffers, after the others. Move it rather than add it anew, which
+ * could mean detoasting and compressing its values again.
  */
 void
 chunk_builder_carry_over(ChunkBuilder *builder, const ChunkLayout *layout)
@@ -367,7 +371,7 @@ unpack_fixed(ByteReader *reader, bool has_nulls, int nrows, Column *column, int 
 	column->has_nulls |= has_nulls;
 }
 
-/* The cell of a coded value is saved as its length, from which the places follow. */
+/* A coded value's cell is saved as just its length. place_coded_values() recomputes the offsets. */
 SavedRows *
 chunk_builder_save(const ChunkBuilder *builder, ChunkExtent extent)
 {
@@ -422,7 +426,7 @@ place_coded_values(ChunkBuilder *builder)
 	}
 }
 
-/* The builder has held these rows before, and its buffers never shrink. */
+/* Runs during an abort, so it must not allocate. The buffers held these rows, and never shrink. */
 void
 chunk_builder_restore(ChunkBuilder *builder, const SavedRows *saved)
 {
@@ -452,7 +456,7 @@ chunk_builder_restore(ChunkBuilder *builder, const SavedRows *saved)
 	place_coded_values(builder);
 }
 
-/* Passes short varlenas, which are their own markers. Returns how many there were in a row. */
+/* The fast path for short varlenas, which are stored as they are. Returns how many it has read. */
 static int
 unpack_short_varlenas(ByteReader *reader, int most, Datum *restrict values)
 {

@@ -16,7 +16,7 @@ typedef struct ChunkColumn
 	Codec codec;
 } ChunkColumn;
 
-/* All the layouts of one epoch that writers have are alike. */
+/* The columns to write or to read. All writers of one epoch have the same. */
 typedef struct ChunkLayout
 {
 	int32 epoch;
@@ -38,7 +38,7 @@ typedef enum ChangeKind
 /* What a transaction did to the table other than insert: rows, and statements for TRUNCATE. */
 typedef struct ChangeCounts
 {
-	int64 epoch; /* in which it did so; zero if it did nothing */
+	int64 epoch; /* the stream's epoch at the time; zero if there were no changes */
 	int64 counts[NUM_CHANGE_KINDS];
 } ChangeCounts;
 
@@ -51,7 +51,11 @@ typedef struct ChunkExtent
 
 typedef struct BuiltColumn BuiltColumn;
 
-/* Rows on their way into a chunk, in the order given, so that the last ones can be forgotten. */
+/*
+ * Rows on their way into a chunk. They are held row by row, so that a rollback can cut off the last
+ * ones, and packed by column when the chunk is sealed. A "coded" value is one that is not passed by
+ * value, and is written by its codec.
+ */
 typedef struct ChunkBuilder
 {
 	int32 epoch;
@@ -60,8 +64,8 @@ typedef struct ChunkBuilder
 	int max_columns; /* for which there is room */
 	BuiltColumn *columns;
 	int64 max_bits;
-	int row_bits;		  /* at most, and without the coded values */
-	StringInfoData cells; /* a NullableDatum for each value; for a coded one, where it lies */
+	int row_bits;		  /* an upper bound for one row's by-value columns */
+	StringInfoData cells; /* a NullableDatum a value; if coded, its offset << 32 | length */
 	StringInfoData coded;
 } ChunkBuilder;
 
@@ -96,8 +100,10 @@ typedef struct ChunkSummary
 	ChangeCounts changes;
 } ChunkSummary;
 
-/* Adds the rows. It leaves out rows and changes of an epoch before the layout's. Absent columns are
- * NULL. */
+/*
+ * Adds a chunk's rows to the batch. Rows and changes from an epoch before the layout's are left
+ * out. A column that the chunk lacks is NULL.
+ */
 extern ChunkSummary chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch);
 
 #endif

@@ -33,7 +33,10 @@
 #include "source/queue/mend_position.h"
 #include "source/queue/queue.h"
 
-/* A commit is set aside by subtracting a multiple of this from its number. */
+/*
+ * A dump may hold a number twice, which the primary key would refuse. The second commit is then
+ * "set aside" by subtracting a multiple of this from its number, until the queue is mended.
+ */
 #define SET_ASIDE_STEP (INT64CONST(1) << 52)
 
 /* The first columns of queue_commits. */

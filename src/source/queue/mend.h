@@ -13,7 +13,7 @@
 /* Whether a queue that came from a dump holds commits out of place. No view may read it then. */
 extern bool queue_needs_mending(int32 stream_id, Snapshot snapshot);
 
-/* Mends it if so, and if all that this takes has been loaded. The caller keeps writers out. */
+/* Mends such a queue, once the restore has loaded all that is needed. Lock out writers first. */
 extern void mend_restored_queue(const Stream *stream);
 
 /* For the update from release 1.0, which has locked the queue, and reindexes afterwards. */

@@ -45,7 +45,10 @@ rows_read_since(const Reading *reading, const Commit *commit)
 	return reading->progress->counters.rows_read - before;
 }
 
-/* replace_view() stores a new definition. A restore loses this order, and a frozen row is old. */
+/*
+ * Was the view created or replaced after the commit? It compares the xmin of the view's definition.
+ * A restore loses that order, and a frozen row counts as old.
+ */
 static bool
 was_defined_after(const View *view, const Commit *commit)
 {
@@ -58,7 +61,7 @@ was_defined_after(const View *view, const Commit *commit)
 	return after;
 }
 
-/* A backfill and replace_view() read the table, and there the rows of an orphan are not hidden. */
+/* A backfill and replace_view() read the table itself, so they do see an orphan's rows. */
 static bool
 may_have_come_from_table(const Reading *reading, const Commit *commit)
 {
@@ -98,7 +101,7 @@ is_passed(const QueuePosition *position, int64 number)
 	return number <= position->highest && number != position->current;
 }
 
-/* For a commit in doubt whose number the view has passed. It read at most one of that number. */
+/* For a commit in doubt whose number the view has passed. It read at most one with that number. */
 static Verdict
 judge_passed(const Reading *reading, const Commit *commit)
 {
@@ -111,15 +114,16 @@ judge_passed(const Reading *reading, const Commit *commit)
 		return VERDICT_UNREAD;
 
 	/*
-	 * The view passed the number while this commit alone had it. It saw the commit if it was still
-	 * reading the old index: if the number was free again afterwards, or it ended at an orphan.
+	 * The view passed this number while no other commit had it. So the view saw this commit if it
+	 * was still reading the old index. We know that it was if the number was reused later, or if
+	 * the last commit that it read is an orphan.
 	 */
 	if (reading->last != NULL && !commit->is_reuse && commit->number > reading->floor &&
 		commit->reused_at > last_read &&
 		(commit->reused_at != TIME_MAX || (reading->last->in_doubt && !reading->last->is_reuse)))
 		return VERDICT_READ;
 
-	/* The view has read a later commit with no higher a number: one that took this one's. */
+	/* The last commit read is later, yet has this number. So the view read the reuse instead. */
 	if (is_highest && commit->committed_at < last_read)
 		return VERDICT_UNREAD;
 	if (commit->first_epoch >= reading->reader->epoch &&
@@ -137,7 +141,7 @@ judge(const Reading *reading, const Commit *commit)
 	if (!commit->in_doubt)
 		return passed ? VERDICT_READ : VERDICT_UNREAD;
 
-	/* It is older than the view, or trimming has found that every view is past it. */
+	/* Either it is older than the view, or trimming had begun on it, so every view was past it. */
 	if (commit->last_epoch < reading->reader->epoch || commit->parts_found < commit->nparts)
 		return VERDICT_READ;
 	verdict = passed ? judge_passed(reading, commit) : VERDICT_UNREAD;

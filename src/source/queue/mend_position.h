@@ -14,7 +14,7 @@ typedef struct Commit
 {
 	ItemPointerData place;
 	bool in_doubt;
-	bool is_simultaneous;  /* with another of its number, so that its time tells nothing */
+	bool is_simultaneous;  /* another commit has the same number and time */
 	bool is_reuse;		   /* an earlier commit has its number */
 	TimestampTz reused_at; /* when the next commit with its number came, or TIME_MAX */
 	int32 first_epoch;
@@ -42,7 +42,7 @@ typedef struct Reading
 	StreamReader *reader;
 	Progress *progress;
 	QueuePosition position;
-	const Commit *last; /* that it read, if that is known and has the highest number */
+	const Commit *last; /* the last commit that it read, if known and numbered "highest" */
 	int64 floor;
 	List *samples; /* its rows in the history, oldest first */
 } Reading;

@@ -1,6 +1,26 @@
 /*
  * position.c
  *		How much of a queue a view has consumed.
+ *
+ * A writer takes its commit number just before it commits, so numbers can become visible out of
+ * order, and an aborted one never does. "The last number read" would lose the slower transaction.
+ * So a position is the highest number read, and the lower ones that are "pending":
+ *
+ *	commit       5        6           7        8         9
+ *	writer       done     PREPAREd    done     aborted   done
+ *
+ * From {highest 4}, a batch reads 5, 7 and 9. A dirty snapshot shows that 6 is in progress and that
+ * 8 does not exist. The batch saves {highest 9, pending [6]}. Each later batch looks for 6 first,
+ * and drops it from the list once it has been read or has aborted. So a slow or prepared
+ * transaction delays only its own rows.
+ *
+ * A transaction that does not fit one batch is "current", and next_part says where to go on. Its
+ * number is at most "highest", and it is not pending.
+ *
+ * The "horizon" is the number up to which everything is consumed: 5 in the example. The queue is
+ * trimmed up to the lowest horizon of its views, so floor <= horizon <= highest always holds.
+ *
+ * source/queue_source.c moves the position.
  */
 #include "postgres.h"
 
@@ -80,7 +100,7 @@ position_horizon(const QueuePosition *position)
 	return position->npending > 0 ? Min(horizon, position->pending[0] - 1) : horizon;
 }
 
-/* Checking a seal holds no resources, so its error needs no subtransaction. */
+/* Checking a seal takes no resources, so its error can be caught without a subtransaction. */
 bool
 position_is_damaged(Datum position)
 {

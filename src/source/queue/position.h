@@ -8,17 +8,17 @@
 #include "source/queue/stream.h"
 #include "util/bytes.h"
 
-/* It holds no transaction ids, which a restore would make meaningless. */
+/* See position.c. It holds no transaction ids, which a restore would make meaningless. */
 typedef struct QueuePosition
 {
-	int64 highest;	 /* every commit up to this one is consumed, but for those below */
-	int64 current;	 /* one that is consumed in part, or zero */
-	int64 next_part; /* of that one */
+	int64 highest;	 /* commits up to this are consumed, except "current" and "pending" */
+	int64 current;	 /* the commit that is consumed in part, or zero */
+	int64 next_part; /* the first unread part of the current commit */
 	int npending;
-	int64 *pending; /* in ascending order: those that were in progress when passed */
+	int64 *pending; /* ascending: commits still in progress when "highest" passed them */
 } QueuePosition;
 
-/* The pending list stays in the memory context of these two. */
+/* These two allocate the pending list in the current memory context, where it stays as it grows. */
 extern QueuePosition position_at(int64 highest);
 extern QueuePosition position_read(ByteReader *reader);
 extern void position_write(const QueuePosition *position, StringInfo buffer);
@@ -30,10 +30,10 @@ extern void position_remove_pending(QueuePosition *position, int index);
 /* The commit up to which all are consumed. */
 extern int64 position_horizon(const QueuePosition *position);
 
-/* Of any source. Only the view's own worker should fail over that. */
+/* Checks any source's position without raising, so that only the view itself fails over damage. */
 extern bool position_is_damaged(Datum position);
 
-/* As the view last saved it. False if it is damaged, or in the middle of a restore. */
+/* The position that a view last saved. False if that is damaged, or not yet restored. */
 extern bool position_of_reader(const StreamReader *reader, Snapshot snapshot,
 							   QueuePosition *position);
 

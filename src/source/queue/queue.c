@@ -253,7 +253,7 @@ queue_has_set_aside(int32 stream_id, Snapshot snapshot)
 	return queue_find_last(stream_id, PG_INT64_MIN, -1, snapshot, &found);
 }
 
-/* A lock on the table itself would keep autovacuum out, or the creation of views. */
+/* Locks a made-up object. A lock on the table itself would block autovacuum and create_view(). */
 static bool
 lock_trimming(bool no_wait)
 {
@@ -286,7 +286,10 @@ queue_append_part(int64 spool, int64 part, Datum chunk)
 	table_close(table, NoLock);
 }
 
-/* Looks at one index entry only, since all below a trimmed one are dead too. */
+/*
+ * The fast path of last_totals(). It looks only at the last index entry: if trimming has deleted
+ * that commit, it has deleted all earlier ones too, and a scan would step over them all.
+ */
 static bool
 last_entry_is_live(Relation table, int64 stream_id, int64 first, QueueTotals *totals,
 				   bool *committed)
@@ -308,8 +311,9 @@ last_entry_is_live(Relation table, int64 stream_id, int64 first, QueueTotals *to
 }
 
 /*
- * Of the highest commit that is not aborted, and whether that is known to have committed. Trimming
- * may go on meanwhile.
+ * Returns the totals of the highest commit that has not aborted, or else the floor. Sets *committed
+ * if that commit is known to have committed. Trimming may delete the commits while we look, which
+ * is why the floor is read again at the end.
  */
 static QueueTotals
 last_totals(Relation table, int32 stream_id, int64 probably_from, bool *committed)
@@ -326,8 +330,9 @@ last_totals(Relation table, int32 stream_id, int64 probably_from, bool *committe
 }
 
 /*
- * The holder needs microseconds, unless it was preempted. Queueing behind it would hand the lock
- * to a sleeper, and every writer after that would have to sleep too.
+ * Serializes the numbering of one stream's commits. The holder needs only microseconds, so try a
+ * few times before queueing. A queue would hand the lock to a sleeping process, and every later
+ * writer would then have to sleep too.
  */
 static void
 lock_numbering(Relation table, int32 stream_id)
@@ -354,7 +359,9 @@ queue_append_commit(int32 stream_id, QueuedCommit *commit)
 	Relation table = extension_table_open("queue_commits", RowExclusiveLock);
 	QueueTotals last;
 
-	/* Storing the row takes both of these, and other writers need not wait for them. */
+	/*
+	 * Storing the row needs an XID and a snapshot. Get them before the lock that others wait for.
+	 */
 	(void) GetCurrentTransactionId();
 	PushActiveSnapshot(GetTransactionSnapshot());
 	lock_numbering(table, stream_id);

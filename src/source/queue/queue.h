@@ -2,10 +2,14 @@
  * queue.h
  *		The tables in which captured rows wait.
  *
- * A stream's commits are numbered in the order in which their rows were inserted, so a number
- * below a visible one is taken for good: its transaction is in progress, committed or aborted.
- * Trimming removes commits from the lowest up, never past one in progress, and leaves the last
- * one's totals as the floor.
+ * All views of a table share one queue. Rows are packed into "chunks" (chunk.c). A transaction that
+ * wrote to the table leaves one row in queue_commits, a "commit", which holds its last chunk. Any
+ * earlier chunks are "parts": rows of queue_parts, under the id of the writer's spool.
+ *
+ * A stream's commits are numbered in the order in which they were inserted into queue_commits. So a
+ * number below a visible one is never given out again: its transaction is in progress, committed or
+ * aborted. Trimming deletes commits from the lowest up, and never passes one in progress. The
+ * "floor", in queue_floors, has the number and totals of the last commit deleted.
  */
 #ifndef WINDOWSTREAM_QUEUE_H
 #define WINDOWSTREAM_QUEUE_H
@@ -28,9 +32,9 @@ typedef struct QueuedCommit
 {
 	QueueTotals totals;
 	TimestampTz committed_at;
-	int64 spool; /* names the parts */
+	int64 spool; /* the key of its parts in queue_parts */
 	int64 nparts;
-	Datum chunk;		 /* comes after them */
+	Datum chunk;		 /* the last chunk, which follows the parts */
 	bool follows_commit; /* the number before this one is known not to have been aborted */
 } QueuedCommit;
 
@@ -69,7 +73,7 @@ extern void queue_create(int32 stream_id);
 extern void queue_destroy(int32 stream_id); /* once it is empty */
 extern bool queue_commits_are_loaded(Snapshot snapshot);
 
-/* A NULL snapshot stands for a new one. False if there is no such queue. */
+/* Takes a new snapshot if given NULL. Returns false if there is no such queue. */
 extern bool queue_read_floor(int32 stream_id, Snapshot snapshot, QueueTotals *floor);
 extern void queue_write_floor(int32 stream_id, QueueTotals floor);
 
@@ -82,7 +86,7 @@ extern bool queue_has_set_aside(int32 stream_id, Snapshot snapshot);
 
 extern void queue_append_part(int64 spool, int64 part, Datum chunk);
 
-/* Takes a commit with its own rows and bytes as the totals, and numbers, times and stores it. */
+/* Numbers, times and stores a commit. Pass its own rows and bytes; they become running totals. */
 extern void queue_append_commit(int32 stream_id, QueuedCommit *commit);
 
 #endif

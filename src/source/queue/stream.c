@@ -15,7 +15,7 @@
 
 typedef void *(*RowParser)(TableRow *row);
 
-/* Returns the row with this key, or all rows if there is none. */
+/* Returns the row with this key, or all rows if the key is NULL. */
 static List *
 read_rows(const char *name, const int64 *key, Snapshot snapshot, RowParser parse)
 {

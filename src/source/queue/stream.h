@@ -1,6 +1,13 @@
 /*
  * stream.h
  *		What is stored about captured tables, and about the views that read each.
+ *
+ * A "stream" is a captured table, and a "reader" is a view that reads the stream's queue. Chunks
+ * identify a column by its "tag", which stays the same through renames and is never reused.
+ *
+ * The "epoch" rises each time that the capture trigger is replaced, and every chunk records it. If
+ * a transaction inserts rows and then creates a view, its commit comes after the view's start. The
+ * view skips those rows because their epoch is lower than its own.
  */
 #ifndef WINDOWSTREAM_STREAM_H
 #define WINDOWSTREAM_STREAM_H
@@ -21,11 +28,11 @@ typedef struct StreamReader
 	int32 view_id;
 	int32 stream_id; /* zero for a cascade */
 	int64 start;	 /* the last commit, or the parent's closed_until, before the view was made */
-	int32 epoch;	 /* its own transaction's earlier rows are of a lower one */
+	int32 epoch;	 /* chunks of a lower epoch were written before the view was made */
 	List *tags;		 /* of the columns that it needs */
 } StreamReader;
 
-/* A NULL snapshot stands for a new one. What is not found is NULL. */
+/* These take a new snapshot if given NULL, and return NULL for what they do not find. */
 extern List *stream_list(Snapshot snapshot);
 extern Stream *stream_find(int32 id, Snapshot snapshot);
 extern void stream_store(const Stream *stream);

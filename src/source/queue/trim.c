@@ -2,12 +2,13 @@
  * trim.c
  *		Removing from the queues what every view has consumed.
  *
- * One snapshot shows the readers and their positions. A view that it does not see yet starts after
- * every commit that it does see. A restore loads the tables in any order, so whatever is absent
- * stops the trimming of that queue.
+ * Readers and their positions are read under one snapshot. A view that this snapshot does not see
+ * yet is safe: it starts after every commit that the snapshot does see. A restore loads the tables
+ * in any order, so a queue is not trimmed while anything about it is missing.
  *
- * A pass is one short transaction, in which the queues take turns until its time is up. The next
- * pass goes on where it stopped, so a busy queue cannot keep the others waiting.
+ * A "turn" deletes a limited number of rows from one queue. A "pass" is one short transaction, in
+ * which the queues take turns. The next pass goes on where the last one stopped, so a busy queue
+ * cannot keep the others waiting.
  */
 #include "postgres.h"
 
@@ -53,7 +54,7 @@ static struct
 	TrimOutcome worst; /* of the queues that are finished */
 } cycle;
 
-/* Statements that hold these may be waiting for this worker. */
+/* Does not wait: a statement that holds one of these tables may itself be waiting for us. */
 static bool
 lock_tables(void)
 {
@@ -90,7 +91,11 @@ common_horizon(const Stream *stream, Snapshot snapshot)
 	return horizon;
 }
 
-/* From the last part down, so that the first is there until all go. False if any may remain. */
+/*
+ * Deletes a commit's parts, and returns false if any may remain. It starts from the last, so that
+ * part 0 exists for as long as the commit does. That tells a half-trimmed commit from one whose
+ * parts a restore has not loaded yet.
+ */
 static bool
 delete_parts(const QueuedCommit *commit, Snapshot snapshot, int *budget)
 {
@@ -139,7 +144,7 @@ trim_stream(const Stream *stream, Snapshot snapshot)
 		return TRIM_HELD;
 	if (queue_has_set_aside(stream->id, snapshot))
 	{
-		/* No trigger is restored for a stream that has ended, so nothing else mends its queue. */
+		/* Restoring the trigger mends a queue. A stream without views has none, so mend it here. */
 		if (!OidIsValid(stream->relation))
 			mend_restored_queue(stream);
 		return TRIM_HELD;
@@ -195,7 +200,7 @@ take_turn(Snapshot snapshot)
 	TrimOutcome outcome;
 	MemoryContext caller;
 
-	/* First of all, so that a queue that raises an error does not stop the others. */
+	/* Take the queue off the list first, so that an error in it does not stop the others. */
 	cycle.waiting = list_delete_first(cycle.waiting);
 	stream = stream_find(id, snapshot);
 	outcome = stream ? trim_stream(stream, snapshot) : TRIM_EMPTY;
@@ -256,7 +261,7 @@ trim_queues(void)
 	CommitTransactionCommand();
 	MemoryContextSwitchTo(caller);
 
-	/* Rows may have come since to the queues that had their last turns in an earlier pass. */
+	/* Queues that were finished in an earlier pass may have new rows by now, so come back soon. */
 	if (is_continued && cycle.deleted_any)
 		outcome = Max(outcome, TRIM_MOVING);
 	not_before = outcome == TRIM_UNFINISHED ? now : now + MIN_INTERVAL;
