@@ -151,7 +151,7 @@ carve(Arena *arena, Size size)
 	return ref;
 }
 
-ArenaRef
+static ArenaRef
 arena_alloc(Arena *arena, Size size)
 {
 	ArenaRef *free_list;

@@ -53,7 +53,6 @@ typedef struct Blob
 extern void arena_init(Arena *arena, bool shared);
 extern void arena_copy_blocks(Arena *arena, const ArenaBlock *blocks, int nblocks);
 extern void arena_release_shared(Arena *arena);
-extern ArenaRef arena_alloc(Arena *arena, Size size);
 extern ArenaRef arena_alloc0(Arena *arena, Size size);
 extern ArenaRef arena_resize(Arena *arena, ArenaRef ref, Size old_size, Size size);
 extern void arena_free(Arena *arena, ArenaRef ref, Size size);

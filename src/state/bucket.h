@@ -38,7 +38,6 @@
 #define MARK_CHANGED 0x02 /* no early result has shown a change */
 #define MARK_REVISED 0x04 /* a written result is out of date */
 #define MARK_DEEP 0x08	  /* on a key: a marked pane may lie before its last SHALLOW_PANES */
-#define MARK_MASK 0x0f
 #define MARKS_OF_ROW (MARK_DIRTY | MARK_CHANGED)
 #define SHALLOW_PANES 4
 

@@ -54,7 +54,8 @@ has_boundaries(const WindowSpec *spec)
 	return window_is_aligned(spec) || (spec->kind == WINDOW_SESSION && window_splits(spec));
 }
 
-bool
+/* Do the windows start and end, or the sessions split, only at boundaries of the grid? */
+static bool
 windows_follow_grid(WindowSpec *spec, Grid *grid, EventTime now)
 {
 	if (!has_boundaries(spec) || now < spec->min_time + YEARS_AROUND ||

@@ -7,9 +7,6 @@
 
 #include "window/window.h"
 
-/* Do the windows start and end, or the sessions split, only at boundaries of the grid? */
-extern bool windows_follow_grid(WindowSpec *spec, Grid *grid, EventTime now);
-
 /* Two sentences for the user. The reason is NULL if nothing is cut. */
 typedef struct Misalignment
 {

@@ -158,7 +158,7 @@ trigger_column(const Stream *stream, int tag)
 	return InvalidAttrNumber;
 }
 
-bool
+static bool
 trigger_exists(const Stream *stream)
 {
 	return find_trigger(stream->relation, stream->id, INSERT_EVENT) != NULL;

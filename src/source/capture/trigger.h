@@ -28,8 +28,7 @@ extern AttrNumber trigger_column(const Stream *stream, int tag);
 /* Lets PostgreSQL drop or change captured columns. The statement must end in trigger_create(). */
 extern void trigger_release_columns(const Stream *stream);
 
-/* These are about the trigger for INSERT. No result depends on the others. */
-extern bool trigger_exists(const Stream *stream);
+/* Is the trigger for INSERT there, and always enabled? No result depends on the others. */
 extern bool trigger_is_intact(const Stream *stream);
 
 /* Raises, with the remedy for the given view, unless it is intact. */

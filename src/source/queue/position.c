@@ -100,8 +100,11 @@ position_horizon(const QueuePosition *position)
 	return position->npending > 0 ? Min(horizon, position->pending[0] - 1) : horizon;
 }
 
-/* Checking a seal takes no resources, so its error can be caught without a subtransaction. */
-bool
+/*
+ * Does not raise, so that damage stops only the view itself, and not trimming or monitoring.
+ * Checking a seal takes no resources, so its error can be caught without a subtransaction.
+ */
+static bool
 position_is_damaged(Datum position)
 {
 	MemoryContext context = CurrentMemoryContext;

@@ -30,9 +30,6 @@ extern void position_remove_pending(QueuePosition *position, int index);
 /* The commit up to which all are consumed. */
 extern int64 position_horizon(const QueuePosition *position);
 
-/* Checks any source's position without raising, so that only the view itself fails over damage. */
-extern bool position_is_damaged(Datum position);
-
 /* The position that a view last saved. False if that is damaged, or not yet restored. */
 extern bool position_of_reader(const StreamReader *reader, Snapshot snapshot,
 							   QueuePosition *position);
