@@ -7,13 +7,12 @@
 
 #include "catalog/pg_authid.h"
 #include "miscadmin.h"
-#include "tcop/utility.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "api/rows.h"
+#include "api/calls.h"
 #include "catalog/release.h"
 #include "source/logical/catalog.h"
 

@@ -14,8 +14,7 @@
 #include "utils/float.h"
 #include "utils/snapmgr.h"
 
-#include "api/rows.h"
-#include "catalog/options.h"
+#include "api/calls.h"
 #include "ddl/create.h"
 #include "monitor/advise.h"
 #include "monitor/estimate.h"
@@ -281,8 +280,7 @@ estimate_from_arguments(FunctionCallInfo fcinfo)
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("an estimate needs a query, and keys and rows_per_second greater than zero"),
 			errhint("Give the number of different keys in the stream; 1 for a query with none."));
-	option_assign(view, option_number("watermark_delay"), PG_GETARG_DATUM(3), PG_ARGISNULL(3));
-	option_assign(view, option_number("allowed_lateness"), PG_GETARG_DATUM(4), PG_ARGISNULL(4));
+	options_from_arguments(view, fcinfo);
 	definition = definition_parse(text_to_cstring(PG_GETARG_TEXT_PP(0)));
 
 	/* The source does not change the size. A logical one suits any table, and needs only SELECT. */

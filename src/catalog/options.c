@@ -1,6 +1,11 @@
 /*
  * options.c
  *		The options of a view, between their SQL values and the fields of a View.
+ *
+ * To add an option, give it a row in view_options and a field in OptionValues. In the upgrade
+ *script, add it as the last argument of create_view, and as a column of view_catalog and of views.
+ * sql/options.sql fails until those agree with the row. Rules that involve other options or the
+ * query go in query/combinations.c.
  */
 #include "postgres.h"
 
@@ -9,96 +14,93 @@
 #include "catalog/pg_type.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/datum.h"
 #include "utils/lsyscache.h"
 
 #include "catalog/options.h"
 #include "window/grid.h"
 
-typedef enum OptionKind
-{
-	OPTION_DURATION, /* zero or more */
-	OPTION_PERIOD,	 /* more than zero */
-	OPTION_COUNT,
-	OPTION_NUMBER,
-	OPTION_FLAG,
-	OPTION_NAME,
-	OPTION_NAMES,
-	OPTION_SOURCE
-} OptionKind;
-
-typedef struct Option
-{
-	const char *name;
-	size_t offset; /* in a View */
-	OptionKind kind;
-	bool required;
-	const char *why_fixed; /* NULL if it can change on a running view */
-} Option;
-
 #define FIELD(name) #name, offsetof(View, options.name)
 
 static const char shapes_state[] = "The state of the open windows was built for its present value.";
 static const char shapes_position[] = "The view's position in its stream depends on it.";
+static const char counts_rows[] =
+	"Windows count their rows only in a view that was created with it, so only its number can change.";
 
-static const Option options[NUM_OPTIONS] = {
-	{FIELD(watermark_delay), OPTION_DURATION, true, NULL},
-	{FIELD(allowed_lateness), OPTION_DURATION, true, NULL},
-	{FIELD(max_future), OPTION_DURATION, false, NULL},
-	{FIELD(backfill), OPTION_FLAG, true, "It applies only when a view starts."},
-	{FIELD(quarantine_columns), OPTION_NAMES, false, NULL},
-	{"source", offsetof(View, source), OPTION_SOURCE, true, shapes_position},
-	{FIELD(publication), OPTION_NAME, false, shapes_position},
-	{FIELD(idle_timeout), OPTION_PERIOD, false, NULL},
-	{FIELD(watermark_by), OPTION_NAME, false, shapes_state},
-	{FIELD(max_watermark_delay), OPTION_DURATION, false, NULL},
-	{FIELD(delay_quantile), OPTION_NUMBER, true, NULL},
-	{FIELD(limit_by), OPTION_NAMES, false, "Windows that have fired were ranked by it."},
-	{FIELD(emit_every), OPTION_PERIOD, false, NULL},
-	{FIELD(emit_every_event_time), OPTION_PERIOD, false, NULL},
-	{FIELD(emit_every_rows), OPTION_COUNT, false, NULL},
-	{FIELD(keep_last), OPTION_COUNT, false, shapes_state},
-	{FIELD(keep_within), OPTION_PERIOD, false, shapes_state},
-	{FIELD(keep_near), OPTION_NAME, false, shapes_state},
-	{FIELD(keep_distance), OPTION_NUMBER, false, shapes_state},
-	{FIELD(state_ttl), OPTION_PERIOD, false, NULL},
-	{FIELD(retention), OPTION_DURATION, false, NULL},
+const Option view_options[] = {
+	{FIELD(watermark_delay), OPTION_DURATION, "5 seconds", .required = true},
+	{FIELD(allowed_lateness), OPTION_DURATION, "1 minute", .required = true},
+	{FIELD(max_future), OPTION_DURATION, "1 hour"},
+	{FIELD(backfill), OPTION_FLAG, "true", .required = true,
+	 .why_fixed = "It applies only when a view starts."},
+	{FIELD(quarantine_columns), OPTION_COLUMNS},
+	{"source", offsetof(View, source), OPTION_SOURCE, "table", .required = true,
+	 .why_fixed = shapes_position},
+	{FIELD(publication), OPTION_NAME, .why_fixed = shapes_position},
+	{FIELD(idle_timeout), OPTION_PERIOD},
+	{FIELD(watermark_by), OPTION_COLUMN, .why_fixed = shapes_state},
+	{FIELD(max_watermark_delay), OPTION_DURATION},
+	{FIELD(delay_quantile), OPTION_SHARE, "0.99", .required = true},
+	{FIELD(limit_by), OPTION_NAMES, .why_fixed = "Windows that have fired were ranked by it."},
+	{FIELD(emit_every), OPTION_PERIOD},
+	{FIELD(emit_every_event_time), OPTION_PERIOD},
+	{FIELD(emit_every_rows), OPTION_COUNT, .why_no_switch = counts_rows},
+	{FIELD(keep_last), OPTION_COUNT, .why_fixed = shapes_state},
+	{FIELD(keep_within), OPTION_PERIOD, .why_fixed = shapes_state},
+	{FIELD(keep_near), OPTION_COLUMN, .why_fixed = shapes_state},
+	{FIELD(keep_distance), OPTION_NUMBER, .why_fixed = shapes_state},
+	{FIELD(state_ttl), OPTION_PERIOD},
+	{FIELD(retention), OPTION_DURATION},
+	{"time_zone", offsetof(View, time_zone), OPTION_ZONE},
 };
 
-static const Oid option_types[] = {
+const int num_view_options = lengthof(view_options);
+
+static const Oid kind_types[] = {
 	[OPTION_DURATION] = INTERVALOID, [OPTION_PERIOD] = INTERVALOID, [OPTION_COUNT] = INT8OID,
-	[OPTION_NUMBER] = FLOAT8OID,	 [OPTION_FLAG] = BOOLOID,		[OPTION_NAME] = TEXTOID,
-	[OPTION_NAMES] = TEXTARRAYOID,	 [OPTION_SOURCE] = TEXTOID};
+	[OPTION_NUMBER] = FLOAT8OID,	 [OPTION_SHARE] = FLOAT8OID,	[OPTION_FLAG] = BOOLOID,
+	[OPTION_NAME] = TEXTOID,		 [OPTION_NAMES] = TEXTARRAYOID, [OPTION_COLUMN] = TEXTOID,
+	[OPTION_COLUMNS] = TEXTARRAYOID, [OPTION_SOURCE] = TEXTOID,		[OPTION_ZONE] = TEXTOID};
 
 static const char *const source_names[] = {
 	[SOURCE_TABLE] = "table", [SOURCE_LOGICAL] = "logical", [SOURCE_CASCADE] = "cascade"};
 
-int
-option_number(const char *name)
+const Option *
+option_find(const char *name)
 {
-	StringInfoData known;
-
-	initStringInfo(&known);
-	for (int i = 0; i < NUM_OPTIONS; i++)
+	foreach_option(option)
 	{
-		if (pg_strcasecmp(name, options[i].name) == 0)
-			return i;
-		appendStringInfo(&known, "%s%s", i > 0 ? ", " : "", options[i].name);
+		if (pg_strcasecmp(name, option->name) == 0)
+			return option;
 	}
-	ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("there is no option \"%s\"", name),
-			errhint("The options are %s, %s.", known.data, TIME_ZONE_OPTION));
+	return NULL;
 }
 
-void
-option_assign_time_zone(View *view, const char *name)
+const Option *
+option_require(const char *name)
 {
-	pg_tz *zone;
+	const Option *found = option_find(name);
+	StringInfoData known;
 
-	if (name == NULL)
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("%s must not be null", TIME_ZONE_OPTION),
-				errhint("Give a name such as 'UTC' or 'Asia/Tokyo'."));
-	zone = zone_from_name(name);
-	view->time_zone = pstrdup(zone ? pg_get_timezone_name(zone) : "UTC");
+	if (found != NULL)
+		return found;
+	initStringInfo(&known);
+	foreach_option(option)
+		appendStringInfo(&known, "%s%s", known.len > 0 ? ", " : "", option->name);
+	ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("there is no option \"%s\"", name),
+			errhint("The options are %s.", known.data));
+}
+
+Oid
+option_type(const Option *option)
+{
+	return kind_types[option->kind];
+}
+
+static void *
+field_of(const View *view, const Option *option)
+{
+	return (char *) view + option->offset;
 }
 
 List *
@@ -155,16 +157,22 @@ require_positive(const Option *option, bool positive)
 								 : errhint("To turn it off, leave it out or give NULL."));
 }
 
-void
-option_assign(View *view, int number, Datum value, bool isnull)
+static void
+check_number(const Option *option, float8 number)
 {
-	const Option *option = &options[number];
-	void *field = (char *) view + option->offset;
+	require_positive(option, number > 0 && isfinite(number));
+	if (option->kind == OPTION_SHARE && number > 1)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s must not be greater than 1", option->name),
+				errhint("Give the share of rows that the delay should wait for, such as 0.99."));
+}
 
-	if (isnull && option->required)
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("%s must not be null", option->name),
-				errhint("Give it a value, or leave it out to get the default."));
+/* Raises for a value outside the limits of the option's kind. */
+static void
+set_field(View *view, const Option *option, Datum value, bool isnull)
+{
+	void *field = field_of(view, option);
+
 	switch (option->kind)
 	{
 		case OPTION_DURATION:
@@ -179,17 +187,21 @@ option_assign(View *view, int number, Datum value, bool isnull)
 			*(int64 *) field = isnull ? OPTION_OFF : DatumGetInt64(value);
 			break;
 		case OPTION_NUMBER:
-			require_positive(
-				option, isnull || (DatumGetFloat8(value) > 0 && isfinite(DatumGetFloat8(value))));
+		case OPTION_SHARE:
+			if (!isnull)
+				check_number(option, DatumGetFloat8(value));
 			*(float8 *) field = isnull ? OPTION_OFF : DatumGetFloat8(value);
 			break;
 		case OPTION_FLAG:
-			*(bool *) field = DatumGetBool(value);
+			*(bool *) field = !isnull && DatumGetBool(value);
 			break;
 		case OPTION_NAME:
+		case OPTION_COLUMN:
+		case OPTION_ZONE:
 			*(char **) field = isnull ? NULL : TextDatumGetCString(value);
 			break;
 		case OPTION_NAMES:
+		case OPTION_COLUMNS:
 			*(List **) field = isnull ? NIL : names_from_array(value, option->name);
 			break;
 		case OPTION_SOURCE:
@@ -198,70 +210,182 @@ option_assign(View *view, int number, Datum value, bool isnull)
 	}
 }
 
-void
-options_clear(View *view)
+static NullableDatum
+get_field(const View *view, const Option *option)
 {
-	view->options = (ViewSettings){.delay_quantile = DEFAULT_DELAY_QUANTILE};
-	for (int i = 0; i < NUM_OPTIONS; i++)
-	{
-		if (!options[i].required)
-			option_assign(view, i, (Datum) 0, true);
-	}
-}
+	const void *field = field_of(view, option);
 
-Datum
-option_value(const View *view, int number, bool *isnull)
-{
-	const void *field = (const char *) view + options[number].offset;
-
-	*isnull = false;
-	switch (options[number].kind)
+	switch (option->kind)
 	{
 		case OPTION_DURATION:
 		case OPTION_PERIOD:
-			*isnull = *(const int64 *) field == OPTION_OFF;
-			return IntervalPGetDatum(interval_from_duration(*(const int64 *) field));
+			return (NullableDatum){
+				IntervalPGetDatum(interval_from_duration(*(const int64 *) field)),
+				*(const int64 *) field == OPTION_OFF};
 		case OPTION_COUNT:
-			*isnull = *(const int64 *) field == OPTION_OFF;
-			return Int64GetDatum(*(const int64 *) field);
+			return (NullableDatum){Int64GetDatum(*(const int64 *) field),
+								   *(const int64 *) field == OPTION_OFF};
 		case OPTION_NUMBER:
-			*isnull = *(const float8 *) field == OPTION_OFF;
-			return Float8GetDatum(*(const float8 *) field);
+		case OPTION_SHARE:
+			return (NullableDatum){Float8GetDatum(*(const float8 *) field),
+								   *(const float8 *) field == OPTION_OFF};
 		case OPTION_FLAG:
-			return BoolGetDatum(*(const bool *) field);
+			return (NullableDatum){BoolGetDatum(*(const bool *) field), false};
 		case OPTION_NAME:
-			*isnull = *(char *const *) field == NULL;
-			return *isnull ? (Datum) 0 : CStringGetTextDatum(*(char *const *) field);
+		case OPTION_COLUMN:
+		case OPTION_ZONE:
+			if (*(char *const *) field == NULL)
+				return (NullableDatum){.isnull = true};
+			return (NullableDatum){CStringGetTextDatum(*(char *const *) field), false};
 		case OPTION_NAMES:
-			*isnull = *(List *const *) field == NIL;
-			return names_to_array(*(List *const *) field);
+		case OPTION_COLUMNS:
+			return (NullableDatum){names_to_array(*(List *const *) field),
+								   *(List *const *) field == NIL};
 		case OPTION_SOURCE:
-			return CStringGetTextDatum(source_names[*(const SourceKind *) field]);
+			return (NullableDatum){CStringGetTextDatum(source_names[*(const SourceKind *) field]),
+								   false};
 	}
 	pg_unreachable();
 }
 
-void
-option_change(View *view, int number, const char *value)
+/* Only a zone that a user names is checked. The session's own may be a mere offset. */
+static void
+assign_zone(View *view, const Option *option, Datum name)
 {
-	const Option *option = &options[number];
-	const char *why_fixed = option->why_fixed;
-	bool counted_rows = view->options.emit_every_rows != OPTION_OFF;
+	pg_tz *zone = zone_from_name(TextDatumGetCString(name));
+
+	*(char **) field_of(view, option) = pstrdup(zone ? pg_get_timezone_name(zone) : "UTC");
+}
+
+void
+option_assign(View *view, const Option *option, Datum value, bool isnull)
+{
+	if (isnull && option->required)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("%s must not be null", option->name),
+				errhint("Give it a value, or leave it out to get the default."));
+	if (option->kind != OPTION_ZONE)
+		set_field(view, option, value, isnull);
+	else if (!isnull)
+		assign_zone(view, option, value);
+}
+
+static void
+assign_from_text(View *view, const Option *option, const char *value)
+{
 	Oid input;
 	Oid io_param;
 
-	if (why_fixed == NULL)
-	{
-		getTypeInputInfo(option_types[option->kind], &input, &io_param);
-		option_assign(view, number,
-					  value ? OidInputFunctionCall(input, pstrdup(value), io_param, -1) : (Datum) 0,
-					  value == NULL);
-		if (counted_rows == (view->options.emit_every_rows != OPTION_OFF))
-			return;
-		why_fixed =
-			"Windows count their rows only in a view that was created with it, so only its number can change.";
-	}
+	getTypeInputInfo(option_type(option), &input, &io_param);
+	option_assign(view, option,
+				  value ? OidInputFunctionCall(input, pstrdup(value), io_param, -1) : (Datum) 0,
+				  value == NULL);
+}
+
+void
+options_set_defaults(View *view)
+{
+	foreach_option(option)
+		assign_from_text(view, option, option->default_value);
+}
+
+bool
+option_is_default(const View *view, const char *name)
+{
+	const Option *option = option_require(name);
+	NullableDatum value = get_field(view, option);
+	NullableDatum usual;
+	View plain = {0};
+
+	assign_from_text(&plain, option, option->default_value);
+	usual = get_field(&plain, option);
+	if (value.isnull || usual.isnull)
+		return value.isnull == usual.isnull;
+	return datumIsEqual(value.value, usual.value, get_typbyval(option_type(option)),
+						get_typlen(option_type(option)));
+}
+
+static void
+check_zone_change(const View *view, const Option *option, const char *value)
+{
+	if (result_has_time_zone(view->result))
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("cannot change %s on a view by timestamptz", option->name),
+			errdetail(
+				"Its windows follow the time_zone argument of the window function. The option only sets the zone of its stable functions."),
+			errhint("Create a new view with that option."));
+	if (value == NULL)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("%s must not be null", option->name),
+				errhint("Give a name such as 'UTC' or 'Asia/Tokyo'."));
+}
+
+static void
+refuse_change(const Option *option, const char *why)
+{
 	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("cannot change %s on an existing view", option->name),
-			errdetail_internal("%s", why_fixed), errhint("Create a new view with that option."));
+			errdetail_internal("%s", why), errhint("Create a new view with that option."));
+}
+
+void
+option_change(View *view, const Option *option, const char *value)
+{
+	bool was_off = get_field(view, option).isnull;
+
+	if (option->why_fixed != NULL)
+		refuse_change(option, option->why_fixed);
+	if (option->kind == OPTION_ZONE)
+		check_zone_change(view, option, value);
+	assign_from_text(view, option, value);
+	if (option->why_no_switch != NULL && get_field(view, option).isnull != was_off)
+		refuse_change(option, option->why_no_switch);
+}
+
+void
+options_read(View *view, TableRow *row)
+{
+	foreach_option(option)
+	{
+		NullableDatum stored = table_row_get_nullable(row, option->name);
+
+		/* Until the extension is updated, the catalog lacks the columns of new options. */
+		if (stored.isnull && option->required)
+			assign_from_text(view, option, option->default_value);
+		else
+			set_field(view, option, stored.value, stored.isnull);
+	}
+}
+
+void
+options_write(const View *view, TableRow *row)
+{
+	foreach_option(option)
+		table_row_set_nullable(row, option->name, get_field(view, option));
+}
+
+char **
+option_column(const View *view, const Option *option)
+{
+	char **field = field_of(view, option);
+
+	return option->kind == OPTION_COLUMN && *field != NULL ? field : NULL;
+}
+
+List **
+option_columns(const View *view, const Option *option)
+{
+	return option->kind == OPTION_COLUMNS ? field_of(view, option) : NULL;
+}
+
+const Option *
+option_naming_column(const View *view, const char *column)
+{
+	foreach_option(option)
+	{
+		if (option_column(view, option) && strcmp(*option_column(view, option), column) == 0)
+			return option;
+	}
+	return NULL;
 }

@@ -34,29 +34,33 @@ copy_tuple(TableRow *row, HeapTuple tuple)
 	row->place = tuple->t_self;
 }
 
-/* Stops at the limit: after the one row of a key there may be many dead versions. */
+TableRow *
+table_row_from_tuple(Relation table, HeapTuple tuple)
+{
+	TupleDesc columns = RelationGetDescr(table);
+	TableRow *row = table_row_create(table);
+
+	copy_tuple(row, tuple);
+
+	/* A value that is stored out of line can be fetched only while the scan's snapshot lasts. */
+	for (int i = 0; HeapTupleHasExternal(tuple) && i < columns->natts; i++)
+	{
+		if (!row->nulls[i] && TupleDescAttr(columns, i)->attlen == -1)
+			row->values[i] = PointerGetDatum(PG_DETOAST_DATUM_PACKED(row->values[i]));
+	}
+	return row;
+}
+
+/* The limit saves work: after the live row of a key there may be many dead versions. */
 static List *
 read_rows(Relation table, Snapshot snapshot, int nkeys, const int64 *keys, int limit)
 {
 	ExtensionScan *scan = extension_scan_begin(table, snapshot, nkeys, keys);
-	TupleDesc columns = RelationGetDescr(table);
 	List *rows = NIL;
 	HeapTuple tuple;
 
 	while (list_length(rows) < limit && (tuple = extension_scan_next(scan)) != NULL)
-	{
-		TableRow *row = table_row_create(table);
-
-		copy_tuple(row, tuple);
-
-		/* Only the scan's snapshot keeps the values that are stored out of line. */
-		for (int i = 0; HeapTupleHasExternal(tuple) && i < columns->natts; i++)
-		{
-			if (!row->nulls[i] && TupleDescAttr(columns, i)->attlen == -1)
-				row->values[i] = PointerGetDatum(PG_DETOAST_DATUM_PACKED(row->values[i]));
-		}
-		rows = lappend(rows, row);
-	}
+		rows = lappend(rows, table_row_from_tuple(table, tuple));
 	extension_scan_end(scan);
 	return rows;
 }
@@ -92,20 +96,26 @@ find_column(TableRow *row, const char *name)
 	return NO_COLUMN;
 }
 
-bool
-table_row_is_null(TableRow *row, const char *column)
+NullableDatum
+table_row_get_nullable(TableRow *row, const char *column)
 {
 	int index = find_column(row, column);
 
-	return index == NO_COLUMN || row->nulls[index];
+	if (index == NO_COLUMN || row->nulls[index])
+		return (NullableDatum){.isnull = true};
+	return (NullableDatum){row->values[index], false};
+}
+
+bool
+table_row_is_null(TableRow *row, const char *column)
+{
+	return table_row_get_nullable(row, column).isnull;
 }
 
 Datum
 table_row_get(TableRow *row, const char *column)
 {
-	int index = find_column(row, column);
-
-	return index == NO_COLUMN || row->nulls[index] ? (Datum) 0 : row->values[index];
+	return table_row_get_nullable(row, column).value;
 }
 
 char *
@@ -116,33 +126,35 @@ table_row_get_text(TableRow *row, const char *column)
 	return value == 0 ? NULL : TextDatumGetCString(value);
 }
 
-static void
-set_column(TableRow *row, const char *column, Datum value, bool isnull)
+void
+table_row_set_nullable(TableRow *row, const char *column, NullableDatum value)
 {
 	int index = find_column(row, column);
 
 	if (index == NO_COLUMN)
 		return;
-	row->values[index] = value;
-	row->nulls[index] = isnull;
+	row->values[index] = value.value;
+	row->nulls[index] = value.isnull;
 }
 
 void
 table_row_set(TableRow *row, const char *column, Datum value)
 {
-	set_column(row, column, value, false);
+	table_row_set_nullable(row, column, (NullableDatum){value, false});
 }
 
 void
 table_row_set_null(TableRow *row, const char *column)
 {
-	set_column(row, column, (Datum) 0, true);
+	table_row_set_nullable(row, column, (NullableDatum){(Datum) 0, true});
 }
 
 void
 table_row_set_text(TableRow *row, const char *column, const char *value)
 {
-	set_column(row, column, value ? CStringGetTextDatum(value) : (Datum) 0, value == NULL);
+	table_row_set_nullable(
+		row, column,
+		(NullableDatum){value ? CStringGetTextDatum(value) : (Datum) 0, value == NULL});
 }
 
 void

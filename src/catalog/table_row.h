@@ -23,14 +23,19 @@ typedef struct TableRow
 /* With NULL in every column. */
 extern TableRow *table_row_create(Relation table);
 
+/* A copy of the tuple. Call it while the scan that found the tuple is open. */
+extern TableRow *table_row_from_tuple(Relation table, HeapTuple tuple);
+
 /* Copies of the rows that extension_scan_begin() finds; and the first of them, or NULL. */
 extern List *table_rows(Relation table, Snapshot snapshot, int nkeys, const int64 *keys);
 extern TableRow *table_row_find(Relation table, Snapshot snapshot, int nkeys, const int64 *keys);
 
+extern NullableDatum table_row_get_nullable(TableRow *row, const char *column);
 extern bool table_row_is_null(TableRow *row, const char *column);
 extern Datum table_row_get(TableRow *row, const char *column);		/* zero for NULL */
 extern char *table_row_get_text(TableRow *row, const char *column); /* NULL for NULL */
 
+extern void table_row_set_nullable(TableRow *row, const char *column, NullableDatum value);
 extern void table_row_set(TableRow *row, const char *column, Datum value);
 extern void table_row_set_null(TableRow *row, const char *column);
 extern void table_row_set_text(TableRow *row, const char *column, const char *value);

@@ -8,6 +8,7 @@
 #include "catalog/pg_type.h"
 #include "commands/extension.h"
 #include "miscadmin.h"
+#include "parser/parse_relation.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
@@ -16,7 +17,6 @@
 #include "utils/syscache.h"
 
 #include "catalog/options.h"
-#include "catalog/tables.h"
 #include "compat.h"
 #include "settings.h"
 #include "shmem/registry.h"
@@ -25,24 +25,12 @@
 
 #define CATALOG_TABLE "view_catalog"
 
-enum
-{
-	COLUMN_ID,
-	COLUMN_RESULT,
-	COLUMN_LIVE,
-	COLUMN_QUARANTINE,
-	COLUMN_DEFINITION,
-	COLUMN_STREAM,
-	COLUMN_PAUSED,
-	COLUMN_FAST_PATHS,
-	COLUMN_TIME_ZONE,
-	COLUMN_DATE_STYLE,
-	COLUMN_INTERVAL_STYLE,
-	COLUMN_CARRIED_COLUMNS,
-	COLUMN_FIRST_OPTION,
-	COLUMN_SETTINGS = COLUMN_FIRST_OPTION + NUM_OPTIONS, /* absent until the update from 1.0 */
-	NUM_COLUMNS
-};
+/* The catalog's columns in release 1.0, and those of today's that hold no option. */
+#define FEWEST_COLUMNS 33
+#define OWN_COLUMNS 12
+
+/* The columns that name a view's relations. */
+static const char *const part_columns[] = {"result", "live", "quarantine", "definition"};
 
 static void
 identify_result(View *view)
@@ -57,65 +45,57 @@ identify_result(View *view)
 }
 
 static View *
-view_from_tuple(HeapTuple tuple, TupleDesc columns)
+view_from_tuple(Relation catalog, HeapTuple tuple)
 {
 	View *view = palloc0(sizeof(View));
-	Datum values[NUM_COLUMNS];
-	bool nulls[NUM_COLUMNS];
+	TableRow *row = table_row_from_tuple(catalog, tuple);
+	NullableDatum settings;
 
-	nulls[COLUMN_SETTINGS] = true;
-	heap_deform_tuple(tuple, columns, values, nulls);
-	view->id = DatumGetInt32(values[COLUMN_ID]);
-	view->result = DatumGetObjectId(values[COLUMN_RESULT]);
-	view->live = DatumGetObjectId(values[COLUMN_LIVE]);
-	view->quarantine = DatumGetObjectId(values[COLUMN_QUARANTINE]);
-	view->definition = DatumGetObjectId(values[COLUMN_DEFINITION]);
-	view->stream = DatumGetObjectId(values[COLUMN_STREAM]);
-	view->paused = DatumGetBool(values[COLUMN_PAUSED]);
-	view->fast_paths = DatumGetBool(values[COLUMN_FAST_PATHS]);
-	view->time_zone = TextDatumGetCString(values[COLUMN_TIME_ZONE]);
-	view->date_style = TextDatumGetCString(values[COLUMN_DATE_STYLE]);
-	view->interval_style = TextDatumGetCString(values[COLUMN_INTERVAL_STYLE]);
-	view->carried_columns = names_from_array(values[COLUMN_CARRIED_COLUMNS], "carried_columns");
-	for (int i = 0; i < NUM_OPTIONS; i++)
-		option_assign(view, i, values[COLUMN_FIRST_OPTION + i], nulls[COLUMN_FIRST_OPTION + i]);
-	if (!nulls[COLUMN_SETTINGS])
-		view->settings = names_from_array(values[COLUMN_SETTINGS], "settings");
+	view->id = DatumGetInt32(table_row_get(row, "view_id"));
+	view->result = DatumGetObjectId(table_row_get(row, "result"));
+	view->live = DatumGetObjectId(table_row_get(row, "live"));
+	view->quarantine = DatumGetObjectId(table_row_get(row, "quarantine"));
+	view->definition = DatumGetObjectId(table_row_get(row, "definition"));
+	view->stream = DatumGetObjectId(table_row_get(row, "stream"));
+	view->paused = DatumGetBool(table_row_get(row, "paused"));
+	view->fast_paths = DatumGetBool(table_row_get(row, "fast_paths"));
+	view->date_style = table_row_get_text(row, "date_style");
+	view->interval_style = table_row_get_text(row, "interval_style");
+	view->carried_columns =
+		names_from_array(table_row_get(row, "carried_columns"), "carried_columns");
+	options_read(view, row);
+	settings = table_row_get_nullable(row, "settings");
+	view->settings = settings.isnull ? NIL : names_from_array(settings.value, "settings");
 	view->version = HeapTupleHeaderGetRawXmin(tuple->t_data);
 	identify_result(view);
 	return view;
 }
 
-static HeapTuple
-view_to_tuple(const View *view, TupleDesc columns)
+static void
+store_view(const View *view, TableRow *row)
 {
-	bool nulls[NUM_COLUMNS] = {0};
-	Datum values[NUM_COLUMNS] = {
-		[COLUMN_ID] = Int32GetDatum(view->id),
-		[COLUMN_RESULT] = ObjectIdGetDatum(view->result),
-		[COLUMN_LIVE] = ObjectIdGetDatum(view->live),
-		[COLUMN_QUARANTINE] = ObjectIdGetDatum(view->quarantine),
-		[COLUMN_DEFINITION] = ObjectIdGetDatum(view->definition),
-		[COLUMN_STREAM] = ObjectIdGetDatum(view->stream),
-		[COLUMN_PAUSED] = BoolGetDatum(view->paused),
-		[COLUMN_FAST_PATHS] = BoolGetDatum(view->fast_paths),
-		[COLUMN_TIME_ZONE] = CStringGetTextDatum(view->time_zone),
-		[COLUMN_DATE_STYLE] = CStringGetTextDatum(view->date_style),
-		[COLUMN_INTERVAL_STYLE] = CStringGetTextDatum(view->interval_style),
-		[COLUMN_CARRIED_COLUMNS] = names_to_array(view->carried_columns),
-		[COLUMN_SETTINGS] = names_to_array(view->settings),
-	};
-
-	for (int i = 0; i < NUM_OPTIONS; i++)
-		values[COLUMN_FIRST_OPTION + i] = option_value(view, i, &nulls[COLUMN_FIRST_OPTION + i]);
-	return heap_form_tuple(columns, values, nulls);
+	table_row_set(row, "view_id", Int32GetDatum(view->id));
+	table_row_set(row, "result", ObjectIdGetDatum(view->result));
+	table_row_set(row, "live", ObjectIdGetDatum(view->live));
+	table_row_set(row, "quarantine", ObjectIdGetDatum(view->quarantine));
+	table_row_set(row, "definition", ObjectIdGetDatum(view->definition));
+	table_row_set(row, "stream", ObjectIdGetDatum(view->stream));
+	table_row_set(row, "paused", BoolGetDatum(view->paused));
+	table_row_set(row, "fast_paths", BoolGetDatum(view->fast_paths));
+	table_row_set_text(row, "date_style", view->date_style);
+	table_row_set_text(row, "interval_style", view->interval_style);
+	table_row_set(row, "carried_columns", names_to_array(view->carried_columns));
+	options_write(view, row);
+	table_row_set(row, "settings", names_to_array(view->settings));
+	table_row_store(row);
 }
 
+/* The catalog of a later release may hold options that this library would ignore. */
 static Relation
 check_catalog(Relation catalog)
 {
-	if (RelationGetDescr(catalog)->natts < COLUMN_SETTINGS ||
-		RelationGetDescr(catalog)->natts > NUM_COLUMNS)
+	if (RelationGetDescr(catalog)->natts < FEWEST_COLUMNS ||
+		RelationGetDescr(catalog)->natts > OWN_COLUMNS + num_view_options)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("the catalog of views does not match the windowstream library"),
 				errhint("Install the release that the database was last updated to."));
@@ -129,13 +109,13 @@ begin_change(void)
 }
 
 static bool
-has_part(HeapTuple tuple, TupleDesc columns, Oid part)
+has_part(HeapTuple tuple, TupleDesc columns, const int *attnums, Oid part)
 {
-	for (int column = COLUMN_RESULT; column <= COLUMN_DEFINITION; column++)
+	for (size_t i = 0; i < lengthof(part_columns); i++)
 	{
 		bool isnull;
 
-		if (DatumGetObjectId(heap_getattr(tuple, column + 1, columns, &isnull)) == part)
+		if (DatumGetObjectId(heap_getattr(tuple, attnums[i], columns, &isnull)) == part)
 			return true;
 	}
 	return false;
@@ -146,6 +126,7 @@ static List *
 scan_views(Snapshot snapshot, const Oid *part)
 {
 	List *views = NIL;
+	int attnums[lengthof(part_columns)];
 	Relation catalog;
 	ExtensionScan *scan;
 	HeapTuple tuple;
@@ -159,6 +140,8 @@ scan_views(Snapshot snapshot, const Oid *part)
 	if (catalog == NULL)
 		return NIL;
 	check_catalog(catalog);
+	for (size_t i = 0; i < lengthof(part_columns); i++)
+		attnums[i] = attnameAttNum(catalog, part_columns[i], false);
 	snapshot = RegisterSnapshot(snapshot			 ? snapshot
 								: IsInParallelMode() ? GetActiveSnapshot()
 													 : GetLatestSnapshot());
@@ -168,8 +151,8 @@ scan_views(Snapshot snapshot, const Oid *part)
 	scan = extension_scan_begin(catalog, snapshot, 0, NULL);
 	while ((tuple = extension_scan_next(scan)) != NULL)
 	{
-		if (part == NULL || has_part(tuple, RelationGetDescr(catalog), *part))
-			views = lappend(views, view_from_tuple(tuple, RelationGetDescr(catalog)));
+		if (part == NULL || has_part(tuple, RelationGetDescr(catalog), attnums, *part))
+			views = lappend(views, view_from_tuple(catalog, tuple));
 	}
 	extension_scan_end(scan);
 	UnregisterSnapshot(snapshot);
@@ -325,7 +308,7 @@ view_insert(const View *view)
 {
 	Relation catalog = begin_change();
 
-	extension_tuple_insert(catalog, view_to_tuple(view, RelationGetDescr(catalog)));
+	store_view(view, table_row_create(catalog));
 	finish_change(catalog);
 }
 
@@ -334,13 +317,11 @@ view_update(const View *view)
 {
 	Relation catalog = begin_change();
 	int64 id = view->id;
-	ExtensionScan *scan = extension_scan_begin(catalog, SnapshotSelf, 1, &id);
-	HeapTuple old = extension_scan_next(scan);
+	TableRow *row = table_row_find(catalog, SnapshotSelf, 1, &id);
 
-	if (old == NULL)
+	if (row == NULL)
 		elog(ERROR, "view %d is not in the catalog", view->id);
-	extension_tuple_update(catalog, &old->t_self, view_to_tuple(view, RelationGetDescr(catalog)));
-	extension_scan_end(scan);
+	store_view(view, row);
 	finish_change(catalog);
 }
 

@@ -20,8 +20,11 @@ typedef enum SourceKind
 	SOURCE_CASCADE /* the stream is another view's result */
 } SourceKind;
 
-/* Lengths are in microseconds. A number that is off is OPTION_OFF, and a name NULL. */
-typedef struct ViewSettings
+/*
+ * A field for each option in options.c.
+ * Lengths are in microseconds. A number that is off is OPTION_OFF, and a name NULL.
+ */
+typedef struct OptionValues
 {
 	int64 watermark_delay;
 	int64 allowed_lateness;
@@ -43,7 +46,7 @@ typedef struct ViewSettings
 	float8 keep_distance;
 	int64 state_ttl;
 	int64 retention;
-} ViewSettings;
+} OptionValues;
 
 typedef struct View
 {
@@ -63,7 +66,7 @@ typedef struct View
 	char *date_style;
 	char *interval_style;
 	List *settings; /* the others, as session_settings_record() gave them */
-	ViewSettings options;
+	OptionValues options;
 
 	/* The primary key and quarantine_columns, named once so that later DDL adds no input. */
 	List *carried_columns;

@@ -20,6 +20,7 @@
 #include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 
+#include "catalog/options.h"
 #include "catalog/release.h"
 #include "compat.h"
 #include "ddl/handlers.h"
@@ -110,12 +111,9 @@ options_name_any(const Stream *stream, List *columns)
 
 	foreach(cell, views_of(stream))
 	{
-		const ViewSettings *options = &((View *) lfirst(cell))->options;
-
 		foreach(column, columns)
 		{
-			if ((options->watermark_by && strcmp(options->watermark_by, lfirst(column)) == 0) ||
-				(options->keep_near && strcmp(options->keep_near, lfirst(column)) == 0))
+			if (option_naming_column(lfirst(cell), lfirst(column)) != NULL)
 				return true;
 		}
 	}

@@ -47,17 +47,20 @@ choose_source(const View *view)
 	return SOURCE_CASCADE;
 }
 
-/* The defaults are for event times. Other values stay, to be refused. */
+/*
+ * The default delay and lateness suit event times. A cascade, or a view by the clock, has no late
+ * rows, so there they become zero. A value that the user chose stays, and is refused later.
+ */
 static void
 adapt_defaults(View *view, const ViewQuery *query)
 {
-	ViewSettings *options = &view->options;
+	OptionValues *options = &view->options;
 
 	if (query->time_kind == TIME_OF_EVENT && view->source != SOURCE_CASCADE)
 		return;
-	if (options->watermark_delay == DEFAULT_WATERMARK_DELAY)
+	if (option_is_default(view, "watermark_delay"))
 		options->watermark_delay = 0;
-	if (options->allowed_lateness == DEFAULT_ALLOWED_LATENESS)
+	if (option_is_default(view, "allowed_lateness"))
 		options->allowed_lateness = 0;
 	if (query->time_kind != TIME_OF_EVENT)
 		options->backfill = false;
@@ -71,7 +74,7 @@ view_draft(void)
 	view->owner = GetUserId();
 	view->fast_paths = fast_paths_enabled;
 	view_take_settings(view);
-	options_clear(view);
+	options_set_defaults(view);
 	return view;
 }
 

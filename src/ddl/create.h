@@ -7,7 +7,7 @@
 
 #include "engine/engine.h"
 
-/* A view of the caller's, with no name or relations yet and its options off. */
+/* A view of the caller's, with no name or relations yet and the default options. */
 extern View *view_draft(void);
 
 /* Constants such as '2024-05-01'::timestamptz are read in the view's time zone. */

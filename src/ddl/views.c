@@ -14,6 +14,7 @@
 #include "executor/spi.h"
 #include "utils/lsyscache.h"
 
+#include "catalog/options.h"
 #include "ddl/drop.h"
 #include "ddl/handlers.h"
 #include "ddl/reach.h"
@@ -97,16 +98,19 @@ existing_columns(Oid table, List *names)
 static void
 follow_dropped_columns(View *view)
 {
-	ViewSettings *options = &view->options;
 	int ncarried = list_length(view->carried_columns);
 
-	if (options->watermark_by &&
-		get_attnum(view->stream, options->watermark_by) == InvalidAttrNumber)
-		refuse_change(view, "drop the watermark_by column");
-	if (options->keep_near && get_attnum(view->stream, options->keep_near) == InvalidAttrNumber)
-		refuse_change(view, "drop the keep_near column");
+	foreach_option(option)
+	{
+		char **column = option_column(view, option);
+		List **columns = option_columns(view, option);
+
+		if (column != NULL && get_attnum(view->stream, *column) == InvalidAttrNumber)
+			refuse_change(view, psprintf("drop the %s column", option->name));
+		if (columns != NULL)
+			*columns = existing_columns(view->stream, *columns);
+	}
 	view->carried_columns = existing_columns(view->stream, view->carried_columns);
-	options->quarantine_columns = existing_columns(view->stream, options->quarantine_columns);
 	if (list_length(view->carried_columns) < ncarried)
 		view_update(view);
 }
@@ -158,10 +162,15 @@ lock_views_reading(Oid table)
 }
 
 static void
-rename_in(char **name, const RenameStmt *rename)
+rename_in(List *names, const RenameStmt *rename)
 {
-	if (*name != NULL && strcmp(*name, rename->subname) == 0)
-		*name = rename->newname;
+	ListCell *cell;
+
+	foreach(cell, names)
+	{
+		if (strcmp(lfirst(cell), rename->subname) == 0)
+			lfirst(cell) = rename->newname;
+	}
 }
 
 void
@@ -169,7 +178,6 @@ views_follow_renamed_column(Oid table, const RenameStmt *rename)
 {
 	View *whole = view_of_part(table);
 	ListCell *cell;
-	ListCell *name;
 
 	/* The worker finds the columns that it writes by their names. */
 	if (whole != NULL && table == whole->result &&
@@ -181,12 +189,17 @@ views_follow_renamed_column(Oid table, const RenameStmt *rename)
 	{
 		View *view = lfirst(cell);
 
-		rename_in(&view->options.watermark_by, rename);
-		rename_in(&view->options.keep_near, rename);
-		foreach(name, view->options.quarantine_columns)
-			rename_in((char **) &lfirst(name), rename);
-		foreach(name, view->carried_columns)
-			rename_in((char **) &lfirst(name), rename);
+		foreach_option(option)
+		{
+			char **column = option_column(view, option);
+			List **columns = option_columns(view, option);
+
+			if (column != NULL && strcmp(*column, rename->subname) == 0)
+				*column = rename->newname;
+			if (columns != NULL)
+				rename_in(*columns, rename);
+		}
+		rename_in(view->carried_columns, rename);
 		view_update(view);
 	}
 }
@@ -230,12 +243,10 @@ check_retyped_column(Oid table, const char *column)
 
 	foreach(cell, lock_views_reading(table))
 	{
-		View *view = lfirst(cell);
+		const Option *option = option_naming_column(lfirst(cell), column);
 
-		if (view->options.watermark_by && strcmp(view->options.watermark_by, column) == 0)
-			refuse_change(view, "change the type of the watermark_by column");
-		if (view->options.keep_near && strcmp(view->options.keep_near, column) == 0)
-			refuse_change(view, "change the type of the keep_near column");
+		if (option != NULL)
+			refuse_change(lfirst(cell), psprintf("change the type of the %s column", option->name));
 	}
 }
 

@@ -12,6 +12,7 @@
 #include "utils/rel.h"
 #include "utils/varlena.h"
 
+#include "catalog/options.h"
 #include "compat.h"
 #include "query/columns.h"
 #include "query/internal.h"
@@ -60,13 +61,13 @@ stream_column_can_be_null(const View *view, AttrNumber attnum)
 static char *
 stored_name(Oid stream, const char *name, const char *option)
 {
-	return name ? get_attname(stream, stream_column(stream, name, option), false) : NULL;
+	return get_attname(stream, stream_column(stream, name, option), false);
 }
 
 void
 resolve_option_columns(View *view)
 {
-	ViewSettings *options = &view->options;
+	OptionValues *options = &view->options;
 	Relation stream = table_open(view->stream, AccessShareLock);
 	Oid constraint;
 	Bitmapset *key = get_primary_key_attnos(view->stream, true, &constraint);
@@ -74,8 +75,13 @@ resolve_option_columns(View *view)
 	bool all = false;
 	ListCell *cell;
 
-	options->watermark_by = stored_name(view->stream, options->watermark_by, "watermark_by");
-	options->keep_near = stored_name(view->stream, options->keep_near, "keep_near");
+	foreach_option(option)
+	{
+		char **column = option_column(view, option);
+
+		if (column != NULL)
+			*column = stored_name(view->stream, *column, option->name);
+	}
 	foreach(cell, options->quarantine_columns)
 	{
 		if (strcmp(lfirst(cell), "*") == 0)

@@ -25,7 +25,7 @@ is_on(int64 option)
 
 /* For a view whose watermark does not come from its rows. */
 static void
-check_no_watermark_options(const ViewSettings *options, const char *views, const char *reason)
+check_no_watermark_options(const OptionValues *options, const char *views, const char *reason)
 {
 	const char *given = options->watermark_by != NULL		  ? "watermark_by"
 						: is_on(options->idle_timeout)		  ? "idle_timeout"
@@ -41,8 +41,10 @@ check_no_watermark_options(const ViewSettings *options, const char *views, const
 }
 
 static void
-check_watermark(const ViewSettings *options)
+check_watermark(const View *view)
 {
+	const OptionValues *options = &view->options;
+
 	require(
 		options->watermark_by == NULL || is_on(options->idle_timeout),
 		"watermark_by needs idle_timeout",
@@ -51,16 +53,13 @@ check_watermark(const ViewSettings *options)
 				options->max_watermark_delay >= options->watermark_delay,
 			"max_watermark_delay must not be less than watermark_delay",
 			"The delay adapts between watermark_delay and max_watermark_delay.");
-	require(options->delay_quantile <= 1, "delay_quantile must not be greater than 1",
-			"Give the share of rows that the delay should wait for, such as 0.99.");
-	require(is_on(options->max_watermark_delay) ||
-				options->delay_quantile == DEFAULT_DELAY_QUANTILE,
+	require(is_on(options->max_watermark_delay) || option_is_default(view, "delay_quantile"),
 			"delay_quantile needs max_watermark_delay",
 			"Give max_watermark_delay to make the delay adapt, or leave delay_quantile at 0.99.");
 }
 
 static void
-check_top_n(const ViewSettings *options, const ViewQuery *query)
+check_top_n(const OptionValues *options, const ViewQuery *query)
 {
 	if (!is_on(query->limit))
 	{
@@ -100,14 +99,14 @@ check_cascade(const View *view, const ViewQuery *query)
 void
 query_check_options(const ViewQuery *query, const View *view)
 {
-	const ViewSettings *options = &view->options;
+	const OptionValues *options = &view->options;
 
 	if (view->source == SOURCE_CASCADE)
 		check_cascade(view, query);
 	else if (query->time_kind != TIME_OF_EVENT)
 		check_no_watermark_options(options, "windows of commit or processing time",
 								   "They close by the clock, and have no late rows.");
-	check_watermark(options);
+	check_watermark(view);
 	check_top_n(options, query);
 	require(options->publication == NULL || view->source == SOURCE_LOGICAL,
 			"publication applies only to a logical source", "Add source => 'logical'.");

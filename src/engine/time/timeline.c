@@ -104,7 +104,7 @@ adapts(const Timeline *timeline)
 static int64
 bounded_delay(const Timeline *timeline, int64 delay)
 {
-	const ViewSettings *options = &timeline->view->options;
+	const OptionValues *options = &timeline->view->options;
 
 	return Max(options->watermark_delay, Min(delay, options->max_watermark_delay));
 }

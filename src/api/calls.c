@@ -1,13 +1,41 @@
 /*
- * rows.c
- *		Returning rows from SQL functions.
+ * calls.c
+ *		What the SQL functions share: taking options from arguments, and returning rows.
  */
 #include "postgres.h"
 
 #include "access/htup_details.h"
 #include "utils/builtins.h"
+#include "utils/syscache.h"
 
-#include "api/rows.h"
+#include "api/calls.h"
+#include "catalog/options.h"
+
+void
+options_from_arguments(View *view, FunctionCallInfo fcinfo)
+{
+	HeapTuple function = SearchSysCache1(PROCOID, ObjectIdGetDatum(fcinfo->flinfo->fn_oid));
+	Oid *types;
+	char **names;
+	char *modes;
+
+	if (!HeapTupleIsValid(function))
+		elog(ERROR, "cache lookup failed for function %u", fcinfo->flinfo->fn_oid);
+	(void) get_func_arg_info(function, &types, &names, &modes);
+	ReleaseSysCache(function);
+
+	/* Our functions declare their OUT arguments last. */
+	for (int i = 0; names != NULL && i < PG_NARGS(); i++)
+	{
+		const Option *option = option_find(names[i]);
+
+		if (option == NULL)
+			continue;
+		if (types[i] != option_type(option))
+			elog(ERROR, "argument \"%s\" is declared with the wrong type", names[i]);
+		option_assign(view, option, PG_GETARG_DATUM(i), PG_ARGISNULL(i));
+	}
+}
 
 NullableDatum
 text_or_null(const char *value)

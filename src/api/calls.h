@@ -1,11 +1,16 @@
 /*
- * rows.h
- *		Returning rows from SQL functions.
+ * calls.h
+ *		What the SQL functions share: taking options from arguments, and returning rows.
  */
-#ifndef WINDOWSTREAM_API_ROWS_H
-#define WINDOWSTREAM_API_ROWS_H
+#ifndef WINDOWSTREAM_API_CALLS_H
+#define WINDOWSTREAM_API_CALLS_H
 
 #include "funcapi.h"
+
+#include "catalog/view.h"
+
+/* Sets each option that has an argument of its name. */
+extern void options_from_arguments(View *view, FunctionCallInfo fcinfo);
 
 static inline NullableDatum
 present(Datum value)

@@ -1,0 +1,14 @@
+/*
+ * alter.h
+ *		Changes an existing view: its options, and who may read it.
+ */
+#ifndef WINDOWSTREAM_DDL_ALTER_H
+#define WINDOWSTREAM_DDL_ALTER_H
+
+#include "catalog/options.h"
+
+/* For both, the caller owns the view and holds VIEW_CHANGE_LOCK. A NULL value means off. */
+extern void view_set_option(View *view, const Option *option, const char *value);
+extern void view_grant_read(const View *view, Oid role);
+
+#endif
