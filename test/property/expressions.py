@@ -1,0 +1,121 @@
+"""The pieces of a query. Each is written twice: in SQL for the server, in Python for the model.
+
+The stream is ev (id, ts, k, g, v, w, device), and the lookup table is places (g, region, weight).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from times import MINUTE, length_sql
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Expression:
+    """The value is of a row; or, for an aggregate, HAVING or ORDER BY, of a window's rows."""
+
+    sql: str
+    value: Callable = field(compare=False, repr=False)
+    raises: Callable[[Row], bool] = field(default=lambda row: False, compare=False, repr=False)
+
+
+def column(name: str) -> Expression:
+    return Expression(name, lambda row: row[name])
+
+
+def strict(sql: str, name: str, function: Callable, **more: Callable) -> Expression:
+    """An expression of one column, which is null if the column is."""
+    return Expression(sql, lambda row: None if row[name] is None else function(row[name]), **more)
+
+
+def aggregate(sql: str, name: str, fold: Callable, empty: Any = None, **more: Callable):
+    """An aggregate of the values of one column that are not null."""
+
+    def value(rows: list[Row]) -> Any:
+        values = [row[name] for row in rows if row[name] is not None]
+        return fold(values) if values else empty
+
+    return Expression(sql, value, **more)
+
+
+def fixed_gap(length: int) -> Expression:
+    return Expression(length_sql(length), lambda row: length)
+
+
+def when(name: str, value: int) -> Callable[[Row], bool]:
+    return lambda row: row[name] == value
+
+
+KEYS = [column("k"), column("g"), strict("upper(k)", "k", str.upper)]
+KEYS += [strict("g % 2", "g", lambda g: g % 2)]
+REGION = column("region")
+
+# These show which rows a window has. Ids are far apart and irregular, so their sum is as good as
+# their list, and a view without the list can use native aggregates alone.
+IDS = aggregate("array_agg(id ORDER BY id)", "id", sorted)
+ID_SUM = aggregate("sum(id)", "id", sum)
+
+COUNT = Expression("count(*)", len)
+SUM = aggregate("sum(v)", "v", sum)
+
+# All are bigint, so that replace_view can put one in another's column.
+AGGREGATES = [
+    COUNT,
+    SUM,
+    aggregate("count(v)", "v", len, 0),
+    aggregate("min(v)::bigint", "v", min),
+    aggregate("max(w)::bigint", "w", max),
+    aggregate("sum(w)", "w", sum),
+    aggregate("sum(v::numeric)::bigint", "v", sum),
+    aggregate("count(DISTINCT v)", "v", lambda values: len(set(values)), 0),
+    aggregate("count(*) FILTER (WHERE w > 2)", "w", lambda values: sum(w > 2 for w in values), 0),
+    aggregate("sum(v + 0 / v)", "v", sum, raises=when("v", 0)),
+    aggregate("sum(w + 0 / (w - 1))", "w", sum, raises=when("w", 1)),
+    aggregate("picky_sum(v)", "v", sum, 0, raises=when("v", 3)),
+]
+WEIGHT = aggregate("sum(weight)", "weight", sum)
+
+# Its state of 300 kB a window makes a view spill.
+BULKY = Expression("length(max(rpad(id::text, 300000)))::bigint", lambda rows: 300000)
+
+# Raises in its transition function, after the other aggregates may have taken the row.
+PICKY_SUM = """\
+CREATE FUNCTION add_picky(total bigint, v int) RETURNS bigint IMMUTABLE STRICT
+    RETURN total + v + 0 / (v - 3);
+CREATE AGGREGATE picky_sum(int) (sfunc = add_picky, stype = bigint, initcond = 0,
+    combinefunc = int8pl)"""
+
+FILTERS = [
+    strict("v > 1", "v", lambda v: v > 1),
+    strict("v < 7", "v", lambda v: v < 7),
+    strict("w <> 2", "w", lambda w: w != 2),
+    strict("id % 4 > 0", "id", lambda id_: id_ % 4 > 0),
+    strict("v + 0 / (v - 5) > 0", "v", lambda v: v > 0, raises=when("v", 5)),
+]
+
+HAVINGS = [
+    Expression("count(*) > 1", lambda rows: len(rows) > 1),
+    Expression("count(*) % 2 = 1", lambda rows: len(rows) % 2 == 1),
+    Expression("sum(v) < 12", lambda rows: (total := SUM.value(rows)) is not None and total < 12),
+]
+
+# The lowest value ranks first.
+ORDERINGS = [
+    Expression("count(*) DESC", lambda rows: -len(rows)),
+    Expression("sum(id)", ID_SUM.value),
+]
+
+ROW_GAPS = [
+    Expression("(1 + id % 7) * interval '1 min'", lambda row: (1 + row["id"] % 7) * MINUTE),
+    strict("v * interval '1 min'", "v", lambda v: v * MINUTE),
+]
+
+CLOSE_WHENS = [
+    strict("v > 6", "v", lambda v: v > 6),
+    strict("id % 3 = 0", "id", lambda id_: id_ % 3 == 0),
+]
+
+# A child reads its parent's id_sum, and the model gives it that as the id of the parent's row.
+CHILD_ID_SUM = aggregate("sum(id_sum)::bigint", "id", sum)

@@ -1,0 +1,316 @@
+"""Makes the history of a seed: a table, a view over it, and the steps that follow."""
+
+import random
+from dataclasses import replace
+
+import expressions as e
+import steps
+from times import END, MINUTE, NEVER, parse_time
+from windows import Aligned, Count, Global, Kind, Session
+
+from query import Query, Top
+
+# Streams that cross 1970, cross 2000, and lie in our time.
+ORIGINS = [parse_time(f"{year}-12-31T23:30+00:00") for year in (1969, 1999, 2024)]
+FIXED_CLOCK_ORIGIN = parse_time("2100-01-01T00:00+00:00")
+FAR_FUTURE = parse_time("2200-01-01T00:00+00:00")
+
+RESTARTS = [("immediate",), ("fast",), ("immediate", "fast")]
+
+# In minutes. Retention also removes quarantine entries, by the clock, so it outlasts any test.
+LENGTHS = {
+    "watermark_delay": [0, 0, 1, 3, 10],
+    "allowed_lateness": [0, 0, 2, 5, 20],
+    "retention": [15, 20, 40],
+    "emit_every_event_time": [3, 10],
+    "state_ttl": [2, 8, 20],
+    "keep_within": [1, 4],
+}
+
+
+class Generator(random.Random):
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.has_fixed_clock = self.chance(0.15)
+        self.origin = FIXED_CLOCK_ORIGIN if self.has_fixed_clock else self.choice(ORIGINS)
+        self.now = self.origin  # The event time of a row that is on time.
+        self.disorder = self.choice([0, 5, 15, 15, 40])
+        self.has_primary_key = self.chance(0.3)
+        self.rows: list[e.Row] = []
+        self.children: dict[str, Query] = {}
+        self.columns_made = 0
+        self.is_bulky = self.chance(0.04)
+        self.query = self.first_query()
+
+    def chance(self, probability: float) -> bool:
+        return self.random() < probability
+
+    def maybe(self, probability: float, choices: list):
+        return self.choice(choices) if self.chance(probability) else None
+
+    def minutes(self, *choices: int) -> int:
+        return self.choice(choices) * MINUTE
+
+    def length(self, option: str) -> int:
+        return self.minutes(*LENGTHS[option])
+
+    def past_time(self) -> int:
+        return self.randint(self.origin // MINUTE - 10, self.now // MINUTE) * MINUTE
+
+    # Queries
+
+    def aligned(self, step: int) -> Aligned:
+        name = self.choice(["tumble", "hop", "cumulate"])
+        size = step if name == "tumble" else step * self.choice([1, 2, 3, 3, 5])
+        size += self.minutes(0, 0, 1) if name == "hop" else 0
+        return Aligned(name, step, size, self.minutes(0, 0, 0, 1, -2))
+
+    def kind(self) -> Kind:
+        draw = self.random()
+        if draw < 0.52:
+            return self.aligned(self.minutes(2, 5, 5, 7, 10))
+        if draw < 0.88:
+            gap = self.maybe(0.35, e.ROW_GAPS) or e.fixed_gap(self.minutes(2, 4, 8))
+            return Session(gap, self.maybe(0.3, [10 * MINUTE, 30 * MINUTE]))
+        if draw < 0.95:
+            every = self.randint(1, 4)
+            return Count(every + self.choice([0, 0, 1, 4]), every)
+        return Global(self.choice(e.CLOSE_WHENS))
+
+    def with_aggregate(self, query: Query) -> Query:
+        """A column's name is never used again, once the query has lost it."""
+        self.columns_made += 1
+        added = self.choice(e.AGGREGATES + [e.WEIGHT] * 4 * bool(query.join))
+        return replace(query, aggregates=query.aggregates | {f"a{self.columns_made}": added})
+
+    def first_query(self) -> Query:
+        kind = self.kind()
+        join = self.maybe(0.2, ["JOIN", "JOIN", "LEFT JOIN"])
+        keys = self.sample(e.KEYS + [e.REGION] * (join == "JOIN"), self.choice([0, 0, 1, 1, 1, 2]))
+        aggregates = {"id_sum": e.ID_SUM}
+        aggregates |= {"ids": e.IDS} if self.chance(0.75) else {}
+        aggregates |= {"bulk": e.BULKY} if self.is_bulky else {}
+        top = None
+        if isinstance(kind, Aligned) and keys and self.chance(0.3):
+            by_first_key = len(keys) > 1 and self.chance(0.5)
+            top = Top(self.choice(e.ORDERINGS), self.randint(1, 2), self.chance(0.5), by_first_key)
+        where, having = self.maybe(0.35, e.FILTERS), self.maybe(0.2, e.HAVINGS)
+        query = Query(kind, tuple(keys), aggregates, where, having, join, top)
+        for _ in range(self.randint(0, 2)):
+            query = self.with_aggregate(query)
+        return query
+
+    def changed_query(self) -> Query:
+        query = self.query
+        for _ in range(self.randint(1, 2)):
+            change = self.choice(["where", "where", "having", "add", "drop", "swap", "swap"])
+            aggregates = dict(query.aggregates)
+            names = [name for name in aggregates if name.startswith("a")]
+            if change == "where":
+                query = replace(query, where=self.maybe(0.7, e.FILTERS))
+            elif change == "having":
+                query = replace(query, having=self.maybe(0.5, e.HAVINGS))
+            elif change == "add" or not names:
+                query = self.with_aggregate(query)
+            else:
+                aggregates[name := self.choice(names)] = self.choice(e.AGGREGATES)
+                if change == "drop":
+                    del aggregates[name]
+                query = replace(query, aggregates=aggregates)
+        return query
+
+    # Rows
+
+    def event_time(self) -> int | float | None:
+        self.now += self.minutes(0, 0, 1, 1, 1, 2, 3, 9)
+        if self.chance(0.03):
+            return self.choice([None, None, NEVER, END])
+        if self.chance(0.08 if self.has_fixed_clock else 0.01):
+            return self.now + self.minutes(6, 20) if self.has_fixed_clock else FAR_FUTURE
+        lag = int(self.random() ** 2 * self.disorder) * MINUTE
+        return self.now - lag + (self.maybe(0.05, [-1, 1]) or 0)
+
+    def row(self) -> e.Row:
+        if self.rows and not self.has_primary_key and self.chance(0.08):
+            return self.choice(self.rows[-10:])
+        row = {
+            "id": (len(self.rows) + 1) * 10000 + self.randrange(10000),
+            "ts": self.event_time(),
+            "k": self.choice(["a", "a", "a", "A", "b", None]),
+            "g": self.choice([0, 0, 0, 1, 1, 2, 2, 3, 4, None]),
+            "v": self.choice([*range(10), None]),
+            "w": self.choice([*range(6), None]),
+            "device": self.choice([1, 1, 2, None]),
+        }
+        self.rows.append(row)
+        return row
+
+    # Steps
+
+    def max_future(self) -> int | None:
+        if self.has_fixed_clock:
+            return self.maybe(0.9, [5 * MINUTE, 15 * MINUTE, 600 * MINUTE])
+        return self.maybe(0.9, [60 * MINUTE])
+
+    def can_retain(self) -> bool:
+        return not self.query.is_numbered() and not self.has_fixed_clock
+
+    def options(self) -> dict:
+        options = {name: self.length(name) for name in ("watermark_delay", "allowed_lateness")}
+        options["max_future"] = self.max_future()
+        for name, probability in {
+            "retention": 0.2 * self.can_retain(),
+            "emit_every_event_time": 0.1,
+            "keep_within": 0.06,
+            # A key that comes back may use the number of a window that HAVING rejected.
+            "state_ttl": 0.6 * (self.query.is_numbered() and not self.query.having),
+        }.items():
+            if self.chance(probability):
+                options[name] = self.length(name)
+        if self.chance(0.25) and not self.query.top:
+            options["emit_every_rows"] = self.choice([1, 1, 3])
+        if self.chance(0.08):
+            options["emit_every"] = "1 ms"
+        if self.has_fixed_clock and self.chance(0.7):
+            options["idle_timeout"] = self.minutes(5, 12)
+        if self.chance(0.2):
+            options["watermark_by"] = "device"
+            options.setdefault("idle_timeout", 100000 * MINUTE)
+        if self.chance(0.15):
+            options["backfill"] = False
+        # The commit times in the WAL are those of the real clock.
+        if self.chance(0.12) and not self.has_fixed_clock:
+            options["source"] = "logical"
+        return options
+
+    def create(self) -> steps.Create:
+        rows = [self.row() for _ in range(self.choice([0, 0, 5, 12, 30]))]
+        create = steps.Create(self.query, self.options(), rows, self.has_primary_key)
+        create.indexed = self.chance(0.5)
+        create.hurried = self.chance(0.5)
+        # The model does not know in what order a backfill reads partitions.
+        if self.chance(0.2) and not (rows and self.query.is_numbered()):
+            create.partition_bounds = tuple(self.origin + n * MINUTE for n in (0, 13, 30, 90))
+        create.slow_paths = self.chance(0.2)
+        if self.chance(0.6) and rows:
+            create.settings["backfill_step_rows"] = self.choice(["1", "4"])
+        if self.is_bulky:
+            create.settings["max_state_memory"] = "1MB"
+        if self.has_fixed_clock:
+            create.clock = self.now + self.minutes(0, 20, 60, 600)
+        return create
+
+    def insert(self) -> steps.Step:
+        rows = [self.row() for _ in range(self.choice([1, 1, 2, 3, 5, 8]))]
+        return steps.Insert(rows, hurried=self.chance(0.4))
+
+    def advance_watermark(self) -> steps.Step:
+        return steps.AdvanceWatermark(self.now + self.minutes(-5, -1, 0, 2, 10))
+
+    def wait(self) -> steps.Step:
+        length = self.minutes(2, 3, 4, 7, 15)
+        self.now += self.choice([0, length])
+        return steps.Wait(length)
+
+    def set_option(self) -> steps.Step:
+        name = self.choice(
+            ["watermark_delay", "allowed_lateness"] * 2
+            + ["max_future", "emit_every_rows", "emit_every_event_time"]
+            + ["retention"] * self.can_retain()
+        )
+        if name == "max_future":
+            return steps.SetOption(name, self.max_future())
+        if name == "emit_every_rows":
+            return steps.SetOption(name, self.randint(1, 3))
+        turns_off = name in ("retention", "emit_every_event_time") and self.chance(0.3)
+        return steps.SetOption(name, None if turns_off else self.length(name))
+
+    def edit_place(self) -> steps.Step:
+        return steps.EditPlace(self.choice([0, 3, 3, 4]), self.randrange(100))
+
+    def limit_memory(self) -> steps.Step:
+        return steps.LimitMemory(self.choice(["1MB", "256MB"]))
+
+    def create_child(self) -> steps.Step:
+        parent = self.choice(["main", *self.children])
+        keys = [e.column(name) for name in self.children.get(parent, self.query).key_names()]
+        if self.chance(0.1):
+            # With all of the parent's keys, each key's rows arrive in the order of their times.
+            kind = Count(2, 2)
+        else:
+            keys = keys[: self.randint(0, len(keys))]
+            # The half minute keeps a session from closing just where a later row would touch it.
+            sessions = Session(e.fixed_gap(self.minutes(3, 6, 11) + MINUTE // 2))
+            kind = sessions if self.chance(0.35) else self.aligned(self.minutes(10, 15))
+        name = f"child{len(self.children) + 1}"
+        aggregates = {"id_sum": e.CHILD_ID_SUM, "n": e.COUNT}
+        self.children[name] = Query(kind, tuple(keys), aggregates, stream=parent)
+        return steps.CreateChild(name, self.children[name], backfill=self.chance(0.85))
+
+    def any_view(self) -> str:
+        return self.choice(["main", "main", *self.children])
+
+    def flush(self) -> steps.Step:
+        return steps.Flush(self.any_view())
+
+    def replace_view(self) -> steps.Step:
+        if self.chance(0.4):
+            return steps.ReplaceView(name=self.any_view())
+        self.query = self.changed_query()
+        return steps.ReplaceView(self.query)
+
+    def span(self) -> tuple:
+        since, until = sorted([self.past_time(), self.past_time()])
+        return self.choice(
+            [(NEVER, END), (NEVER, END), (since, until), (since, END), (NEVER, until)]
+        )
+
+    def verify(self) -> steps.Step:
+        return steps.Verify(*self.span(), self.any_view())
+
+    def reconcile(self) -> steps.Step:
+        return steps.Reconcile(*self.span(), self.any_view(), force=self.chance(0.2))
+
+    def history(self) -> list[steps.Step]:
+        history: list[steps.Step] = [self.create()]
+        if self.chance(0.3):
+            self.now += (self.disorder + 1) * MINUTE  # These rows can come during the backfill.
+            history.append(self.insert())
+        has_children = self.chance(0.3)
+        if has_children and self.chance(0.5):
+            history.append(self.create_child())
+        weights = {
+            self.insert: 12,
+            self.advance_watermark: 1,
+            self.wait: 5 * self.has_fixed_clock,
+            self.set_option: 2,
+            self.edit_place: 1.5 * bool(self.query.join),
+            self.limit_memory: 2 * self.is_bulky,
+            self.create_child: has_children,
+            self.flush: 1,
+            self.replace_view: 2.5,
+            self.verify: 1,
+            self.reconcile: 2,
+            steps.Pause: 1.2,
+        }
+        steps_paused = 0
+        for make in self.choices(list(weights), list(weights.values()), k=self.randint(10, 24)):
+            history.append(make())
+            steps_paused = self.randint(3, 6) if make is steps.Pause else steps_paused - 1
+            if steps_paused == 0:
+                history.append(steps.Resume())
+        history.append(steps.Resume())
+        if self.chance(0.6):
+            history += [steps.AdvanceWatermark(END), self.insert(), steps.Reconcile()]
+
+        # A restart unsets the fixed clock.
+        if self.chance(0.3) and not self.has_fixed_clock:
+            self.add_restarts(history)
+        return history
+
+    def add_restarts(self, history: list[steps.Step]) -> None:
+        """Few sequences of modes are used, so that many histories can share their restarts."""
+        modes = self.choice(RESTARTS)
+        places = sorted(self.choices([1, 1, *range(1, len(history))], k=len(modes)))
+        for place, mode in reversed(list(zip(places, modes))):
+            history.insert(place, steps.Restart(mode))

@@ -1,0 +1,220 @@
+"""The model of a view over the table, as docs/semantics.md describes it.
+
+It keeps every row, and has no batches, panes or checkpoints, so a restart or a spill is nothing
+to it. The repairs are in repair.py, and views over views in cascade.py.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from expressions import Row
+from times import END, NEVER, Time
+from watermark import Watermark
+from windows import WHOLE, Aligned, Groups, Window
+
+from query import FILTERED, Query, Values, Verdict
+
+
+class Shown(NamedTuple):
+    """A row of the live view."""
+
+    values: Values
+    is_partial: bool
+    is_final: bool
+
+
+@dataclass(eq=False)
+class Account:
+    """What became of one row of the table. Duplicate rows have an account each."""
+
+    row: Row
+    verdict: Verdict = FILTERED
+    # The windows that should count the row and do not. While there are any, it must have a
+    # quarantine entry without reconciled_at. Once there are none, it must have no such entry.
+    missing: set = field(default_factory=set)
+    # The reasons that its entry may give, if it got one on arrival.
+    reasons: frozenset[str] = frozenset()
+    # Whether a repair has judged it differently since, and so may have added an entry.
+    rejudged: bool = False
+    # The manual does not say whether it keeps an entry without reconciled_at, once it is counted.
+    stamp_unspecified: bool = False
+    before_view: bool = False
+    from_future: bool = False
+    # The last window to close with this row in it.
+    closed_in: Window | None = None
+
+
+class View:
+    """What views of all kinds of window share: taking rows, the watermark and quarantine."""
+
+    name = "main"
+
+    def __init__(self, query: Query, options: dict, places: dict[int, Row]) -> None:
+        self.query = query
+        self.options = options
+        self.places = places
+        self.watermark = Watermark(options)
+        self.accounts: list[Account] = []
+        self.queue: list[tuple[list[Row], int]] = []
+        self.removed_until: Time = NEVER
+
+    def evaluate(self, account: Account) -> tuple[Verdict, Row]:
+        verdict, row = self.query.evaluate(account.row, self.places)
+        row["account"] = account
+        return verdict, row
+
+    def windows_of(self, row: Row) -> set:
+        if isinstance(self.query.kind, Aligned) and has_time(row):
+            return set(self.query.kind.bounds(row["ts"]))
+        return {WHOLE}
+
+    def consume(self) -> None:
+        """Takes the queued transactions, one at a time."""
+        # A changed lateness takes effect at once, and a changed delay when no transaction waits.
+        self.watermark.advance(NEVER)
+        if not self.queue:
+            self.watermark.follow()
+        self.close()
+        for rows, committed_at in self.queue:
+            for row in rows:
+                self.take(row, committed_at)
+            self.watermark.follow()
+            self.close()
+        self.queue.clear()
+
+    def take(self, source_row: Row, committed_at: int) -> None:
+        account = Account(source_row)
+        self.accounts.append(account)
+        account.verdict, row = self.evaluate(account)
+        reasons = set(account.verdict.faults)
+        if has_time(row):
+            max_future = self.options["max_future"]
+            account.from_future = max_future is not None and row["ts"] > committed_at + max_future
+            if not account.from_future:
+                self.watermark.see(row, committed_at)
+        if not account.verdict.counts and not reasons:
+            return
+
+        if account.from_future:
+            reasons.add("future")
+        if not reasons:
+            account.missing = self.place(row)
+            if account.missing:
+                reasons.add("late" if account.missing == self.windows_of(row) else "partly_late")
+        else:
+            account.missing = self.windows_of(row)
+            if has_time(row) and self.may_be_late(row):
+                reasons.add("late")
+        account.reasons = frozenset(reasons)
+
+    def place(self, row: Row) -> set:
+        """Counts the row, and returns the windows for which it is late."""
+        raise NotImplementedError
+
+    def may_be_late(self, row: Row) -> bool:
+        """Whether a row with a fault may be found late before the fault is."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Closes the windows that the watermark has passed."""
+        raise NotImplementedError
+
+    def live(self) -> dict[Window, Shown]:
+        raise NotImplementedError
+
+    def retention_horizon(self) -> Time:
+        """Retention removes the windows that end by this time, when it next runs."""
+        mark, retention = self.watermark, self.options.get("retention")
+        if retention is None:
+            return self.removed_until
+        behind = (mark.newest if mark.has_ended() else mark.at) - retention
+        return max(self.removed_until, min(behind, mark.closed_until))
+
+
+class TimeView(View):
+    """A view with tumble, hop, cumulate or session windows."""
+
+    def __init__(self, query: Query, options: dict, places: dict[int, Row]) -> None:
+        super().__init__(query, options, places)
+        self.open: Groups = {}  # Those that have fired too.
+        self.closed: dict[Window, Values] = {}  # Those that retention has removed too.
+
+    def results(self, groups: Groups) -> dict[Window, Values]:
+        return self.query.results(groups, self.options.get("keep_within"))
+
+    def place(self, row: Row) -> set:
+        return self.query.kind.place(self.open, row, self.watermark.closed_until)
+
+    def may_be_late(self, row: Row) -> bool:
+        return row["ts"] < self.watermark.closed_until
+
+    def close(self) -> None:
+        due = [window for window in self.open if window.end <= self.watermark.closed_until]
+        groups = {window: self.open.pop(window) for window in due}
+        self.closed |= self.results(groups)
+        for window, rows in groups.items():
+            for row in rows:
+                row["account"].closed_in = window
+
+    def live(self) -> dict[Window, Shown]:
+        return {
+            window: Shown(values, window.end > self.watermark.at, window in self.closed)
+            for window, values in (self.closed | self.results(self.open)).items()
+            if window.end > self.removed_until
+        }
+
+
+@dataclass
+class Life:
+    """The rows of a key of a count or global window, until the key expires."""
+
+    rows: list[Row] = field(default_factory=list)
+    active_at: Time = NEVER
+    expired: bool = False
+
+
+class NumberedView(View):
+    """A view with count or global windows."""
+
+    def __init__(self, query: Query, options: dict, places: dict[int, Row]) -> None:
+        super().__init__(query, options, places)
+        self.lives: dict[tuple, list[Life]] = {}
+
+    def place(self, row: Row) -> set:
+        if self.watermark.has_ended():
+            return {WHOLE}
+        lives = self.lives.setdefault(row["key"], [Life()])
+        if lives[-1].expired:
+            lives.append(Life())
+        lives[-1].rows.append(row)
+        lives[-1].active_at = max(lives[-1].active_at, row["ts"], self.watermark.at)
+        return set()
+
+    def may_be_late(self, row: Row) -> bool:
+        return self.watermark.has_ended()
+
+    def close(self) -> None:
+        ttl = self.options.get("state_ttl") or END
+        for lives in self.lives.values():
+            lives[-1].expired |= self.watermark.at >= lives[-1].active_at + ttl
+
+    def live(self) -> dict[Window, Shown]:
+        return number_windows(self.query, self.lives, self.options.get("keep_within"))
+
+
+def number_windows(
+    query: Query, lives: dict[tuple, list[Life]], keep_within: int | None = None
+) -> dict[Window, Shown]:
+    shown = {}
+    for key, of_key in lives.items():
+        windows = [(life, *window) for life in of_key for window in query.kind.split(life.rows)]
+        for number, (life, rows, is_complete) in enumerate(windows, 1):
+            times = [row["ts"] for row in rows]
+            window = Window(min(times), max(times) + 1, key, number)
+            for values in query.results({window: rows}, keep_within).values():
+                shown[window] = Shown(values, not is_complete, is_complete or life.expired)
+    return shown
+
+
+def has_time(row: Row) -> bool:
+    return row["ts"] not in (None, NEVER, END)

@@ -1,0 +1,34 @@
+"""Times and lengths are microseconds. An infinite time is a float."""
+
+import functools
+import math
+from datetime import UTC, datetime, timedelta
+
+Time = int | float
+
+MINUTE = 60_000_000
+NEVER = -math.inf
+END = math.inf
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def time_text(time: Time) -> str:
+    if math.isinf(time):
+        return "infinity" if time > 0 else "-infinity"
+    return (EPOCH + timedelta(microseconds=time)).replace(tzinfo=None).isoformat(" ")
+
+
+def time_sql(time: Time | None) -> str:
+    return "NULL" if time is None else f"'{time_text(time)}'"
+
+
+def length_sql(length: int | None) -> str:
+    return "NULL" if length is None else f"'{length / MINUTE:.10g} min'"
+
+
+@functools.cache
+def parse_time(text: str | None) -> Time:
+    """Reads a timestamptz as JSON shows it. A watermark that is null has never moved."""
+    if text is None or text.endswith("infinity"):
+        return END if text == "infinity" else NEVER
+    return (datetime.fromisoformat(text) - EPOCH) // timedelta(microseconds=1)

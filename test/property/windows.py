@@ -1,0 +1,126 @@
+"""The kinds of window: how each is written in SQL, and which rows it puts together."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from expressions import Expression, Row
+from times import END, MINUTE, Time, length_sql
+
+
+class Window(NamedTuple):
+    start: int
+    end: int
+    key: tuple
+    number: int | None = None
+
+
+Groups = dict[Window, list[Row]]
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """A tumble, hop or cumulate. The step of a tumble is its size."""
+
+    name: str
+    step: int
+    size: int
+    offset: int = 0
+
+    def sql(self, time: str) -> str:
+        lengths = [self.size] if self.name == "tumble" else [self.step, self.size]
+        lengths += [self.offset] if self.offset else []
+        return f"{self.name}({time}, {', '.join(map(length_sql, lengths))})"
+
+    def bounds(self, time: int) -> list[tuple[int, int]]:
+        """The start and end of each window that holds the time."""
+        if self.name == "cumulate":
+            start = time - (time - self.offset) % self.size
+            ends = range(start + self.size, time, -self.step)
+            return [(start, end) for end in ends]
+        latest = time - (time - self.offset) % self.step
+        return [(start, start + self.size) for start in range(latest, time - self.size, -self.step)]
+
+    def place(self, groups: Groups, row: Row, closed_until: Time) -> set:
+        """Adds the row to its windows that are not closed, and returns the bounds of the others."""
+        missed = set()
+        for start, end in self.bounds(row["ts"]):
+            if end > closed_until:
+                groups.setdefault(Window(start, end, row["key"]), []).append(row)
+            else:
+                missed.add((start, end))
+        return missed
+
+
+@dataclass(frozen=True)
+class Session:
+    gap: Expression
+    split_every: int | None = None
+
+    def sql(self, time: str) -> str:
+        split = f", {length_sql(self.split_every)}" if self.split_every else ""
+        return f"session({time}, {self.gap.sql}{split})"
+
+    def period_end(self, time: int) -> Time:
+        return time - time % self.split_every + self.split_every if self.split_every else END
+
+    def own_end(self, row: Row) -> int:
+        """The end of a session that has only this row."""
+        return min(row["ts"] + (self.gap.value(row) or MINUTE), self.period_end(row["ts"]))
+
+    def place(self, groups: Groups, row: Row, closed_until: Time) -> set:
+        """Merges the row with the sessions that it touches, unless the result would be closed."""
+        start, end = row["ts"], self.own_end(row)
+        touched = [
+            session
+            for session in groups
+            if session.key == row["key"]
+            and session.start <= end
+            and start <= session.end
+            and self.period_end(session.start) == self.period_end(start)
+        ]
+        start = min([start, *(session.start for session in touched)])
+        end = max([end, *(session.end for session in touched)])
+        if end <= closed_until:
+            return {WHOLE}
+        members = [member for session in touched for member in groups.pop(session)]
+        groups[Window(start, end, row["key"])] = [*members, row]
+        return set()
+
+
+# Stands for the window of a row whose time alone does not give its bounds.
+WHOLE = "its window"
+
+
+@dataclass(frozen=True)
+class Count:
+    size: int
+    every: int
+
+    def sql(self, time: str) -> str:
+        return f"count_window({time}, {self.size}, {self.every})"
+
+    def split(self, rows: list[Row]) -> list[tuple[list[Row], bool]]:
+        """The rows of each of a key's windows, and whether the window is complete."""
+        ends = range(self.every, len(rows) + self.every, self.every)
+        return [(rows[max(end - self.size, 0) : end], end <= len(rows)) for end in ends]
+
+
+@dataclass(frozen=True)
+class Global:
+    close_when: Expression
+
+    def sql(self, time: str) -> str:
+        return f"global_window({time}, {self.close_when.sql})"
+
+    def split(self, rows: list[Row]) -> list[tuple[list[Row], bool]]:
+        windows, under_way = [], []
+        for row in rows:
+            under_way.append(row)
+            if self.close_when.value(row):
+                windows.append((under_way, True))
+                under_way = []
+        return [*windows, (under_way, False)] if under_way else windows
+
+
+Numbered = Count | Global
+Kind = Aligned | Session | Numbered
