@@ -30,7 +30,7 @@ typedef struct CallSite
 	Oid time_type;
 	TypeCacheEntry *range_type;
 	bool has_spec;
-	NullableDatum arguments[MAX_ARGUMENTS]; /* that the spec was made from */
+	NullableDatum arguments[MAX_ARGUMENTS]; /* from which the spec was made */
 	WindowSpec spec;
 	bool in_set;
 	EventTime time;
@@ -216,6 +216,7 @@ windowstream_from_epoch_ms(PG_FUNCTION_ARGS)
 	PG_RETURN_TIMESTAMPTZ((TimestampTz) time);
 }
 
+/* The transition function of the aggregate dependent_value(). Unrelated to the option keep_last. */
 Datum
 windowstream_keep_first(PG_FUNCTION_ARGS)
 {

@@ -40,7 +40,10 @@ windowstream_create_view(PG_FUNCTION_ARGS)
 	PG_RETURN_OID(view->result);
 }
 
-/* The view is the first argument. A strict function would do nothing for a null, and not say so. */
+/*
+ * Locks the view in the first argument, and refuses a null among the first "nrequired". These
+ * functions are not strict, because a strict one would silently do nothing.
+ */
 static View *
 view_to_change(FunctionCallInfo fcinfo, const char *function, int nrequired)
 {
@@ -64,7 +67,7 @@ windowstream_pause(PG_FUNCTION_ARGS)
 	PG_RETURN_VOID();
 }
 
-/* Any change to its catalog row makes the worker retry a failed view at once. */
+/* This also retries a failed view at once, as any change to the view's catalog row does. */
 Datum
 windowstream_resume(PG_FUNCTION_ARGS)
 {

@@ -24,7 +24,7 @@ PG_FUNCTION_INFO_V1(windowstream_windows);
 PG_FUNCTION_INFO_V1(windowstream_check_row_security);
 PG_FUNCTION_INFO_V1(windowstream_open_windows);
 
-/* In the view's own type of time. */
+/* Returns a timestamp or a timestamptz, whichever the view's windows are. */
 static EventTime
 closed_until(Oid result, bool vouched_for)
 {
@@ -67,7 +67,10 @@ windowstream_closed_until_timestamp(PG_FUNCTION_ARGS)
 	PG_RETURN_TIMESTAMP(from_timestamptz(time, !result_has_time_zone(PG_GETARG_OID(0))));
 }
 
-/* The argument has the result's row type. A live view calls it under its own type of time. */
+/*
+ * For live views. The argument is a voucher, which has the result's row type. SQL declares this
+ * function twice: returning timestamptz, and returning timestamp.
+ */
 Datum
 windowstream_live_closed_until(PG_FUNCTION_ARGS)
 {

@@ -8,9 +8,9 @@
  *
  *		open_windows((SELECT r.*::sales FROM sales r WHERE false))
  *
- * The value is only a null of the result's row type. But no statement with that subquery starts
- * unless the role that counts at that place may read every column of the result, which is the right
- * that these functions ask of a direct caller.
+ * The value is only a null of the result's row type. But PostgreSQL checks the subquery before
+ * the statement starts: in a view, against the view's owner. So if the function runs at all, that
+ * role may read every column of the result, which is the right that a direct caller would need.
  *
  * By the time of the call, the subquery has become a parameter like any other. So this planner
  * support function recognizes it, and appends a second argument to say so. SQL cannot write such

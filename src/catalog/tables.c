@@ -44,7 +44,7 @@ struct ExtensionScan
 	SnapshotData unvacuumable; /* stands in for the snapshot in a serializable transaction */
 };
 
-/* Every captured commit asks, so the answer is kept while the catalog table is the same. */
+/* Every commit with captured rows calls this, so remember which catalog table has been checked. */
 static bool
 extension_is_installed(Oid schema)
 {
@@ -281,7 +281,7 @@ add_to_indexes(Relation table, HeapTuple tuple, TU_UpdateIndexes which)
 	list_free(indexes);
 }
 
-/* Writing to a table that has a TOAST table takes a snapshot, and a commit has none left. */
+/* Writing to a table that has a TOAST table needs a snapshot, and during commit there is none. */
 static bool
 push_snapshot_if_none(void)
 {

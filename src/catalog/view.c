@@ -121,7 +121,7 @@ has_part(HeapTuple tuple, TupleDesc columns, const int *attnums, Oid part)
 	return false;
 }
 
-/* All views, or the one that has the given part. With no snapshot, as of now. */
+/* All views, or the one of which "part" is a relation. A NULL snapshot stands for a new one. */
 static List *
 scan_views(Snapshot snapshot, const Oid *part)
 {
@@ -146,7 +146,10 @@ scan_views(Snapshot snapshot, const Oid *part)
 								: IsInParallelMode() ? GetActiveSnapshot()
 													 : GetLatestSnapshot());
 
-	/* A view's relations must be visible if its row is, even before their invalidations come. */
+	/*
+	 * If a view's row is visible, its relations must be too, even before their invalidations
+	 * arrive.
+	 */
 	InvalidateCatalogSnapshot();
 	scan = extension_scan_begin(catalog, snapshot, 0, NULL);
 	while ((tuple = extension_scan_next(scan)) != NULL)
@@ -231,7 +234,9 @@ may_select_from(Oid relation)
 		   pg_attribute_aclcheck_all(relation, GetUserId(), ACL_SELECT, ACLMASK_ANY) == ACLCHECK_OK;
 }
 
-/* For facts about the view as a whole. Rows need the rights on their own relation. */
+/*
+ * May the caller learn facts about the view as a whole? Reading rows needs rights on their table.
+ */
 bool
 view_is_readable(const View *view)
 {
@@ -248,7 +253,7 @@ view_check_reader(const View *view)
 				errhint("Its owner can call windowstream.grant_read()."));
 }
 
-/* replace_view() stores a new definition, so the one that was waited for may be gone. */
+/* replace_view() makes a new definition. If it did so during the wait, lock the new one. */
 View *
 view_lock(const View *view)
 {
@@ -265,7 +270,10 @@ view_lock_for_change(Oid result)
 {
 	View *view = view_require(result);
 
-	/* Before the lock, so that a stranger cannot hold up the worker, and again after the wait. */
+	/*
+	 * Check before taking the lock, so that a stranger cannot hold up the worker. Check again after
+	 * it, as the owner may have changed during the wait.
+	 */
 	view_check_owner(view);
 	(void) view_lock(view);
 	view = view_require(result);

@@ -60,15 +60,19 @@ typedef struct View
 	Oid stream;
 	SourceKind source;
 	bool paused;
-	bool fast_paths;	   /* as the setting was at creation, since the stored state follows it */
+	bool fast_paths;	   /* the setting at creation: it shapes the stored state */
 	TransactionId version; /* differs after any change to the catalog row */
 	char *time_zone;
 	char *date_style;
 	char *interval_style;
-	List *settings; /* the others, as session_settings_record() gave them */
+	List *settings; /* the creator's other settings; see util/session_settings.c */
 	OptionValues options;
 
-	/* The primary key and quarantine_columns, named once so that later DDL adds no input. */
+	/*
+	 * The columns that are read only to be shown in the quarantine: the primary key and
+	 * quarantine_columns. They are listed once, so that a later key or column does not change what
+	 * the view reads.
+	 */
 	List *carried_columns;
 } View;
 
@@ -79,7 +83,7 @@ extern View *view_find(Oid result, Snapshot snapshot); /* NULL if it is no view'
 /* The view whose result, live view, quarantine or definition this is, or NULL. */
 extern View *view_of_part(Oid relation);
 
-/* As of now, and with the views whose result table is being dropped. */
+/* Reads with a new snapshot. Unlike view_list(), it includes views whose result table is gone. */
 extern List *view_list_current(void);
 
 /* Raises, with a hint, if the relation is no view's result. */
@@ -91,7 +95,7 @@ extern void view_check_reader(const View *view);
 /* Takes VIEW_CHANGE_LOCK, and reads the view afresh. NULL if it has been dropped meanwhile. */
 extern View *view_lock(const View *view);
 
-/* The same for a view that the caller must own. */
+/* As view_lock(), but raises unless the view exists and the caller owns it. */
 extern View *view_lock_for_change(Oid result);
 
 /* These write the catalog row, and tell the workers at commit. */
@@ -109,8 +113,9 @@ extern void view_take_settings(View *view);
 extern SavedIdentity view_become_owner(const View *view);
 
 /*
- * Each batch locks the definition first, in the first of these modes, and takes no lock that it
- * would have to wait for. So the second mode keeps the worker out until the transaction ends.
+ * A view is locked through its definition. A batch takes VIEW_BATCH_LOCK before any other lock, and
+ * without waiting. So whoever holds VIEW_CHANGE_LOCK keeps the worker out until the transaction
+ * ends.
  */
 #define VIEW_BATCH_LOCK RowExclusiveLock
 #define VIEW_CHANGE_LOCK ExclusiveLock

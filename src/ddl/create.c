@@ -122,7 +122,10 @@ check_room(void)
 				errhint("Drop one, or raise windowstream.max_views and restart the server."));
 }
 
-/* A restore of the schema alone brings definitions, but not the sequence's value. */
+/*
+ * After a restore of the schema alone, definitions exist whose numbers the sequence has not given
+ * out yet. Skip those.
+ */
 static void
 store_definition(View *view, const Query *definition)
 {

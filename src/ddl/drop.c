@@ -25,7 +25,7 @@ drop_relation(Oid relation, DropBehavior behavior)
 	CommandCounterIncrement();
 }
 
-/* Even where the results stay, nothing would feed the views that read them. */
+/* The children go even if the parent's results stay, since nothing would feed them. */
 static void
 drop_children(const View *parent, DropBehavior behavior)
 {

@@ -243,8 +243,9 @@ check_sources(Relation catalog, Snapshot snapshot)
 	"stream_id IN (SELECT stream_id FROM windowstream.stream_readers WHERE " OF_A_VIEW ")"
 
 /*
- * Only the rows that check_sources() has vouched for. A queue outlives its last view until it has
- * been trimmed, and a restore may load a view's state before the view.
+ * Limits the dump to rows of views that check_sources() has checked. Other rows can exist: a queue
+ * outlives its last view until it is trimmed, and a restore may load a view's state before the
+ * view.
  */
 static const char *
 row_filter(Oid table)

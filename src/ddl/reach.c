@@ -92,7 +92,7 @@ relation_of_rule(Oid rule)
 	return relation;
 }
 
-/* A view's query is the rule of its definition, which is in our schema. */
+/* Does a view's query read the table? The query is the rule of a definition in our schema. */
 static bool
 is_read_by_definition(Oid table, Oid schema)
 {

@@ -144,7 +144,10 @@ result_columns(const ViewQuery *query)
 	return list.data;
 }
 
-/* A view can only gain columns at its end, so one that exists keeps all that it has. */
+/*
+ * The live view's columns. CREATE OR REPLACE VIEW can only add columns at the end, so an existing
+ * live view keeps its columns in their order, and new ones follow.
+ */
 static char *
 live_columns(const View *view, const ViewQuery *query, bool with_is_final)
 {
@@ -166,7 +169,10 @@ live_columns(const View *view, const ViewQuery *query, bool with_is_final)
 	return list->data;
 }
 
-/* A constant of the row type would count as a stored value, which keeps DDL off the table. */
+/*
+ * The voucher is a subquery. PostgreSQL would count a constant of the row type as a stored value,
+ * and then refuse ALTER TABLE on the result.
+ */
 char *
 result_voucher(Oid result)
 {
@@ -176,8 +182,10 @@ result_voucher(Oid result)
 }
 
 /*
- * A partial row in the table gives way to the open window. The branches of the union have no
- * conditions of their own, so that the planner can use the result's indexes for any query.
+ * The live view of time windows: the result table and the open windows. An early result in the
+ * table is hidden while its window is open. The branches of the union have no conditions of their
+ * own, so that the planner can use the result's indexes for any query. Like the next function, this
+ * leaves the WHERE clause for the caller to finish.
  */
 static char *
 time_windows_query(const char *result, const View *view, const ViewQuery *query)
@@ -196,8 +204,9 @@ time_windows_query(const char *result, const View *view, const ViewQuery *query)
 }
 
 /*
- * These close as they fire. A partial row with no open window was left by state_ttl. An open window
- * that HAVING now rejects comes as a row that is not partial, only to hide its early result.
+ * The live view of count and global windows, which close as they fire. An open window replaces its
+ * early result. An early result with no open window was left by state_ttl, and so is final. An open
+ * window that HAVING now rejects comes as a row that is not partial, only to hide its early result.
  */
 static char *
 numbered_windows_query(const char *result, const View *view, const ViewQuery *query)

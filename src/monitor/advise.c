@@ -13,7 +13,7 @@
 
 #define DELAY_QUANTILE 0.99
 
-/* Up to a length that a person would write, which is at most a tenth more. */
+/* Rounds up, by at most a tenth, to a length that a person would write. */
 static int64
 round_up(int64 micros)
 {
@@ -27,7 +27,10 @@ round_up(int64 micros)
 	return micros;
 }
 
-/* The rows are taken to spread evenly within a bucket, up to the longest lag seen. */
+/*
+ * The share of rows that were overdue by more than this. Within a bucket of the histogram, rows are
+ * assumed to spread evenly, up to the longest lag seen.
+ */
 static float8
 share_above(const Disorder *disorder, int64 micros)
 {

@@ -64,7 +64,10 @@ parse_one_select(const char *sql)
 			"For example: SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '1 minute').",
 			"the query of a view must be one plain SELECT");
 
-	/* Over another view's result these names resolve, and the parser would ask to group by them. */
+	/*
+	 * Check for reserved names before analysis. Over another view's result they resolve to its
+	 * columns, and the parser's error would ask for them in GROUP BY.
+	 */
 	foreach(cell, ((SelectStmt *) first)->targetList)
 	{
 		ResTarget *target = lfirst_node(ResTarget, cell);
@@ -158,7 +161,9 @@ definition_fetch(Oid relation)
 	definition = copyObjectImpl(get_view_query(holder));
 	relation_close(holder, NoLock);
 
-	/* pg_dump puts a stand-in for a query that relies on a primary key, until the key is built. */
+	/*
+	 * If the query relies on a primary key, pg_dump restores a dummy query until the key is built.
+	 */
 	if (definition->jointree->fromlist == NIL)
 		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
 				errmsg("the definition of the view is incomplete"),

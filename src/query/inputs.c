@@ -81,8 +81,9 @@ is_left_joined(const Builder *builder, int table)
 }
 
 /*
- * Replaces virtual columns with their expressions. Where a left join finds no row, the column is
- * null but an expression such as coalesce(a, 0) is not, so the lookup is left to compute that one.
+ * Replaces virtual columns with their expressions. The exception is a left-joined table's column
+ * whose expression is not strict, such as coalesce(a, 0). Where the join finds no row that column
+ * must be null, so the lookup computes it.
  */
 static Node *
 expand_virtual_columns(Node *node, Builder *builder)
@@ -151,7 +152,7 @@ named_column(Builder *builder, const char *name, const char *option)
 									column->atttypmod, column->attcollation, 0));
 }
 
-/* The expressions are all that the view evaluates or carries, apart from the definition's own. */
+/* Makes an input of each column that the definition or the given expressions read. */
 static void
 collect_inputs(Builder *builder, List *expressions)
 {
@@ -199,7 +200,10 @@ scan_column(int position, Node *like)
 							exprTypmod(like), exprCollation(like), 0);
 }
 
-/* Checked twice: planning runs functions, and brings in the bodies and defaults of others. */
+/*
+ * Checks before planning, which runs functions, and after it, which inlines other functions' bodies
+ * and default arguments.
+ */
 Expr *
 plan_expression(Node *expression)
 {

@@ -208,14 +208,14 @@ lookup_query(const Lookup *lookup)
 	return query;
 }
 
-/* Planning for each scan is cheap beside a batch, and follows changes of indexes and policies. */
+/* Plan anew for each scan. That is cheap beside a batch, and notices new indexes and policies. */
 static PlannedStmt *
 plan_lookup(const Lookup *lookup)
 {
 	int guc_level = NewGUCNestLevel();
 	PlannedStmt *plan;
 
-	/* Partitions would be pruned once, for the parameters of the first row. */
+	/* The executor would prune partitions only once, for the parameters of the first row. */
 	set_local_option("enable_partition_pruning", "off");
 	set_local_option("enable_seqscan", "off");
 	set_local_option("jit", "off");

@@ -37,7 +37,10 @@ position_in(const List *list, const Node *node)
 	return -1;
 }
 
-/* A column that is no key but depends on one, as when a table's primary key is grouped. */
+/*
+ * An aggregate for a column that is not grouped but depends on the keys, as when a table's primary
+ * key is grouped.
+ */
 static Node *
 any_value_of(Var *column)
 {
@@ -55,7 +58,11 @@ any_value_of(Var *column)
 	return (Node *) aggregate;
 }
 
-/* The window's column follows the aggregates, so a first pass must have found them all. */
+/*
+ * Rewrites an expression to read the keys, the aggregates and the window, and collects the
+ * aggregates that it meets. The window's column comes after all aggregates, so the result is right
+ * only once a first pass has collected them all.
+ */
 static Node *
 read_groups(Node *node, Builder *builder)
 {
@@ -112,7 +119,6 @@ build_lookups(Builder *builder)
 		Oid relation = rt_fetch(table, builder->definition->rtable)->relid;
 
 		(void) row_expression(builder, join->quals);
-		query->relations = list_append_unique_oid(query->relations, relation);
 		query->lookups =
 			lappend(query->lookups, lookup_create(relation, table, join->jointype == JOIN_INNER,
 												  join->quals, builder->origins, query->ninputs));

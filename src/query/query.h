@@ -71,7 +71,6 @@ typedef struct ViewQuery
 	int ninputs;
 	int nstream_inputs;
 	List *lookups;	 /* in the order to run them */
-	List *relations; /* the OIDs of the joined tables */
 
 	WindowSpec window;
 	TimeKind time_kind;

@@ -102,7 +102,9 @@ fix_windows(Node *node, void *unused)
 	return false;
 }
 
-/* Otherwise a stable argument, such as current_setting(), could move the boundaries later. */
+/*
+ * A stable argument, such as current_setting(), could otherwise move the windows' boundaries later.
+ */
 void
 definition_fix_window(Query *definition)
 {
@@ -143,7 +145,7 @@ window_spec_from_arguments(WindowSpec *spec, WindowKind kind, Oid time_type,
 	window_spec_aligned(spec, kind, step, length, offset, zone_argument(size[2], time_type));
 }
 
-/* In their declared order, with the defaults. */
+/* The call's arguments in their declared order, with defaults filled in. */
 static List *
 positional_arguments(FuncExpr *call)
 {

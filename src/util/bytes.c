@@ -35,7 +35,7 @@ checksum_of(uint32 label, const char *data, Size size)
 
 	INIT_CRC32C(checksum);
 
-	/* Release 1.0 left the label out. */
+	/* Release 1.0, which recorded no encoding, left the label out of the checksum. */
 	if (label >> ENCODING_SHIFT != 0)
 		COMP_CRC32C(checksum, &label, sizeof(label));
 	COMP_CRC32C(checksum, data, size);

@@ -104,7 +104,9 @@ write_counted(StringInfo buffer, uint8 marker, const char *data, Size size)
 	write_bytes(buffer, data, size);
 }
 
-/* Compresses what a table would. Returns false, having written nothing, if that does not pay. */
+/*
+ * Compresses a value as TOAST would. Returns false, having written nothing, if that does not pay.
+ */
 static bool
 write_compressed(StringInfo buffer, struct varlena *value)
 {
@@ -203,7 +205,7 @@ codec_write_any(Codec *codec, StringInfo buffer, Datum value, bool isnull)
 	}
 }
 
-/* Passes one value. Returns its marker, and where the bytes after marker and count lie. */
+/* Steps over one value. Returns its marker, and sets the place and size of its contents. */
 static inline uint8
 read_value_bytes(const Codec *codec, ByteReader *reader, const char **data, uint32 *size)
 {
@@ -340,8 +342,8 @@ output_in_encoding(Oid type, Datum value, int encoding)
 }
 
 /* Only the type's own functions know where a value has text. */
-Datum
-codec_recode(Codec *codec, Datum value, int encoding)
+static Datum
+recode_value(Codec *codec, Datum value, int encoding)
 {
 	char *string;
 	char *recoded;
@@ -351,7 +353,7 @@ codec_recode(Codec *codec, Datum value, int encoding)
 		encoding == GetDatabaseEncoding())
 		return value;
 
-	/* The settings are slow to change, and cannot turn ASCII into other text. */
+	/* Changing to the portable settings is slow. Skip that if the text needs no conversion. */
 	string = output_in_encoding(codec->type, value, encoding);
 	if (recode_string(string, encoding) == string)
 		return value;
@@ -374,7 +376,7 @@ codec_read_recoded(Codec *codec, ByteReader *reader, int encoding, bool *isnull)
 	{
 		Datum value = codec_read(codec, reader, isnull);
 
-		return *isnull ? value : codec_recode(codec, value, encoding);
+		return *isnull ? value : recode_value(codec, value, encoding);
 	}
 	marker = read_value_bytes(codec, reader, &data, &size);
 	*isnull = marker == MARKER_NULL;

@@ -12,7 +12,10 @@
 
 #include "util/bytes.h"
 
-/* No short varlena header is one of these, in either byte order. */
+/*
+ * A stored value begins with one of these, or with a short varlena header, which never equals them
+ * in either byte order.
+ */
 #define MARKER_NULL 0
 #define MARKER_FIXED 2
 #define MARKER_COUNTED 4
@@ -47,11 +50,10 @@ extern void codec_init(Codec *codec, Oid type, int32 typmod);
 extern void codec_init_for_expression(Codec *codec, Node *expression);
 
 /*
- * For values that were stored in a database of another encoding, or of ENCODING_UNKNOWN, which
- * only checks their text. The first reads a value, and the second takes one that is not null.
+ * Reads a value that was stored in a database of another encoding, and converts its text. With
+ * ENCODING_UNKNOWN the text is only checked.
  */
 extern Datum codec_read_recoded(Codec *codec, ByteReader *reader, int encoding, bool *isnull);
-extern Datum codec_recode(Codec *codec, Datum value, int encoding);
 
 /* The functions below call these for all but the commonest values. */
 extern void codec_write_any(Codec *codec, StringInfo buffer, Datum value, bool isnull);

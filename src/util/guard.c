@@ -6,13 +6,13 @@
 
 #include "access/xact.h"
 #include "miscadmin.h"
-#include "util/session_user.h"
 #include "utils/guc.h"
 #include "utils/inval.h"
 #include "utils/resowner.h"
 #include "utils/syscache.h"
 
 #include "util/guard.h"
+#include "util/session_user.h"
 
 /* Some function has been created or changed since the outermost view's code began to run. */
 static bool functions_changed;
@@ -25,7 +25,7 @@ set_local_option(const char *name, const char *value)
 							 false);
 }
 
-/* For statements of our own, which no user's operator may capture. Returns the GUC level to end. */
+/* Keeps users' functions and operators out of our own statements. Returns the GUC level to end. */
 int
 use_system_search_path(void)
 {
@@ -86,8 +86,8 @@ is_from_cast_to_object(const ErrorData *error)
 }
 
 /*
- * True for an error that a row's values caused. Any other would be raised for every row, or need
- * not be raised again, and so must stop the view rather than cost rows.
+ * True for an error that a row's values caused. Any other error would be raised for every row, or
+ * might not recur. It must stop the view, and not send rows to the quarantine.
  */
 bool
 error_blames_values(const ErrorData *error)
@@ -159,7 +159,8 @@ run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorDa
 	PG_TRY();
 	{
 		/*
-		 * An error gets a context only from the action's functions. inside_function() stays true.
+		 * Hide the callers' error contexts, so that an error has a context only if it comes from a
+		 * function that the action called. The silent callback keeps inside_function() true.
 		 */
 		error_context_stack = callers ? &silent : NULL;
 		action(arg);
@@ -189,8 +190,9 @@ run_catching(void (*action)(void *arg), void *arg, bool (*catches)(const ErrorDa
 }
 
 /*
- * PL/pgSQL may have failed to compile a function's new body. It would crash if it were called again
- * through the same FmgrInfo, so the caller must start over.
+ * If a function was replaced meanwhile, the error may be that PL/pgSQL could not compile its new
+ * body. PL/pgSQL would crash if called again through the same FmgrInfo, so the caller must start
+ * over.
  */
 static bool
 may_go_on_after(const ErrorData *error)

@@ -1,6 +1,6 @@
 /*
  * heartbeat.h
- *		How long work shows that it is getting somewhere, unlike a function that never returns.
+ *		Lets long work show progress, so that it is not taken for a function that never returns.
  */
 #ifndef WINDOWSTREAM_HEARTBEAT_H
 #define WINDOWSTREAM_HEARTBEAT_H

@@ -29,7 +29,10 @@
 #include "util/session_user.h"
 #include "util/string_list.h"
 
-/* The search path is recorded apart, and a view has columns for the date and time settings. */
+/*
+ * The built-in settings that can change a result. search_path is handled separately, and TimeZone,
+ * DateStyle and IntervalStyle have columns of their own in the catalog of views.
+ */
 static const char *const result_settings[] = {"array_nulls",
 											  "backslash_quote",
 											  "bytea_output",
@@ -56,7 +59,9 @@ is_result_setting(const char *name)
 	return false;
 }
 
-/* Those of applications and other extensions, such as app.tenant, may all change a result. */
+/*
+ * Any setting of an application or of another extension, such as app.tenant, may change a result.
+ */
 static bool
 is_custom_name(const char *name)
 {
@@ -70,7 +75,10 @@ is_custom_setting(const struct config_generic *setting)
 	return setting->context == PGC_USERSET && is_custom_name(setting->name);
 }
 
-/* The settings that matter and that the session has from its database, role, client or SET. */
+/*
+ * The settings that can change a result, and that this session has not from the server's
+ * configuration but from its database, its role, its client or SET.
+ */
 static List *
 own_settings(void)
 {
@@ -92,7 +100,10 @@ own_settings(void)
 	return own;
 }
 
-/* Temporary tables come last, or a reader's could stand in for those that a function names. */
+/*
+ * The search path, made to mean the same in any session. pg_temp comes last: otherwise a reader's
+ * temporary table could stand in for a table that a function names.
+ */
 static char *
 portable_search_path(void)
 {
@@ -141,7 +152,10 @@ session_settings_record(void)
 	return settings;
 }
 
-/* NULL, which resets a setting, where that gives the server's value. */
+/*
+ * The value that undoes the session's own. It is NULL, for a reset, if a reset gives the server's
+ * value, and otherwise the built-in default.
+ */
 static const char *
 neutral_value(struct config_generic *setting)
 {
@@ -166,7 +180,7 @@ neutral_value(struct config_generic *setting)
 	pg_unreachable();
 }
 
-/* Not in a view that another view's function reads, nor in another extension's worker. */
+/* Is this one of our workers, and the view the one that it runs, not one that a function reads? */
 static bool
 is_outermost_in_worker(void)
 {
@@ -174,7 +188,10 @@ is_outermost_in_worker(void)
 		   strcmp(MyBgworkerEntry->bgw_library_name, EXTENSION_NAME) == 0;
 }
 
-/* Listing the settings is slow, and a worker that had none of its own does not gain any. */
+/*
+ * Undoes the session's own settings. Listing them is slow, so a worker that has found none does not
+ * look again: it cannot gain any.
+ */
 static void
 drop_own_settings(const List *of_database)
 {
@@ -189,7 +206,10 @@ drop_own_settings(const List *of_database)
 	{
 		struct config_generic *setting = lfirst(cell);
 
-		/* The database's value stays. A library that loads later may refuse it from us. */
+		/*
+		 * Leave a value that comes from the database. If it is for a library that is not loaded
+		 * yet, the library might refuse the same value when we have set it.
+		 */
 		if (!string_list_has(of_database, describe_setting(setting->name)))
 			set_local_option(setting->name, neutral_value(setting));
 	}

@@ -2,8 +2,8 @@
  * session_user.c
  *		Changes session_user while a view's code runs.
  *
- * A worker's session belongs to a superuser, and that of reconcile() may. A row security policy
- * that tests session_user would then give a view's owner every tenant's rows.
+ * A worker's session belongs to a superuser, and so may the session that calls reconcile(). A row
+ * security policy that tests session_user would then give a view's owner every tenant's rows.
  *
  * SET SESSION AUTHORIZATION cannot be used: it is refused to ordinary sessions and inside
  * SECURITY DEFINER functions. So this file keeps its own stack, and unwinds it on abort.
@@ -17,7 +17,7 @@
 
 #include "util/session_user.h"
 
-/* An abort cannot read the catalogs, so all that it needs is here. */
+/* All that restoring a session takes, because the catalogs cannot be read during an abort. */
 typedef struct Session
 {
 	Oid user;
@@ -29,7 +29,10 @@ typedef struct Session
 
 static List *replaced_sessions;
 
-/* PostgreSQL's functions also set the current user, and expect no security context. */
+/*
+ * PostgreSQL's functions for this also change the current user, and assert that there is no
+ * security context. So save both, and put them back.
+ */
 static void
 enter_session(const Session *session)
 {
