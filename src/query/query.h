@@ -70,7 +70,7 @@ typedef struct ViewQuery
 	InputColumn *inputs;
 	int ninputs;
 	int nstream_inputs;
-	List *lookups;	 /* in the order to run them */
+	List *lookups; /* in the order to run them */
 
 	WindowSpec window;
 	TimeKind time_kind;
