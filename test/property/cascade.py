@@ -2,10 +2,9 @@
 
 from expressions import Row
 from model import Life, Shown, TimeView, number_windows
+from query import Query, Values
 from times import END, NEVER, Time
 from windows import Aligned, Window
-
-from query import Query, Values
 
 
 class Child:

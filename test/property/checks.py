@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from cascade import Child
 from model import Account, Shown, View
-from times import NEVER, parse_time, time_text
-from windows import Aligned, Session, Window
-
 from query import Query
 from repair import Differences
+from times import NEVER, parse_time, time_text
+from windows import Aligned, Session, Window
 
 if TYPE_CHECKING:
     from player import Player

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import expressions as e
 import steps
+from query import Query, Top
 from times import END, MINUTE, NEVER, parse_time
 from windows import Aligned, Count, Global, Kind, Session
-
-from query import Query, Top
 
 # Streams that cross 1970, cross 2000, and lie in our time.
 ORIGINS = [parse_time(f"{year}-12-31T23:30+00:00") for year in (1969, 1999, 2024)]

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from expressions import Row
+from query import FILTERED, Query, Values, Verdict
 from times import END, NEVER, Time
 from watermark import Watermark
 from windows import WHOLE, Aligned, Groups, Window
-
-from query import FILTERED, Query, Values, Verdict
 
 
 class Shown(NamedTuple):

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 import checks
 from cascade import Child
 from model import View
+from repair import Unspecified
 from server import Server, ServerError
 from steps import CreateChild, Restart, Step
 from times import parse_time, time_sql
-
-from repair import Unspecified
 
 # Stands for the real clock. Every event time is either years before both, or years after.
 REAL_CLOCK = parse_time("2100-01-01T00:00+00:00")

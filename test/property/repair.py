@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from expressions import Row
 from model import Account, TimeView, has_time
+from query import Query, Values, Verdict
 from times import Time
 from windows import WHOLE, Groups, Session, Window
-
-from query import Query, Values, Verdict
 
 # For each window that differs, what the batch query gives. That is None if it gives no row.
 Differences = dict[Window, Values | None]

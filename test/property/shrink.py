@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 
-from steps import Step
-
 from query import Query
+from steps import Step
 
 REQUIRED_OPTIONS = ("watermark_delay", "allowed_lateness", "max_future", "idle_timeout")
 OPTIONAL_FIELDS = (

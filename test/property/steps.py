@@ -8,14 +8,13 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import checks
+import repair
 from cascade import Child
 from expressions import PICKY_SUM, Row
 from model import Account, NumberedView, TimeView, has_time
+from query import Query
 from times import END, NEVER, Time, length_sql, time_sql
 from windows import Aligned
-
-import repair
-from query import Query
 
 if TYPE_CHECKING:
     from player import Player
