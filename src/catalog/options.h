@@ -30,8 +30,8 @@ typedef struct Option
 	const char *name; /* also of create_view's argument, and of the catalog's column */
 	size_t offset;	  /* of its field in a View */
 	OptionKind kind;
-	const char *default_value; /* as text; NULL for off */
 	bool required;			   /* it cannot be turned off */
+	const char *default_value; /* as text; NULL for off */
 	const char *why_fixed;	   /* why set_option cannot change it; NULL if it can */
 	const char *why_no_switch; /* why set_option cannot turn it on or off; NULL if it can */
 } Option;
@@ -40,7 +40,8 @@ extern const Option view_options[];
 extern const int num_view_options;
 
 #define foreach_option(option) \
-	for (const Option *option = view_options; option < view_options + num_view_options; option++)
+	for (const Option *(option) = view_options; (option) < view_options + num_view_options; \
+		 (option)++)
 
 /* The first returns NULL for an unknown name, and the second raises. */
 extern const Option *option_find(const char *name);

@@ -12,7 +12,7 @@
 
 /* views.c. Call the first in an sql_drop trigger, and the others after the statement. */
 extern void views_follow_drop(void);
-extern void views_follow_altered_table(Oid table, const AlterTableStmt *statement);
+extern void views_follow_altered_table(Oid table, const AlterTableStmt *alter);
 extern void views_follow_renamed_column(Oid table, const RenameStmt *rename);
 
 /* capture.c. Call the first before the statement, and the others after it. */
