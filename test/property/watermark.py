@@ -33,9 +33,7 @@ class Watermark:
 
     def follow(self) -> None:
         """Moves to where the rows so far, and the present options, put the watermark."""
-        followed = self.newest
-        if self.options.get("watermark_by") and self.devices:
-            followed = min(device.newest for device in self.devices.values())
+        followed = min((device.newest for device in self.devices.values()), default=self.newest)
         self.advance(followed - self.options["watermark_delay"])
 
     def advance(self, time: Time) -> None:
