@@ -9,7 +9,7 @@ from model import View
 from repair import Unspecified
 from server import Server, ServerError
 from steps import CreateChild, Restart, Step
-from times import parse_time, time_sql
+from times import NEVER, parse_time, time_sql
 
 # Stands for the real clock. Every event time is either years before both, or years after.
 REAL_CLOCK = parse_time("2100-01-01T00:00+00:00")
@@ -29,6 +29,7 @@ class Player:
 
         self.view: View
         self.children: list[Child] = []
+        self.child_started_at = NEVER  # The latest child without a backfill.
         self.places: dict[int, dict] = {}
         self.clock = REAL_CLOCK
         self.has_fixed_clock = False

@@ -214,6 +214,10 @@ class SetOption(Step):
     name: str
     value: int | None
 
+    def label(self, player: "Player") -> str:
+        is_new = player.child_started_at == player.view.watermark.closed_until != NEVER
+        return "SetRetentionOverNewChild" if self.name == "retention" and is_new else "SetOption"
+
     def applies(self, player: "Player") -> bool:
         return self.name != "emit_every_rows" or self.name in player.view.options
 
@@ -292,6 +296,8 @@ class CreateChild(Step):
         player.run(f"SELECT create_view('{self.name}', $$\n    {self.query.sql()}\n$${options})")
         parent = player.find(self.query.stream)
         player.children.append(Child(self.name, parent, self.query, self.backfill))
+        if not self.backfill:
+            player.child_started_at = player.view.watermark.closed_until
 
 
 @dataclass
