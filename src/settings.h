@@ -11,6 +11,7 @@ extern int max_state_memory_kb;
 extern int max_views;
 extern int workers_per_database;
 extern int stall_timeout_ms;
+extern int backfill_step_rows;
 extern bool fast_paths_enabled;
 
 #endif

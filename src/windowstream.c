@@ -22,6 +22,7 @@ int max_state_memory_kb = 256 * 1024;
 int max_views = 1000;
 int workers_per_database = 2;
 int stall_timeout_ms = 8000;
+int backfill_step_rows = 1000000;
 bool fast_paths_enabled = true;
 
 static shmem_request_hook_type next_shmem_request_hook;
@@ -57,6 +58,11 @@ define_settings(void)
 		"windowstream.stall_timeout", "Sets how long a view may make no progress before it fails.",
 		"This limits one call of a function. Zero turns the limit off.", &stall_timeout_ms,
 		stall_timeout_ms, 0, INT_MAX, PGC_SIGHUP, GUC_UNIT_MS, NULL, NULL, NULL);
+	DefineCustomIntVariable("windowstream.backfill_step_rows",
+							"Sets about how many rows one transaction of a backfill reads at most.",
+							"This needs an index on the event time, or partitions by it.",
+							&backfill_step_rows, backfill_step_rows, 1, INT_MAX, PGC_SUSET, 0, NULL,
+							NULL, NULL);
 	DefineCustomBoolVariable("windowstream.fast_paths",
 							 "Lets new views use the tuned loops and native aggregates.",
 							 "Results are the same either way.", &fast_paths_enabled,

@@ -16,6 +16,7 @@
 
 #include "api/calls.h"
 #include "ddl/create.h"
+#include "engine/engine.h"
 #include "monitor/advise.h"
 #include "monitor/estimate.h"
 #include "monitor/watermark.h"
@@ -272,7 +273,8 @@ estimate_from_arguments(FunctionCallInfo fcinfo)
 	double rate = PG_ARGISNULL(2) ? get_float8_infinity() : PG_GETARG_FLOAT8(2);
 	View *view = view_draft();
 	Query *definition;
-	Engine *engine;
+	ViewQuery *query;
+	const StateLayout *layout;
 	SavedIdentity saved;
 
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_GETARG_INT64(1) < 1 || !(rate > 0))
@@ -286,9 +288,10 @@ estimate_from_arguments(FunctionCallInfo fcinfo)
 	/* The source does not change the size. A logical one suits any table, and needs only SELECT. */
 	view->source = view_find(definition_stream(definition), NULL) ? SOURCE_CASCADE : SOURCE_LOGICAL;
 	saved = view_become_owner(view);
-	engine = view_prepare(view, definition);
+	query = view_prepare(view, definition);
+	layout = engine_layout(engine_prepare(view, query));
 	restore_identity(saved);
-	return estimate_size(view, engine->query, &engine->layout, (double) PG_GETARG_INT64(1), rate);
+	return estimate_size(view, query, layout, (double) PG_GETARG_INT64(1), rate);
 }
 
 Datum

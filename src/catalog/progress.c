@@ -28,7 +28,8 @@
 typedef struct ProgressColumn
 {
 	const char *name;
-	Size offset; /* in Progress */
+	Size offset;   /* in Progress */
+	int64 if_null; /* in a row from a release that lacked the column */
 } ProgressColumn;
 
 /* Each is a bigint or a timestamptz. */
@@ -56,6 +57,11 @@ static const ProgressColumn counter_columns[] = {
 	{"invalid_time", offsetof(Progress, counters.quarantined[REASON_INVALID_TIME])},
 	{"no_match", offsetof(Progress, counters.quarantined[REASON_NO_MATCH])},
 	{"error", offsetof(Progress, counters.quarantined[REASON_ERROR])},
+	{"stragglers", offsetof(Progress, counters.stragglers)},
+	{"backfill_from", offsetof(Progress, counters.backfill_from), TIME_MAX},
+	{"oldest_time", offsetof(Progress, counters.oldest_time), TIME_MIN},
+	{"first_start", offsetof(Progress, counters.first_start), TIME_MIN},
+	{"lost_until", offsetof(Progress, counters.lost_until), TIME_MAX},
 };
 
 StaticAssertDecl(lengthof(counter_columns) * sizeof(int64) == sizeof(ProgressCounters),
@@ -66,6 +72,7 @@ static const ProgressColumn sealed_columns[] = {
 	{"position", offsetof(Progress, position)},
 	{"timeline", offsetof(Progress, timeline)},
 	{"directory", offsetof(Progress, directory)},
+	{"start", offsetof(Progress, start)},
 };
 
 static Datum *
@@ -105,7 +112,12 @@ from_row(TableRow *row)
 
 	progress->view_id = DatumGetInt32(table_row_get(row, "view_id"));
 	for (int i = 0; i < (int) lengthof(counter_columns); i++)
-		*field(progress, &counter_columns[i]) = table_row_get(row, counter_columns[i].name);
+	{
+		const ProgressColumn *column = &counter_columns[i];
+		NullableDatum value = table_row_get_nullable(row, column->name);
+
+		*field(progress, column) = value.isnull ? Int64GetDatum(column->if_null) : value.value;
+	}
 	for (int i = 0; i < (int) lengthof(sealed_columns); i++)
 	{
 		Datum value = table_row_get(row, sealed_columns[i].name);
@@ -119,7 +131,7 @@ from_row(TableRow *row)
 }
 
 void
-progress_create(int32 view_id)
+progress_create(int32 view_id, EventTime first_start, Datum start)
 {
 	Relation table = extension_table_open("progress", RowExclusiveLock);
 
@@ -132,26 +144,47 @@ progress_create(int32 view_id)
 									  .next_due = TIME_MAX,
 									  .partial_until = TIME_MIN,
 									  .removed_until = TIME_MIN,
-									  .last_commit_at = TIME_MIN}};
+									  .last_commit_at = TIME_MIN,
+									  .backfill_from = TIME_MAX,
+									  .oldest_time = TIME_MAX,
+									  .first_start = first_start,
+									  .lost_until = TIME_MIN},
+						 .start = start};
 
 	table_row_store(to_row(table, &progress));
+	table_close(table, NoLock);
+}
+
+static void
+delete_rows(const char *name, int64 view_id)
+{
+	Relation table = extension_table_open(name, RowExclusiveLock);
+
+	(void) extension_table_delete(table, 1, &view_id);
 	table_close(table, NoLock);
 }
 
 void
 progress_delete(int32 view_id)
 {
-	static const char *const names[] = {"progress", "checkpoints", "history"};
-	int64 key = view_id;
-
 	CommandCounterIncrement();
-	for (int i = 0; i < (int) lengthof(names); i++)
-	{
-		Relation table = extension_table_open(names[i], RowExclusiveLock);
+	delete_rows("progress", view_id);
+	delete_rows("checkpoints", view_id);
+	delete_rows("history", view_id);
 
-		(void) extension_table_delete(table, 1, &key);
-		table_close(table, NoLock);
-	}
+	/* A view can be dropped before the extension is updated. */
+	if (OidIsValid(extension_relation("stragglers")))
+		delete_rows("stragglers", view_id);
+}
+
+/* The stragglers go too, as they describe sessions of the checkpoint. */
+void
+progress_delete_checkpoint(Progress *progress)
+{
+	CommandCounterIncrement();
+	delete_rows("checkpoints", progress->view_id);
+	delete_rows("stragglers", progress->view_id);
+	progress->directory = 0;
 }
 
 Progress *
@@ -163,6 +196,17 @@ progress_read(int32 view_id, Snapshot snapshot)
 	Progress *progress = row ? from_row(row) : NULL;
 
 	table_close(table, AccessShareLock);
+	return progress;
+}
+
+Progress *
+progress_require(int32 view_id, Snapshot snapshot)
+{
+	Progress *progress = progress_read(view_id, snapshot);
+
+	if (progress == NULL)
+		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND), errmsg("the view has no saved progress"),
+				errhint("If a restore is under way, the view starts when it ends."));
 	return progress;
 }
 

@@ -31,7 +31,7 @@ typedef struct ProgressCounters
 	EventTime newest_time;
 	EventTime next_due;			/* the watermark at which a window fires or closes, or TIME_MAX */
 	EventTime partial_until;	/* no window that ends later has a partial row */
-	EventTime removed_until;	/* by retention */
+	EventTime removed_until;	/* retention has removed the windows that end by this time */
 	TimestampTz last_commit_at; /* of the last transaction read */
 	int64 current_delay;		/* microseconds */
 	int64 holding_shard;		/* whose watermark is the lowest */
@@ -43,6 +43,11 @@ typedef struct ProgressCounters
 	int64 deletes;
 	int64 truncates;
 	int64 quarantined[NUM_REASONS];
+	int64 stragglers;		 /* numbers the rows of catalog/stragglers.h */
+	EventTime backfill_from; /* the backfill has yet to read from this time on, or TIME_MAX */
+	EventTime oldest_time;	 /* no row read is older; TIME_MIN if that was not recorded */
+	EventTime first_start;	 /* earlier windows get no row, as the parent had lost some of theirs */
+	EventTime lost_until;	 /* see progress_lost_until() */
 } ProgressCounters;
 
 /* The parts are sealed byte strings, or zero before the first batch. */
@@ -53,17 +58,30 @@ typedef struct Progress
 	Datum position;		 /* of the source */
 	Datum timeline;		 /* what the watermark follows, and the disorder seen */
 	Datum directory;	 /* of the checkpoint */
+	Datum start;		 /* without a backfill: see source/start.c */
 	char *holding_value; /* the watermark_by value whose watermark is the lowest, or NULL */
 	ItemPointerData row; /* where it was last seen, in the table's file of that time */
 	Oid file;
 } Progress;
 
-extern void progress_create(int32 view_id);
+extern void progress_create(int32 view_id, EventTime first_start, Datum start);
 extern void progress_delete(int32 view_id); /* with the checkpoint */
+extern void progress_delete_checkpoint(Progress *progress);
 
 /* NULL if there is no such row, as in the middle of a restore. */
 extern Progress *progress_read(int32 view_id, Snapshot snapshot);
+extern Progress *progress_require(int32 view_id, Snapshot snapshot);
 extern bool progress_is_current(Progress *progress, Snapshot snapshot);
 extern void progress_write(Progress *progress);
+
+/*
+ * The result table lacks rows that end by this time. It is lower than removed_until where retention
+ * found nothing to remove. The counter is TIME_MAX in a view from release 1.0, which had none.
+ */
+static inline EventTime
+progress_lost_until(const ProgressCounters *counters)
+{
+	return counters->lost_until == TIME_MAX ? counters->removed_until : counters->lost_until;
+}
 
 #endif

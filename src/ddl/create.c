@@ -12,6 +12,7 @@
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
 #include "utils/varlena.h"
 
 #include "catalog/options.h"
@@ -23,7 +24,10 @@
 #include "query/definition.h"
 #include "settings.h"
 #include "shmem/registry.h"
-#include "source/source.h"
+#include "source/cascade.h"
+#include "source/start.h"
+#include "engine/engine.h"
+#include "query/statement.h"
 #include "util/sql.h"
 
 #define MAX_NAME_LENGTH ((int) (NAMEDATALEN - sizeof(QUARANTINE_SUFFIX)))
@@ -78,7 +82,7 @@ view_draft(void)
 	return view;
 }
 
-Engine *
+ViewQuery *
 view_prepare(View *view, Query *definition)
 {
 	ViewQuery *query;
@@ -90,7 +94,8 @@ view_prepare(View *view, Query *definition)
 	query = query_build(definition, view);
 	adapt_defaults(view, query);
 	query_check_options(query, view);
-	return engine_prepare(view, query);
+	(void) engine_prepare(view, query);
+	return query;
 }
 
 /* Sets the view's name, and returns its schema. */
@@ -224,6 +229,23 @@ announce(const View *view, const ViewQuery *query)
 				errhint("%s", misalignment.remedy));
 }
 
+/* A window over rows that retention has removed from the parent would be wrong for good. */
+static EventTime
+first_whole_start(const View *view, ViewQuery *query)
+{
+	WindowSpec *spec = &query->window;
+	EventTime from = cascade_whole_from(view, query, SnapshotSelf);
+	Window window;
+
+	if (from == TIME_MIN || window_is_numbered(spec) || query->time_kind != TIME_OF_EVENT)
+		return TIME_MIN;
+	if (!window_is_aligned(spec) || from < spec->min_time || from > spec->max_time)
+		return from;
+	for (window = window_first_ending_after(spec, from); window.start < from;)
+		window = window_following(spec, &window);
+	return window.start;
+}
+
 void
 view_create(View *view, text *name, text *sql)
 {
@@ -231,6 +253,7 @@ view_create(View *view, text *name, text *sql)
 	ViewQuery *query;
 	SavedIdentity saved;
 	Oid schema;
+	EventTime first_start;
 
 	check_room();
 
@@ -238,13 +261,23 @@ view_create(View *view, text *name, text *sql)
 	schema = place_view(view, name);
 	definition = view_parse(view, sql);
 	saved = view_become_owner(view);
-	query = view_prepare(view, definition)->query;
+	query = view_prepare(view, definition);
 	relations_create(view, query, schema);
 	store_definition(view, definition);
 	view_insert(view);
 	source_attach(view, query);
-	progress_create(view->id);
+	first_start = first_whole_start(view, query);
+	progress_create(view->id, first_start, start_describe(view));
 	CommandCounterIncrement();
 	restore_identity(saved);
 	announce(view, query);
+	if (first_start != TIME_MIN)
+		ereport(
+			WARNING,
+			errmsg("view \"%s\" starts with its first whole window, at or after %s", view->name,
+				   time_text(query->time_type, first_start)),
+			errdetail("Its parent \"%s\" no longer has the rows of earlier windows.",
+					  get_rel_name(view->stream)),
+			errhint(
+				"To keep all history, create a view and those built on it in one transaction."));
 }

@@ -1,109 +1,61 @@
 /*
  * engine.h
- *		One view's batches: filter, assign, fold, move the watermark, fire.
+ *		What the engine offers: a view's batches, its open windows, and recomputation.
+ *
+ * Rows come in from a Source, and windows go out to an Output. Call everything here as the view's
+ * owner. An engine lives in the memory context that was current when it was made.
  */
 #ifndef WINDOWSTREAM_ENGINE_H
 #define WINDOWSTREAM_ENGINE_H
 
 #include "utils/tuplestore.h"
 
-#include "engine/time/timeline.h"
-#include "sink/quarantine.h"
 #include "sink/result.h"
+#include "source/table_source.h"
 #include "state/store.h"
 
-#define TOUCHED_KEYS 16384
-#define RECENT_PANES 4096
-#define WINDOW_MEMO_SIZE 512
+typedef struct Engine Engine;
 
-/* A move of the watermark, and of the time up to which windows are closed. */
-typedef struct Step
+/* Takes the windows that an engine computes. Any of the functions may be NULL. */
+typedef struct Output
 {
-	EventTime from;
-	EventTime to;
-	EventTime closed_from;
-	EventTime closed_to;
-} Step;
+	void (*put)(void *arg, RowAction action, const ResultRow *row);
 
-/* Rows that have their pane, and wait to be folded together. */
-typedef struct PendingRows
+	/* Top-N: the window's rows follow, in place of all that it had. */
+	void (*clear)(void *arg, EventTime start, EventTime end);
+
+	/* Computing a fired window raised this error. The row has only the window and the keys. */
+	void (*fail)(void *arg, const ResultRow *row, const char *error);
+
+	/* A recomputation has counted the row of a quarantine entry. "row" has its time and any keys.
+	 */
+	void (*recount)(void *arg, int64 entry, const ResultRow *row, bool has_keys);
+
+	/* A recomputation starts over, so all that it has given is void. */
+	void (*restart)(void *arg);
+
+	void *arg;
+	bool wants_rejected; /* a ROW_REMOVE for every window that HAVING rejects, even a new one */
+} Output;
+
+static inline KeyValues
+key_of_row(const ViewQuery *query, const ResultRow *row)
 {
-	int count;
-	char *states[FOLD_VECTOR_SIZE];
-	uint32 rows[FOLD_VECTOR_SIZE];
-	uint8 round;
-	uint8 touched[TOUCHED_KEYS]; /* by hash: the last round with a row for such a key */
-} PendingRows;
+	KeyValues key;
 
-/* The open, marked slice that a key's last row went to. */
-typedef struct RecentPane
-{
-	uint64 image;
-	uint64 tag; /* the bucket's visit and the key's null bits; zero if unused */
-	EventTime start;
-	uint64 length;
-	char *state;
-} RecentPane;
+	for (int i = 0; i < query->nkeys; i++)
+	{
+		key.values[i] = row->values[query->keys[i].output];
+		key.nulls[i] = row->nulls[query->keys[i].output];
+	}
+	return key;
+}
 
-/* Every key asks about the same few windows. */
-typedef struct WindowMemo
-{
-	EventTime start;
-	EventTime end;
-	Window answer;
-} WindowMemo;
+/* Compiles the query, and lays out its state. It reads nothing that is stored. */
+extern Engine *engine_prepare(const View *view, ViewQuery *query);
+extern const StateLayout *engine_layout(const Engine *engine);
 
-typedef struct Engine
-{
-	const View *view;
-	ViewQuery *query;
-	List *fingerprint; /* of the query, as it was compiled */
-	const struct WindowModel *model;
-	MemoryContext context;
-	Source *source;
-
-	Progress *progress;
-	ProgressCounters *counters;
-	StateLayout layout;
-	Store store;
-	Rows rows;
-	Timeline timeline;
-	SliceCache slices;
-	WindowMemo memo[WINDOW_MEMO_SIZE];
-	PendingRows pending;
-	RecentPane *recent; /* by hash; NULL until a vector is large enough to want it */
-	struct Emitter *emitter;
-
-	EventTime settled;		/* the watermark that every bucket has been brought to */
-	EventTime closed_floor; /* what closed under earlier options stays closed */
-	Step step;
-	TimestampTz next_early_results;
-	TimestampTz next_retention;
-	TimestampTz quarantine_expires_at; /* when retention next removes an entry, or earlier */
-	int64 checkpoint_micros;
-	bool retention_waits;
-	bool caught_up;
-	bool has_children; /* other views read this one's results */
-
-	/* These last for one batch. Those that write are opened when first needed. */
-	MemoryContext batch_context;
-	ResultSink *results;
-	Quarantine *quarantine;
-	struct Ranking *ranking;
-	EventTime reranked_after; /* Top-N: no window that ends by this time has changed */
-	bool careful;			  /* guard each row and window, since one of them raised */
-	bool keys_expired;		  /* since the results were last flushed */
-
-	/* The checkpoint as last completed, for a trigger that reads the live view during a batch. */
-	ProgressCounters saved_counters;
-	CommandId saved_command;
-
-	/* Set in a reader of the live view, which writes nothing. */
-	EventTime fired_until; /* the batch around the reader has fired the windows that end by then */
-	Tuplestorestate *live_rows;
-	ResultShape live_shape;
-	EventTime silent_until; /* a window that ends by this time and raises is not quarantined */
-} Engine;
+/* Batches, for the worker. */
 
 typedef struct BatchOrder
 {
@@ -111,58 +63,105 @@ typedef struct BatchOrder
 	TimestampTz deadline; /* by the real clock: read no more after it */
 	bool reads;
 	bool careful;
-	bool awaited; /* put nothing off */
+	bool awaited; /* somebody waits for this batch, so it puts nothing off */
 	bool flush;
 	EventTime advance_to; /* or TIME_MIN */
-	int64 *rows_so_far;
+	int64 *rows_so_far;	  /* kept up to date during the batch */
 } BatchOrder;
 
-/* All of these run as the view's owner. The engine lives in the current memory context. */
-extern Engine *engine_prepare(const View *view, ViewQuery *query);
-extern Engine *engine_open(const View *view, Snapshot snapshot, bool for_reader);
-extern Engine *engine_open_at(const View *view, Progress *progress, Snapshot snapshot);
-extern Engine *engine_open_source(const View *view, ViewQuery *query, Progress *progress);
+/* What an engine knows of the clock. It is not saved, but can be handed on to the next engine. */
+typedef struct EngineTimers
+{
+	TimestampTz caught_up_at; /* TIME_MIN unless the last batch left nothing to read */
+	TimestampTz next_early_results;
+	int64 checkpoint_micros; /* how long the last checkpoint took */
+} EngineTimers;
+
+typedef struct EngineStatus
+{
+	const View *view;
+	const ProgressCounters *counters;
+	EngineTimers timers;
+	int64 nlanes;
+	bool caught_up;	  /* the last batch left nothing to read */
+	bool backfilling; /* from a table. A logical source backfills by itself */
+	bool careful;	  /* the last batch was */
+} EngineStatus;
+
+extern Engine *engine_open(const View *view, Snapshot snapshot);
+extern EngineStatus engine_status(const Engine *engine);
+extern void engine_set_timers(Engine *engine, EngineTimers timers);
+
+/* The worker polls and closes the source, and offers the store to readers between batches. */
+extern Source *engine_source(Engine *engine);
+extern Store *engine_store(Engine *engine);
+
+/* False if someone else has written the view's progress. Then the engine must be opened anew. */
+extern bool engine_is_current(Engine *engine, Snapshot snapshot);
+
+/* The same after DDL: checks the query and the owner's rights again. */
 extern bool engine_matches(Engine *engine, const View *view);
+
+/* Call it in a transaction with an active snapshot. After an error the engine is of no use. */
 extern void engine_run_batch(Engine *engine, const BatchOrder *order);
-extern TimestampTz engine_wake_at(Engine *engine);
+
+/* When, by clock_now(), a batch has work even if no row comes. Call it after each batch. */
+extern TimestampTz engine_wake_at(Engine *engine, bool has_children);
+
+/* Open windows, for a reader of the live view. The rows have the result table's columns. */
 extern void engine_read_open_windows(const View *view, Snapshot snapshot, Tuplestorestate *rows);
 
-/* Ends the reading, counts the changes that the source met, and returns its position. */
-extern Datum engine_end_source(Engine *engine);
+/* Recomputation. Both functions read the table with the active snapshot. */
 
-/* Call it as a batch begins, and whenever it has saved the store. */
-extern void engine_note_checkpoint(Engine *engine);
-
-/* The engine whose batch this process is running, or NULL. */
-extern Engine *engine_in_batch;
-
-static inline EventTime
-closed_by(const Engine *engine, EventTime watermark)
+typedef struct Recomputation
 {
-	EventTime closed = local_clock_closed_by(&engine->query->clock, watermark,
-											 engine->view->options.allowed_lateness);
+	const View *view;
+	ViewQuery *query;
+	Progress *progress; /* as the active snapshot sees it */
+	TimeSpan span;		/* of the rows. A window that reaches beyond it gets only those within */
+	List *keys;			/* of KeyValues, or NIL for all keys. Top-N ranks only those given */
+	Output output;
 
-	return Max(closed, engine->closed_floor);
-}
+	/*
+	 * For the rows of this span the quarantine is brought up to date: a row that now raises gets an
+	 * entry, and the output hears of entries whose rows now count. Unless it is empty, the caller
+	 * must hold the view's lock, and write the progress afterwards.
+	 */
+	TimeSpan judged;
+	EventTime partly_late_until; /* such entries are reported up to this later time too */
+} Recomputation;
 
-/* The watermark at which a window with this end closes. */
-static inline EventTime
-closes_at(const Engine *engine, EventTime end)
+/*
+ * Computes every window of the consumed rows, as if the stream ended with them. Returns how many of
+ * the table's rows, of any time, the view has yet to consume.
+ */
+extern int64 engine_recompute(const Recomputation *recomputation);
+
+/* The oldest event time in the view's table, or TIME_MAX. */
+extern EventTime engine_oldest_time(const View *view, ViewQuery *query);
+
+/* Puts windows in a tuplestore with the result table's columns. */
+extern Output tuplestore_output(const View *view, const ViewQuery *query, Tuplestorestate *rows);
+
+typedef struct Rebuild
 {
-	return local_clock_closes_at(&engine->query->clock, end,
-								 engine->view->options.allowed_lateness);
-}
+	const View *old_view; /* as the state was made */
+	ViewQuery *old_query;
+	const View *view; /* as it is to be */
+	ViewQuery *query;
+	bool queue_suits_query; /* the queued rows have every column that the new query reads */
+	bool redoes_closed;		/* a cascade's closed sessions are computed anew with the open ones */
+	Output output;
+} Rebuild;
 
-static inline void
-engine_set_step(Engine *engine, EventTime from, EventTime to)
-{
-	engine->step = (Step){from, to, closed_by(engine, from), closed_by(engine, to)};
-}
+/*
+ * Consumes the queue, and replaces the state with one computed from the table. The output gets the
+ * fired windows that were not closed, and early results. Returns the time by which windows were
+ * closed. The caller holds the view's lock, and brings the result table in line.
+ */
+extern EventTime engine_rebuild(const Rebuild *rebuild);
 
-static inline bool
-engine_ranks(const Engine *engine)
-{
-	return engine->query->limit != OPTION_OFF;
-}
+/* The earliest event time that a rebuild needs rows of, or TIME_MAX. */
+extern EventTime engine_open_windows_from(const View *view, ViewQuery *query);
 
 #endif

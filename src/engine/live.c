@@ -4,12 +4,18 @@
  */
 #include "postgres.h"
 
-#include "access/table.h"
 #include "access/xact.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
 #include "engine/windows/model.h"
+
+/* Passes on the windows that the batch around the reader has not fired. */
+typedef struct Unfired
+{
+	Output output;
+	EventTime fired_until;
+} Unfired;
 
 Engine *engine_in_batch;
 
@@ -26,18 +32,24 @@ engine_note_checkpoint(Engine *engine)
  * pieces of the checkpoint that the stored directory still lists, so this reads both as they were
  * when the checkpoint was last complete. The active snapshot must be a private copy.
  */
-static Engine *
-open_inside_batch(const View *view, const Engine *writer)
+static Progress *
+progress_inside_batch(const Engine *writer)
 {
 	Progress *progress = palloc(sizeof(Progress));
-	Engine *engine;
 
 	*progress = *writer->progress;
 	progress->counters = writer->saved_counters;
 	GetActiveSnapshot()->curcid = writer->saved_command;
-	engine = engine_open_at(view, progress, GetActiveSnapshot());
-	engine->fired_until = writer->counters->watermark;
-	return engine;
+	return progress;
+}
+
+static void
+put_unfired(void *arg, RowAction action, const ResultRow *row)
+{
+	Unfired *unfired = arg;
+
+	if (row->end > unfired->fired_until)
+		unfired->output.put(unfired->output.arg, action, row);
 }
 
 static void
@@ -53,21 +65,21 @@ engine_read_open_windows(const View *view, Snapshot snapshot, Tuplestorestate *r
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream live", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext previous = MemoryContextSwitchTo(context);
+	bool inside = engine_in_batch != NULL && engine_in_batch->view->id == view->id;
+	Unfired unfired = {.fired_until = TIME_MIN};
+	Progress *progress;
 	Engine *engine;
-	Relation table;
 	ListCell *cell;
 
 	PushCopiedSnapshot(snapshot);
-	if (engine_in_batch != NULL && engine_in_batch->view->id == view->id)
-		engine = open_inside_batch(view, engine_in_batch);
-	else
-		engine = engine_open(view, snapshot, true);
-	table = table_open(view->result, AccessShareLock);
-
-	engine->batch_context = context;
+	progress =
+		inside ? progress_inside_batch(engine_in_batch) : progress_require(view->id, snapshot);
+	engine = engine_open_reader(view, query_load(view), progress, GetActiveSnapshot());
+	if (inside && !window_is_numbered(&engine->query->window))
+		unfired.fired_until = engine_in_batch->counters->watermark;
+	unfired.output = tuplestore_output(view, engine->query, rows);
+	engine->output = (Output){.put = put_unfired, .arg = &unfired};
 	engine->careful = true;
-	engine->live_rows = rows;
-	result_shape_init(&engine->live_shape, table, engine->query);
 	foreach(cell, engine->store.buckets)
 	{
 		Bucket *bucket = lfirst(cell);
@@ -80,7 +92,6 @@ engine_read_open_windows(const View *view, Snapshot snapshot, Tuplestorestate *r
 		bucket_close(bucket);
 	}
 	ranking_finish(engine);
-	table_close(table, NoLock);
 	PopActiveSnapshot();
 	MemoryContextSwitchTo(previous);
 	MemoryContextDelete(context);

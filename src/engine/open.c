@@ -39,7 +39,6 @@ create_aggregates(Engine *engine)
 	return aggregate_set_create(engine->query->aggregates, view->fast_paths, rows_resolve, rows);
 }
 
-/* Compiles the query, and lays out its state. It reads nothing that is stored. */
 Engine *
 engine_prepare(const View *view, ViewQuery *query)
 {
@@ -50,7 +49,7 @@ engine_prepare(const View *view, ViewQuery *query)
 	engine->query = query;
 	engine->model = models[query->window.kind];
 	engine->context = CurrentMemoryContext;
-	engine->silent_until = engine->fired_until = TIME_MIN;
+	engine->row_json = row_json_for_inputs(query);
 	key_format_init(&layout->keys, query);
 	rows_init(&engine->rows, query, &layout->keys, view->fast_paths);
 	layout->aggregates = create_aggregates(engine);
@@ -60,7 +59,7 @@ engine_prepare(const View *view, ViewQuery *query)
 	engine->emitter = emitter_create(engine);
 	slice_cache_init(&engine->slices, &query->window);
 
-	/* No window is empty, so these answer no question. */
+	/* No window is empty, so no lookup can match these entries. */
 	for (int i = 0; i < WINDOW_MEMO_SIZE; i++)
 		engine->memo[i].start = engine->memo[i].end = TIME_MAX;
 	return engine;
@@ -75,8 +74,9 @@ refresh_key(void *arg, KeyRef *key)
 	return engine->model->advance(engine, key);
 }
 
-static uint32
-required_keys(const View *view, const ViewQuery *query)
+/* A bit for each key whose column in the result table is NOT NULL. */
+uint32
+engine_required_keys(const View *view, const ViewQuery *query)
 {
 	Relation table = table_open(view->result, AccessShareLock);
 	ResultShape shape;
@@ -100,7 +100,10 @@ attach_state(Engine *engine, Progress *progress, Snapshot snapshot)
 	engine->counters = &progress->counters;
 	engine->settled = progress->counters.watermark;
 	engine->closed_floor = progress->counters.closed_until;
-	engine->next_early_results = engine->next_retention = engine->quarantine_expires_at = TIME_MIN;
+	engine->settle_limit = TIME_MAX;
+	engine->expired_until = TIME_MIN;
+	engine->timers.next_early_results = engine->next_retention = engine->quarantine_expires_at =
+		TIME_MIN;
 	engine->store = (Store){.view_id = engine->view->id,
 							.layout = &engine->layout,
 							.basis = basis_describe(&engine->layout, engine->query->window.kind),
@@ -111,65 +114,54 @@ attach_state(Engine *engine, Progress *progress, Snapshot snapshot)
 	store_init(&engine->store, progress->directory);
 }
 
-static void
-attach_source(Engine *engine)
+void
+engine_attach_source(Engine *engine)
 {
-	Progress *progress = engine->progress;
-	ByteReader position;
-
-	timeline_init(&engine->timeline, engine->view, engine->query, &engine->slices, progress);
-	if (progress->position != 0)
-		position = sealed_read(progress->position, FORMAT_POSITION, NULL);
-	engine->source =
-		source_open(engine->view, engine->query, progress->position ? &position : NULL);
+	timeline_init(&engine->timeline, engine->view, engine->query, &engine->slices,
+				  engine->progress);
+	engine->source = source_open(engine->view, engine->query, engine->progress);
 }
 
-/* For reading the source through a query that need not be the stored one. No state may exist. */
+/* For reading the state that this progress describes. Its output is still to be set. */
 Engine *
-engine_open_source(const View *view, ViewQuery *query, Progress *progress)
+engine_open_reader(const View *view, ViewQuery *query, Progress *progress, Snapshot snapshot)
 {
 	Engine *engine = engine_prepare(view, query);
 
-	/*
-	 * The result table still has the stored query's columns, and both queries have the same keys.
-	 */
-	engine->rows.required_keys = required_keys(view, query_load(view));
-	attach_state(engine, progress, NULL);
-	attach_source(engine);
+	engine->batch_context = CurrentMemoryContext;
+	attach_state(engine, progress, snapshot);
 	return engine;
 }
 
-/* For a reader of the state that this progress describes. */
+/* With no state, whatever the progress says. Its early results are left to its caller. */
 Engine *
-engine_open_at(const View *view, Progress *progress, Snapshot snapshot)
+engine_open_private(const View *view, ViewQuery *query, Progress *progress)
 {
-	Engine *engine = engine_prepare(view, query_load(view));
+	Datum directory = progress->directory;
+	Engine *engine;
 
-	attach_state(engine, progress, snapshot);
+	progress->directory = 0;
+	engine = engine_open_reader(view, query, progress, SnapshotSelf);
+	progress->directory = directory;
+	engine->is_private = true;
+	store_load(&engine->store, linitial(engine->store.buckets));
 	return engine;
 }
 
 /* No state is loaded into shared memory yet, so an error here leaves none behind. */
 Engine *
-engine_open(const View *view, Snapshot snapshot, bool for_reader)
+engine_open(const View *view, Snapshot snapshot)
 {
-	Progress *progress = progress_read(view->id, snapshot);
-	ViewQuery *query;
-	List *fingerprint;
-	Engine *engine;
+	Progress *progress = progress_require(view->id, snapshot);
+	ViewQuery *query = query_load(view);
 
-	if (progress == NULL)
-		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
-				errmsg("view \"%s\" has no saved progress", view->name),
-				errhint("If a restore is under way, the view starts when it ends."));
-	if (for_reader)
-		return engine_open_at(view, progress, snapshot);
+	/* The fingerprint comes first, so that DDL during the compilation is noticed later. */
+	List *fingerprint = query_fingerprint(query);
+	Engine *engine = engine_prepare(view, query);
 
-	/* The fingerprint comes first, so that a change during compilation cannot pass for compiled. */
-	query = query_load(view);
-	fingerprint = query_fingerprint(query);
-	engine = engine_prepare(view, query);
 	engine->fingerprint = fingerprint;
+	engine->output = table_output(engine);
+	engine->writes = true;
 	attach_state(engine, progress, NULL);
 	if (store_needs_conversion(&engine->store))
 	{
@@ -178,12 +170,16 @@ engine_open(const View *view, Snapshot snapshot, bool for_reader)
 		progress_write(progress);
 		CommandCounterIncrement();
 	}
-	engine->rows.required_keys = required_keys(view, query);
-	attach_source(engine);
+	engine->rows.required_keys = engine_required_keys(view, query);
+	engine_attach_source(engine);
+	if (view->source == SOURCE_TABLE && progress->position == 0 &&
+		source_wants_backfill(view, query))
+		progress->counters.backfill_from = TIME_MIN;
+	if (progress->counters.backfill_from != TIME_MAX)
+		engine->backfill = backfill_create();
 	return engine;
 }
 
-/* After DDL: checks the query and the rights again. False if the engine must be opened anew. */
 bool
 engine_matches(Engine *engine, const View *view)
 {
@@ -191,6 +187,52 @@ engine_matches(Engine *engine, const View *view)
 
 	/* This checks the rights on every function. */
 	(void) engine_prepare(view, query);
-	engine->rows.required_keys = required_keys(view, query);
+	engine->rows.required_keys = engine_required_keys(view, query);
 	return equal(query_fingerprint(query), engine->fingerprint);
+}
+
+bool
+engine_is_current(Engine *engine, Snapshot snapshot)
+{
+	return progress_is_current(engine->progress, snapshot);
+}
+
+EngineStatus
+engine_status(const Engine *engine)
+{
+	EngineStatus status = {.view = engine->view,
+						   .counters = engine->counters,
+						   .timers = engine->timers,
+						   .nlanes = hash_get_num_entries(engine->timeline.lanes.table),
+						   .caught_up = engine->caught_up,
+						   .backfilling = engine->backfill != NULL,
+						   .careful = engine->careful};
+
+	status.timers.caught_up_at = engine->timeline.caught_up_at;
+	return status;
+}
+
+void
+engine_set_timers(Engine *engine, EngineTimers timers)
+{
+	engine->timers = timers;
+	engine->timeline.caught_up_at = timers.caught_up_at;
+}
+
+Source *
+engine_source(Engine *engine)
+{
+	return engine->source;
+}
+
+Store *
+engine_store(Engine *engine)
+{
+	return &engine->store;
+}
+
+const StateLayout *
+engine_layout(const Engine *engine)
+{
+	return &engine->layout;
 }

@@ -107,6 +107,15 @@ typedef struct ViewQuery
 	bool with_ties;
 } ViewQuery;
 
+/* A session's gap in microseconds. Zero if it depends on the row, and for other windows. */
+static inline int64
+query_constant_gap(const ViewQuery *query)
+{
+	if (query->gap == NULL || !IsA(query->gap, Const) || ((Const *) query->gap)->constisnull)
+		return 0;
+	return session_gap(DatumGetIntervalP(((Const *) query->gap)->constvalue));
+}
+
 /* Call it as the view's owner. It checks the query and the owner's rights anew. */
 extern ViewQuery *query_load(const View *view);
 

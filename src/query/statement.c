@@ -11,43 +11,71 @@
 
 #include "query/statement.h"
 #include "util/guard.h"
+#include "util/heartbeat.h"
+
+#define ROWS_PER_FETCH 256
+
+static void
+take_rows(SPITupleTable *fetched, MemoryContext scratch, FetchedRow take, void *arg)
+{
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+
+	for (uint64 i = 0; i < fetched->numvals; i++)
+	{
+		Datum *values = palloc(sizeof(Datum) * fetched->tupdesc->natts);
+		bool *nulls = palloc(fetched->tupdesc->natts);
+
+		heartbeat();
+		heap_deform_tuple(fetched->vals[i], fetched->tupdesc, values, nulls);
+		take(arg, values, nulls);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	SPI_freetuptable(fetched);
+}
 
 void
-statement_fetch(const char *sql, List *relations, int count, FetchedRows take, void *arg)
+statement_fetch(const char *sql, EphemeralNamedRelation table, FetchedRow take, void *arg)
 {
 	MemoryContext scratch;
 	Portal cursor;
 	int guc_level;
-	ListCell *cell;
 
 	SPI_connect();
 	scratch = AllocSetContextCreate(CurrentMemoryContext, "fetched rows", ALLOCSET_DEFAULT_SIZES);
-	foreach(cell, relations)
-		(void) SPI_register_relation(lfirst(cell));
+	if (table != NULL)
+		(void) SPI_register_relation(table);
 	guc_level = use_system_search_path();
+	set_local_option("jit", "off");
 	cursor = SPI_cursor_open_with_args(NULL, sql, 0, NULL, NULL, NULL, true, CURSOR_OPT_NO_SCROLL);
 	AtEOXact_GUC(false, guc_level);
-	for (SPI_cursor_fetch(cursor, true, count); SPI_processed > 0;
-		 SPI_cursor_fetch(cursor, true, count))
-	{
-		SPITupleTable *fetched = SPI_tuptable;
-		MemoryContext previous = MemoryContextSwitchTo(scratch);
-
-		take(arg, fetched);
-		MemoryContextSwitchTo(previous);
-		MemoryContextReset(scratch);
-		SPI_freetuptable(fetched);
-	}
+	for (SPI_cursor_fetch(cursor, true, ROWS_PER_FETCH); SPI_processed > 0;
+		 SPI_cursor_fetch(cursor, true, ROWS_PER_FETCH))
+		take_rows(SPI_tuptable, scratch, take, arg);
 	SPI_cursor_close(cursor);
 	SPI_finish();
 }
 
 static void
-take_value(void *value, SPITupleTable *fetched)
+take_time(void *times, Datum *values, bool *nulls)
 {
-	bool isnull;
+	sorted_times_add(times, DatumGetTimestamp(values[0]));
+}
 
-	*(int64 *) value = DatumGetInt64(SPI_getbinval(fetched->vals[0], fetched->tupdesc, 1, &isnull));
+SortedTimes
+statement_times(const char *sql)
+{
+	SortedTimes times = {.times = palloc(0)};
+
+	statement_fetch(sql, NULL, take_time, &times);
+	sorted_times_sort(&times);
+	return times;
+}
+
+static void
+take_value(void *value, Datum *values, bool *nulls)
+{
+	*(int64 *) value = DatumGetInt64(values[0]);
 }
 
 int64
@@ -55,21 +83,21 @@ statement_value(const char *sql)
 {
 	int64 value = 0;
 
-	statement_fetch(sql, NIL, 1, take_value, &value);
+	statement_fetch(sql, NULL, take_value, &value);
 	return value;
 }
 
 char *
-time_text(const ViewQuery *query, EventTime time)
+time_text(Oid type, EventTime time)
 {
 	int utc = 0;
 
-	return JsonEncodeDateTime(NULL, TimestampGetDatum(time), query->time_type, &utc);
+	return JsonEncodeDateTime(NULL, TimestampGetDatum(time), type, &utc);
 }
 
 char *
-time_literal(const ViewQuery *query, EventTime time)
+time_literal(Oid type, EventTime time)
 {
-	return psprintf("'%s'::%s", time_text(query, time),
-					query->time_type == TIMESTAMPOID ? "timestamp" : "timestamptz");
+	return psprintf("'%s'::%s", time_text(type, time),
+					type == TIMESTAMPOID ? "timestamp" : "timestamptz");
 }

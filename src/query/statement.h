@@ -9,17 +9,21 @@
 
 #include "query/query.h"
 
-typedef void (*FetchedRows)(void *arg, SPITupleTable *fetched);
+/* The values last until the next row. So does the current memory context. */
+typedef void (*FetchedRow)(void *arg, Datum *values, bool *nulls);
 
-/* Hands over so many rows at a time. The query may read the EphemeralNamedRelations. */
-extern void statement_fetch(const char *sql, List *relations, int count, FetchedRows take,
+/* The query may read the named tuplestore, which is optional. */
+extern void statement_fetch(const char *sql, EphemeralNamedRelation table, FetchedRow take,
 							void *arg);
+
+/* For a query that gives a column of times, none of them null. */
+extern SortedTimes statement_times(const char *sql);
 
 /* For a query that gives one bigint or timestamp, which is not null. */
 extern int64 statement_value(const char *sql);
 
-/* These read alike under any settings. The second is a constant of the view's type of time. */
-extern char *time_text(const ViewQuery *query, EventTime time);
-extern char *time_literal(const ViewQuery *query, EventTime time);
+/* These read alike under any settings. The type is timestamp or timestamptz. */
+extern char *time_text(Oid type, EventTime time);
+extern char *time_literal(Oid type, EventTime time);
 
 #endif

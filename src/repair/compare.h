@@ -1,11 +1,13 @@
 /*
  * compare.h
- *		The rows in which a view's result table differs from a batch run.
+ *		The rows in which a view's result table differs from a recomputation.
  */
 #ifndef WINDOWSTREAM_COMPARE_H
 #define WINDOWSTREAM_COMPARE_H
 
-#include "repair/replay.h"
+#include "utils/queryenvironment.h"
+
+#include "engine/engine.h"
 
 /* The windows that start in [since, last_start], and end in (after, until]. */
 typedef struct Scope
@@ -19,35 +21,46 @@ typedef struct Scope
 #define WHOLE_SCOPE ((Scope){TIME_MIN, TIME_MIN, TIME_MAX, TIME_MAX})
 
 /*
- * One window of one key. Its group is the window's differing rows for all keys, or else the
- * sessions of its key that overlap it, directly or through others.
+ * One window of one key. Its "group" is judged as a whole: the window's differing rows for all
+ * keys, or else the sessions of its key that overlap it, directly or through others.
  */
 typedef struct Difference
 {
-	ResultRow *stored; /* NULL for a side that has no such row */
-	ResultRow *batch;
+	ResultRow *stored;	 /* NULL for a side that has no such row */
+	ResultRow *computed; /* if there is an error, only its window and keys */
+	const char *error;	 /* that computing the window raised, or NULL */
 	EventTime group_start;
 	EventTime group_end;
 	bool overwrites;	/* the group has a stored row */
-	NullableDatum gain; /* how many more rows the batch run counts in it, if the view tells */
+	NullableDatum gain; /* how many more rows were recomputed in the group, if the view tells */
 } Difference;
+
+typedef enum ComparisonKind
+{
+	COMPARE_CLOSED,	 /* the groups that lie wholly in the scope, and overlap no open session */
+	COMPARE_REBUILT, /* every computed row, and the stored rows in the scope */
+	COMPARE_REDONE	 /* the groups that lie wholly in the scope, whether closed or not */
+} ComparisonKind;
 
 typedef struct Comparison
 {
 	const View *view;
-	const ViewQuery *query;
-	Scope scope;
-	EphemeralNamedRelation batch;
-	EphemeralNamedRelation spans; /* for sessions: all of the batch run's, whatever HAVING says */
-	bool whole_groups;			  /* leave out the groups that reach beyond the scope */
-	void (*visit)(void *arg, const Difference *difference);
-	void *arg;
+	ViewQuery *query;
+	ComparisonKind kind;
+	Scope scope; /* it is needed only by comparison_run() */
+	EphemeralNamedRelation computed;
+	StringInfoData recounted; /* the IDs of quarantine entries now counted, each after a comma */
 } Comparison;
 
-/* As the owner, with the active snapshot. It visits them in order of time. */
-extern void compare_with_batch(const Comparison *comparison);
+/* Returns the output that collects the recomputed windows. */
+extern Output comparison_begin(Comparison *comparison, const View *view, ViewQuery *query,
+							   ComparisonKind kind);
 
-/* A visitor, whose argument is a ResultSink. */
-extern void difference_apply(void *sink, const Difference *difference);
+/* As the owner, with the active snapshot. It visits the differences in order of time. */
+extern void comparison_run(Comparison *comparison,
+						   void (*visit)(void *arg, const Difference *difference), void *arg);
+
+/* Are two records equal, but for rounding and for the forms of equal values? */
+extern bool records_agree(Datum left, Datum right);
 
 #endif

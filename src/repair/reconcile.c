@@ -1,230 +1,184 @@
 /*
  * reconcile.c
- *		Rewrites the closed windows that differ from a batch run, in a view and those that read it.
+ *		Rewrites the closed windows that differ from a recomputation, in a view and its children.
  *
  * The worker is kept out until the transaction ends. Writers are not: their rows are either
  * consumed or queued, and queued rows are left to the worker.
  */
 #include "postgres.h"
 
-#include "access/xact.h"
-#include "catalog/pg_type.h"
 #include "miscadmin.h"
-#include "utils/snapmgr.h"
 
 #include "query/statement.h"
-#include "repair/loss.h"
-#include "repair/rebuild.h"
-#include "repair/verify.h"
+#include "repair/repair.h"
 #include "util/sql.h"
-
-PG_FUNCTION_INFO_V1(windowstream_reconcile);
 
 typedef struct Reconciliation
 {
-	Comparison comparison;
+	Repair repair;
+	Rewrite rewrite;
 	bool force;
-	bool follows_parent; /* whose own reconciliation may rightly have removed rows */
-	MemoryContext context;
-	Progress *progress;
-	SortedRows *rows;
-	EventTime removed_from_parent;
-	LossCheck *loss;
-	ResultSink *sink;
-
-	int64 count;
-	EventTime first_time; /* the window_time of the rewritten rows is in this range */
-	EventTime last_time;
-	StringInfoData sessions; /* the spans of those that were written, as a multirange's text */
+	bool has_warned;
 } Reconciliation;
 
+/* Without "force" this refuses the whole call. With it, the child is left as it is. */
 static void
-refuse_loss(const View *view, const ViewQuery *query, EventTime start)
+report_stranded_child(Reconciliation *work, const char *detail)
 {
-	ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-			errmsg("the source of view \"%s\" has lost rows that the view counted", view->name),
-			errdetail("Rewriting the window that starts at %s could drop them.",
-					  time_text(query, start)),
-			errhint("Give a span whose rows are all still there, or force => true."));
+	if (!work->has_warned)
+		ereport(work->force ? WARNING : ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("view \"%s\" cannot follow the rewritten rows of its parent",
+					   work->repair.view->name),
+				errdetail("%s", detail),
+				work->force
+					? 0
+					: errhint("With force => true, the parent is reconciled all the same."));
+	work->has_warned = true;
+}
+
+static bool
+parent_lacks_rows(Reconciliation *work, EventTime start)
+{
+	if (start < work->repair.whole_from)
+		report_stranded_child(
+			work, "Retention has removed other rows of the same windows from the parent.");
+	return start < work->repair.whole_from;
 }
 
 static void
-check_loss(Reconciliation *work, const Difference *difference)
-{
-	const Comparison *comparison = &work->comparison;
-
-	if (work->loss == NULL && !work->follows_parent)
-	{
-		MemoryContext previous = MemoryContextSwitchTo(work->context);
-
-		work->loss =
-			loss_check_create(comparison->view, comparison->query, work->progress, work->rows);
-		MemoryContextSwitchTo(previous);
-	}
-	if (difference->group_start < work->removed_from_parent ||
-		(work->loss != NULL && may_have_lost_rows(work->loss, difference)))
-		refuse_loss(comparison->view, comparison->query, difference->group_start);
-}
-
-static void
-rewrite(void *arg, const Difference *difference)
+rewrite_if_safe(void *arg, const Difference *difference)
 {
 	Reconciliation *work = arg;
-	const ViewQuery *query = work->comparison.query;
-	const ResultRow *row = difference->batch ? difference->batch : difference->stored;
+	bool changes = difference->stored != NULL || difference->error == NULL;
 
-	if (!work->force)
-		check_loss(work, difference);
-	difference_apply(work->sink, difference);
-	work->count++;
-	work->first_time = Min(work->first_time, row->end - 1);
-	work->last_time = Max(work->last_time, row->end - 1);
-	if (work->comparison.whole_groups && difference->batch != NULL)
-		appendStringInfo(&work->sessions, "%s[%s,%s)", work->sessions.len > 0 ? "," : "",
-						 time_text(query, row->start), time_text(query, row->end));
+	if (parent_lacks_rows(work, difference->group_start))
+		return;
+	if (changes && !work->force && may_have_lost_rows(&work->repair.loss, difference))
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("the source of view \"%s\" has lost rows that the view counted",
+					   work->repair.view->name),
+				errdetail("Rewriting the window that starts at %s could drop them.",
+						  time_text(work->repair.query->time_type, difference->group_start)),
+				errhint("Give a span whose rows are all still there, or force => true."));
+	rewrite_difference(&work->rewrite, difference);
 }
 
-/* The rows all of whose closed windows are in the scope. */
-static char *
-counted_in_aligned_windows(Reconciliation *work, ViewQuery *query)
+/* Returns the span of the closed rows that it rewrote. */
+static TimeSpan
+rewrite_compared(Reconciliation *work)
 {
-	const Scope *scope = &work->comparison.scope;
-	WindowSpec *window = &query->window;
-	const char *until = time_literal(query, first_time_in_windows_after(window, scope->until));
-	EventTime from = Max(scope->since, first_time_in_windows_after(window, scope->after));
-	bool has_all_closed = scope->until == work->progress->counters.closed_until;
-
-	if (scope->since > window->min_time && scope->since <= window->max_time)
-	{
-		SliceCache *slices = palloc(sizeof(SliceCache));
-
-		slice_cache_init(slices, window);
-		from = Max(from, slice_of(slices, scope->since - 1)->last_end);
-	}
-	return psprintf("event_time >= %s AND (event_time < %s%s)", time_literal(query, from), until,
-					has_all_closed ? " OR reason = 'partly_late'" : "");
+	rewrite_begin(&work->rewrite, &work->repair, work->repair.progress->counters.closed_until);
+	comparison_run(&work->repair.comparison, rewrite_if_safe, work);
+	rewrite_end(&work->rewrite);
+	return work->rewrite.closed_times;
 }
 
 static void
-stamp_quarantine(Reconciliation *work, ViewQuery *query)
+check_reconcilable(const Repair *repair, bool force)
 {
-	const char *counted =
-		window_is_aligned(&query->window)
-			? counted_in_aligned_windows(work, query)
-			: psprintf("event_time OPERATOR(pg_catalog.<@) '{%s}'::%s", work->sessions.data,
-					   query->time_type == TIMESTAMPOID ? "pg_catalog.tsmultirange"
-														: "pg_catalog.tstzmultirange");
-
-	run_statement(psprintf("UPDATE %s SET reconciled_at = windowstream.clock() "
-						   "WHERE reconciled_at IS NULL "
-						   "AND reason IN ('late', 'partly_late', 'future') AND %s",
-						   qualified_name(work->comparison.view->quarantine), counted));
-}
-
-static void
-check_reconcilable(const View *view, const ViewQuery *query, bool force)
-{
-	check_replayable(view, query, "reconcile");
+	check_recomputable(repair->view, repair->query, "reconcile");
 	if (force)
 		return;
-	check_order_is_irrelevant(view, "With force => true, the order of the table stands for it.");
-	if (query->lookups != NIL)
+	check_order_is_irrelevant(repair->view,
+							  "With force => true, the order of the table stands for it.");
+	if (repair->query->lookups != NIL)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("view \"%s\" has lookup joins", view->name),
+				errmsg("view \"%s\" has lookup joins", repair->view->name),
 				errdetail("The joined tables may have changed since its rows were counted."),
 				errhint("With force => true, their present rows are used."));
 }
 
-/* A child's open windows hold what it took from the parent's rows before they were rewritten. */
+/* Views built on this one may keep their windows for longer, and will never get these rows. */
 static void
-rebuild_child(Reconciliation *work, ViewQuery *query)
+warn_of_expired_rows(const Repair *repair, Scope scope)
 {
-	const View *view = work->comparison.view;
-	EventTime from =
-		first_time_in_windows_after(&query->window, work->progress->counters.closed_until);
+	Oid type = repair->query->time_type;
+	EventTime until =
+		window_first_time_after(&repair->query->window, repair->progress->counters.removed_until);
+	int64 count = statement_value(psprintf(
+		"SELECT count(*) FROM %s WHERE reason = 'late' AND reconciled_at IS NULL AND event_time >= %s AND event_time < %s",
+		qualified_name(repair->view->quarantine), time_literal(type, scope.since),
+		time_literal(type, Min(until, scope.until))));
 
-	if (work->comparison.scope.last_start < from)
-		return;
-	if (!work->force && window_is_aligned(&query->window) && from < work->removed_from_parent)
-		refuse_loss(view, query, from);
-	discard_state(view);
-	rebuild_state(view, rebuild_read_rows(view, query));
+	if (count > 0)
+		ereport(WARNING,
+				errmsg_plural("%lld late row stays in quarantine",
+							  "%lld late rows stay in quarantine", count, (long long) count),
+				errdetail("Retention has removed the windows of that time."));
 }
 
-/* A TooWideHandler. */
-static void
-warn_too_wide(void *query, Datum *values, bool *nulls, const char *error)
+int64
+view_reconcile(const View *view, Scope scope, bool force)
 {
-	ereport(WARNING, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-			errmsg("left out a result row of the window that starts at %s: %s",
-				   time_text(query, DatumGetTimestamp(values[0])), error));
+	Reconciliation work = {.force = force};
+	TimeSpan rewritten;
+
+	repair_begin(&work.repair, view);
+	check_reconcilable(&work.repair, force);
+	recompute_closed(&work.repair, scope_within_parent(&work.repair, scope), true);
+	rewritten = rewrite_compared(&work);
+	warn_of_expired_rows(&work.repair, scope);
+	repair_end(&work.repair);
+	reconcile_children(view, rewritten, force);
+	return work.rewrite.count;
 }
 
-static void reconcile_children(const View *parent, const Reconciliation *work);
-
-/* The view is locked. */
-static int64
-reconcile(const View *view, Scope scope, bool force, bool follows_parent)
+/*
+ * A child's open windows hold what it took from the parent's rows before they were rewritten. The
+ * new rows can link a closed session to an open one, so sessions are redone in a single pass.
+ */
+static TimeSpan
+follow_parent(Reconciliation *work, TimeSpan touched)
 {
-	Reconciliation work = {.comparison = {.view = view, .scope = scope, .visit = rewrite},
-						   .force = force,
-						   .follows_parent = follows_parent,
-						   .context = CurrentMemoryContext,
-						   .first_time = TIME_MAX,
-						   .last_time = TIME_MIN};
-	SavedIdentity saved;
-	ViewQuery *query;
+	Repair *repair = &work->repair;
+	const ProgressCounters counters = repair->progress->counters;
+	bool is_aligned = window_is_aligned(&repair->query->window);
+	EventTime open_from = engine_open_windows_from(repair->view, repair->query);
+	bool rebuilds =
+		(!is_aligned || touched.until > open_from) && !parent_lacks_rows(work, open_from);
+	Scope scope = {TIME_MIN, touched.from, TIME_MAX, is_aligned ? touched.until - 1 : TIME_MAX};
+	TimeSpan rewritten = {TIME_MAX, TIME_MIN};
 
-	check_stack_depth();
-	push_source_snapshot(view);
-	saved = view_become_owner(view);
-	query = query_load(view);
-	check_reconcilable(view, query, force);
-	initStringInfo(&work.sessions);
-	work.comparison.arg = &work;
-	work.progress = progress_require(view, GetActiveSnapshot());
-	work.removed_from_parent = removed_from_parent(view);
-	work.rows = run_batch_for(&work.comparison, query, work.progress);
-	work.sink = result_open(view->result, query);
-	result_skip_too_wide(work.sink, warn_too_wide, query);
-	compare_with_batch(&work.comparison);
-	(void) result_close(work.sink);
-	sorted_rows_end(work.rows);
-	if (follows_parent)
-		rebuild_child(&work, query);
-	else
-		stamp_quarantine(&work, query);
-	restore_identity(saved);
-	PopActiveSnapshot();
-	if (work.count > 0)
-		reconcile_children(view, &work);
-	return work.count;
+	if (is_aligned || !rebuilds)
+	{
+		recompute_closed(repair, scope, true);
+		rewritten = rewrite_compared(work);
+	}
+	if (!rebuilds)
+		return rewritten;
+	(void) rebuild_unclosed(repair, repair->view, repair->query,
+							is_aligned ? COMPARE_REBUILT : COMPARE_REDONE, true);
+	if (!is_aligned)
+		repair->comparison.scope.after =
+			Max(Min(touched.from, counters.closed_until), counters.removed_until);
+	touched = rewrite_compared(work);
+	return is_aligned ? rewritten : touched;
 }
 
 /* Children follow whoever owns them, as they follow the worker's writes. */
-static void
-reconcile_children(const View *parent, const Reconciliation *work)
+void
+reconcile_children(const View *parent, TimeSpan rewritten, bool force)
 {
-	Scope touched = {TIME_MIN, work->first_time, TIME_MAX, work->last_time};
 	ListCell *cell;
 
-	foreach(cell, view_list_current())
+	check_stack_depth();
+	foreach(cell, rewritten.from < rewritten.until ? view_list_current() : NIL)
 	{
 		View *child = lfirst(cell);
+		Reconciliation work = {.force = force};
+		TimeSpan followed = {TIME_MAX, TIME_MIN};
 
-		if (child->stream == parent->result && (child = view_lock(child)) != NULL)
-			(void) reconcile(child, touched, work->force, true);
+		if (child->stream != parent->result || (child = view_lock(child)) == NULL)
+			continue;
+		repair_begin(&work.repair, child);
+		if (is_recomputable(work.repair.query))
+		{
+			check_reconcilable(&work.repair, force);
+			followed = follow_parent(&work, rewritten);
+		}
+		else
+			report_stranded_child(&work, "Its windows depend on how the rows arrived.");
+		repair_end(&work.repair);
+		reconcile_children(child, followed, force);
 	}
-}
-
-Datum
-windowstream_reconcile(PG_FUNCTION_ARGS)
-{
-	View *view = view_to_repair(fcinfo);
-
-	PreventCommandIfReadOnly("reconcile()");
-	check_read_committed("reconcile()");
-	sync_if_possible(view);
-	view = view_lock_for_change(view->result);
-	PG_RETURN_INT64(reconcile(view, scope_of_arguments(view, fcinfo), PG_GETARG_BOOL(3), false));
 }

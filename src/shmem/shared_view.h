@@ -60,7 +60,8 @@ typedef struct Troubles
 /* The engine's timers as of its last commit, by clock_now(). */
 typedef struct Timers
 {
-	int64 generation; /* of that commit's progress, or zero */
+	bool is_set;
+	int64 rows_read; /* by that commit */
 	TimestampTz caught_up_at;
 	TimestampTz failed_at; /* or TIME_MAX */
 	TimestampTz next_early_results;

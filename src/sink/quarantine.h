@@ -6,7 +6,10 @@
 #define WINDOWSTREAM_QUARANTINE_H
 
 #include "catalog/progress.h"
-#include "query/query.h"
+#include "sink/result.h"
+
+/* In SQL. A row of a parent view can have window_end too, but then comes with window_time. */
+#define ENTRY_IS_WINDOW "(source_row ? 'window_end' AND NOT source_row ? 'window_time')"
 
 typedef struct Quarantined
 {
@@ -24,6 +27,8 @@ typedef struct Quarantine Quarantine;
 extern Quarantine *quarantine_open(Oid relation, const ViewQuery *query,
 								   ProgressCounters *counters);
 extern void quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful);
+extern void quarantine_put_window(Quarantine *quarantine, const ResultRow *window,
+								  const char *error);
 extern void quarantine_close(Quarantine *quarantine);
 
 #endif

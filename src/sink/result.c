@@ -433,17 +433,17 @@ report_too_wide(ResultSink *sink, HeapTuple tuple, const char *error)
 {
 	const ResultShape *shape = &sink->shape;
 	TupleDesc columns = shape->columns.table;
-	Datum values[MAX_KEYS + 2];
-	bool nulls[MAX_KEYS + 2];
+	ResultRow row = {.values = palloc(sizeof(Datum) * shape->query->noutputs),
+					 .nulls = palloc(shape->query->noutputs)};
+	bool isnull;
 
-	if (DatumGetBool(heap_getattr(tuple, shape->is_partial, columns, &nulls[0])))
+	if (DatumGetBool(heap_getattr(tuple, shape->is_partial, columns, &isnull)))
 		return;
-	values[0] = heap_getattr(tuple, shape->start, columns, &nulls[0]);
-	values[1] = heap_getattr(tuple, shape->end, columns, &nulls[1]);
-	for (int i = 0; i < shape->query->nkeys; i++)
-		values[i + 2] = heap_getattr(tuple, shape->outputs[shape->query->keys[i].output], columns,
-									 &nulls[i + 2]);
-	sink->on_too_wide(sink->too_wide_arg, values, nulls, error);
+	row.start = DatumGetTimestamp(heap_getattr(tuple, shape->start, columns, &isnull));
+	row.end = DatumGetTimestamp(heap_getattr(tuple, shape->end, columns, &isnull));
+	for (int i = 0; i < shape->query->noutputs; i++)
+		row.values[i] = heap_getattr(tuple, shape->outputs[i], columns, &row.nulls[i]);
+	sink->on_too_wide(sink->too_wide_arg, &row, error);
 }
 
 /* Returns whether the table has changed. */

@@ -45,8 +45,8 @@ extern void result_shape_fill(ResultShape *shape, const ResultRow *row);
 
 extern ResultSink *result_open(Oid result, const ViewQuery *query);
 
-/* Takes a window's start, end and keys, and why the table or one of its indexes has no room. */
-typedef void (*TooWideHandler)(void *arg, Datum *values, bool *nulls, const char *error);
+/* The error says why the table or one of its indexes has no room for the row. */
+typedef void (*TooWideHandler)(void *arg, const ResultRow *row, const char *error);
 
 /* From now on a row that is too wide is left out, with its earlier version. It is slower. */
 extern void result_skip_too_wide(ResultSink *sink, TooWideHandler handler, void *arg);

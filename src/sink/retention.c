@@ -20,31 +20,41 @@
 #define QUICK_PORTION (USECS_PER_SEC / 50)
 
 static Datum
-fetched_places(void)
+fetched_places(EventTime *latest)
 {
 	Datum *places = palloc(sizeof(Datum) * SPI_processed);
 	bool isnull;
 
 	for (uint64 i = 0; i < SPI_processed; i++)
-		places[i] = SPI_getbinval(SPI_tuptable->vals[i], SPI_tuptable->tupdesc, 1, &isnull);
+	{
+		HeapTuple row = SPI_tuptable->vals[i];
+		EventTime time = DatumGetTimestamp(SPI_getbinval(row, SPI_tuptable->tupdesc, 2, &isnull));
+
+		places[i] = SPI_getbinval(row, SPI_tuptable->tupdesc, 1, &isnull);
+		*latest = Max(*latest, time);
+	}
 	return PointerGetDatum(construct_array(places, (int) SPI_processed, TIDOID,
 										   sizeof(ItemPointerData), false, TYPALIGN_SHORT));
 }
 
-/* In portions, since to the worker's watch one long statement looks like an endless function. */
-static void
-delete_where(Oid table, const char *condition, Oid time_type, EventTime until)
+/*
+ * Deletes in portions, since to the worker's watch one long statement looks like an endless
+ * function. Returns the latest time that the column had in a deleted row.
+ */
+static EventTime
+delete_where(Oid table, const char *column, const char *condition, Oid time_type, EventTime until)
 {
 	const char *name = qualified_name(table);
 	const char *delete = psprintf("DELETE FROM %s WHERE ctid = ANY ($2) AND %s", name, condition);
 	Oid types[] = {time_type, TIDARRAYOID};
 	Datum values[] = {TimestampGetDatum(until), 0};
-	Portal cursor =
-		SPI_cursor_open_with_args(NULL, psprintf("SELECT ctid FROM %s WHERE %s", name, condition),
-								  1, types, values, NULL, false, CURSOR_OPT_NO_SCROLL);
+	Portal cursor = SPI_cursor_open_with_args(
+		NULL, psprintf("SELECT ctid, %s FROM %s WHERE %s", column, name, condition), 1, types,
+		values, NULL, false, CURSOR_OPT_NO_SCROLL);
 	MemoryContext scratch =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream portion", ALLOCSET_DEFAULT_SIZES);
 	long portion = MIN_PORTION;
+	EventTime latest = TIME_MIN;
 
 	for (SPI_cursor_fetch(cursor, true, portion); SPI_processed > 0;
 		 SPI_cursor_fetch(cursor, true, portion))
@@ -52,7 +62,7 @@ delete_where(Oid table, const char *condition, Oid time_type, EventTime until)
 		TimestampTz began = GetCurrentTimestamp();
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
 
-		values[1] = fetched_places();
+		values[1] = fetched_places(&latest);
 		MemoryContextSwitchTo(previous);
 		SPI_freetuptable(SPI_tuptable);
 		if (SPI_execute_with_args(delete, lengthof(types), types, values, NULL, false, 0) < 0)
@@ -63,6 +73,7 @@ delete_where(Oid table, const char *condition, Oid time_type, EventTime until)
 			portion = Min(4 * portion, MAX_PORTION);
 	}
 	SPI_cursor_close(cursor);
+	return latest;
 }
 
 /* A partial row of a count or global window is an early result, until state_ttl has passed. */
@@ -77,16 +88,23 @@ numbered_condition(const View *view)
 		"window_end <= $1 AND (NOT is_partial OR $1 - window_end >= '" INT64_FORMAT " us')", ttl);
 }
 
-/* Removes the windows that end by the time. The condition on their start is for the index. */
-void
+/*
+ * Removes the windows that end by the time, and returns the latest end among them. The condition on
+ * their start is for the index.
+ */
+EventTime
 retention_remove_windows(const View *view, const ViewQuery *query, EventTime until)
 {
+	EventTime latest;
+
 	SPI_connect();
-	delete_where(view->result,
-				 window_is_numbered(&query->window) ? numbered_condition(view)
-													: "window_start < $1 AND window_end <= $1",
-				 query->time_type, until);
+	latest =
+		delete_where(view->result, "window_end",
+					 window_is_numbered(&query->window) ? numbered_condition(view)
+														: "window_start < $1 AND window_end <= $1",
+					 query->time_type, until);
 	SPI_finish();
+	return latest;
 }
 
 /* Through a cursor, for the same reason. */
@@ -121,7 +139,8 @@ retention_remove_quarantined(const View *view, TimestampTz now)
 	oldest = oldest_entry(view);
 	if (oldest < until)
 	{
-		delete_where(view->quarantine, "quarantined_at < $1", TIMESTAMPTZOID, until);
+		(void) delete_where(view->quarantine, "quarantined_at", "quarantined_at < $1",
+							TIMESTAMPTZOID, until);
 		oldest = oldest_entry(view);
 	}
 	SPI_finish();

@@ -7,7 +7,8 @@
 
 #include "query/query.h"
 
-extern void retention_remove_windows(const View *view, const ViewQuery *query, EventTime until);
+extern EventTime retention_remove_windows(const View *view, const ViewQuery *query,
+										  EventTime until);
 
 /* Removes the entries made "retention" before now. Returns when the next is due, or TIME_MAX. */
 extern TimestampTz retention_remove_quarantined(const View *view, TimestampTz now);

@@ -22,10 +22,12 @@
 #include "catalog/progress.h"
 #include "catalog/tables.h"
 #include "compat.h"
+#include "query/statement.h"
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/cascade.h"
 #include "source/queue/stream.h"
+#include "source/row_copier.h"
 #include "source/table_scan.h"
 
 #define INDEX_SUFFIX "cascade"
@@ -150,19 +152,51 @@ read_position(ByteReader *reader)
 	return position;
 }
 
-static Source *
-cascade_open(const View *view, const ViewQuery *query, ByteReader *position)
+static EventTime
+starting_position(const View *view)
 {
-	CascadeSource *self = palloc0(sizeof(CascadeSource));
 	StreamReader *reader = stream_reader_find(view->id, NULL);
 
 	if (reader == NULL)
 		report_missing_part("starting position");
+	return reader->start;
+}
+
+List *
+cascade_conditions(const View *view, const ViewQuery *query, ByteReader *position, bool since_start)
+{
+	EventTime start = starting_position(view);
+
+	return list_make1(
+		psprintf("window_end > %s AND window_end <= %s",
+				 time_literal(query->time_type, since_start ? start : TIME_MIN),
+				 time_literal(query->time_type, position ? read_position(position) : start)));
+}
+
+/* A session that starts within a gap of the parent's lost rows may have begun among them. */
+EventTime
+cascade_whole_from(const View *view, const ViewQuery *query, Snapshot snapshot)
+{
+	const ProgressCounters *parent;
+	EventTime lost_until;
+
+	if (view->source != SOURCE_CASCADE)
+		return TIME_MIN;
+	parent = &progress_require(find_parent(view)->id, snapshot)->counters;
+	lost_until = progress_lost_until(parent);
+	return Max(time_add(lost_until, query_constant_gap(query)), parent->first_start);
+}
+
+static Source *
+cascade_open(const View *view, const ViewQuery *query, ByteReader *position)
+{
+	CascadeSource *self = palloc0(sizeof(CascadeSource));
+
 	self->source = (Source){.methods = &cascade_source_methods, .nshards = 1, .poll_at = TIME_MAX};
 	self->view = view;
 	self->query = query;
 	self->parent_id = find_parent(view)->id;
-	self->position = position ? read_position(position) : reader->start;
+	self->position = position ? read_position(position) : starting_position(view);
 	return &self->source;
 }
 

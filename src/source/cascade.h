@@ -12,4 +12,14 @@ extern const SourceMethods cascade_source_methods;
 extern void cascade_attach(const View *view, const ViewQuery *query);
 extern void cascade_detach(const View *view);
 
+/* As source_conditions(). */
+extern List *cascade_conditions(const View *view, const ViewQuery *query, ByteReader *position,
+								bool since_start);
+
+/*
+ * The view's windows that start earlier may need rows that its parent no longer has. TIME_MIN if
+ * there are none such, as for a view that has no parent.
+ */
+extern EventTime cascade_whole_from(const View *view, const ViewQuery *query, Snapshot snapshot);
+
 #endif

@@ -1,10 +1,10 @@
 /*
  * queue_source.c
- *		The source that reads a captured table: its rows as they were, and then its queue.
+ *		The source that reads a captured table's queue.
  *
- * A backfill is one snapshot's view of the table. A transaction's rows and its place in the queue
- * become visible together, so the view then goes on with the commits that this snapshot did not
- * see.
+ * A transaction's rows and its commit in the queue become visible together. So once this source has
+ * caught up, the table under the batch's snapshot holds exactly the commits that were consumed.
+ * Backfills and replace_view() rely on that.
  */
 #include "postgres.h"
 
@@ -19,7 +19,6 @@
 #include "source/queue/position.h"
 #include "source/queue/queue.h"
 #include "source/queue_source.h"
-#include "source/table_scan.h"
 #include "util/invalidation.h"
 
 /* How often to look whether a prepared transaction has ended: soon at first, then less. */
@@ -30,7 +29,6 @@ typedef struct QueueSource
 {
 	Source source;
 	const View *view;
-	const ViewQuery *query;
 	Stream *stream;
 	ChunkLayout *layout;
 	QueuePosition position;
@@ -40,12 +38,9 @@ typedef struct QueueSource
 	bool caught_up;		 /* as of the last batch's snapshot */
 	int64 poll_interval; /* while commits are in progress */
 	bool has_goal;
-	int64 goal; /* the last commit that it covers; QUEUE_END until a batch has looked */
-
-	/* During a batch. */
-	Snapshot snapshot;
-	TableScan *backfill;
-	TimestampTz backfill_began;
+	int64 goal;		   /* the last commit that it covers; QUEUE_END until a batch has looked */
+	bool skips;		   /* the backfill has not begun, and will find all queued rows in the table */
+	Snapshot snapshot; /* during a batch */
 } QueueSource;
 
 static uint64 invalidations;
@@ -98,16 +93,14 @@ check_position(const QueueSource *self, const QueueTotals *floor, Snapshot snaps
 		report_damage("The queue lacks the commit at the view's position.");
 }
 
-static Source *
-queue_open(const View *view, const ViewQuery *query, ByteReader *position)
+static QueueSource *
+open_at(const View *view, const ViewQuery *query, ByteReader *position, Snapshot snapshot)
 {
 	QueueSource *self = palloc0(sizeof(QueueSource));
-	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
 	StreamReader *reader = stream_reader_find(view->id, snapshot);
 	QueueTotals floor;
 
 	self->view = view;
-	self->query = query;
 	self->stream = reader ? stream_find(reader->stream_id, snapshot) : NULL;
 	if (self->stream == NULL || self->stream->relation != view->stream ||
 		!queue_read_floor(reader->stream_id, snapshot, &floor) ||
@@ -119,18 +112,33 @@ queue_open(const View *view, const ViewQuery *query, ByteReader *position)
 			errmsg("the view's queue was damaged by a concurrent reindex before it was dumped"),
 			errhint(
 				"Unless the restore is still under way, call windowstream.repair_capture() for this view."));
-	verify_trigger(self);
 	self->layout = layout_of_inputs(self->stream, reader, query);
 	self->position =
 		position ? position_read(position) : position_at(Max(reader->start, floor.number));
 	check_position(self, &floor, snapshot);
-	UnregisterSnapshot(snapshot);
+	self->source = (Source){.methods = &queue_source_methods, .nshards = 1, .poll_at = TIME_MAX};
+	return self;
+}
 
-	self->source = (Source){.methods = &queue_source_methods,
-							.nshards = 1,
-							.poll_at = TIME_MAX,
-							.backfilling = position == NULL && view->options.backfill &&
-										   query->time_kind == TIME_OF_EVENT};
+static Source *
+queue_open(const View *view, const ViewQuery *query, ByteReader *position)
+{
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+	QueueSource *self = open_at(view, query, position, snapshot);
+
+	UnregisterSnapshot(snapshot);
+	verify_trigger(self);
+	self->skips = position == NULL && source_wants_backfill(view, query);
+	return &self->source;
+}
+
+/* The trigger is not checked: a view whose capture was disabled is one that needs repair. */
+Source *
+queue_peek(const View *view, const ViewQuery *query, ByteReader *position)
+{
+	QueueSource *self = open_at(view, query, position, GetActiveSnapshot());
+
+	self->snapshot = GetActiveSnapshot();
 	return &self->source;
 }
 
@@ -157,21 +165,13 @@ queue_begin(Source *source)
 
 	if (self->verified != invalidations)
 		verify_trigger(self);
-	self->snapshot = GetActiveSnapshot();
+	self->snapshot = RegisterSnapshot(GetActiveSnapshot());
 	self->caught_up = false;
 	if (self->has_goal && self->goal == QUEUE_END)
 	{
 		(void) queue_find_last(self->stream->id, last.number + 1, QUEUE_END, self->snapshot, &last);
 		self->goal = last.number;
 	}
-	if (source->backfilling)
-	{
-		fail_point("backfill.begin");
-		self->backfill = table_scan_begin(self->view->stream, self->query, NULL);
-		self->backfill_began = clock_now();
-	}
-	self->snapshot =
-		RegisterSnapshot(self->backfill ? table_scan_snapshot(self->backfill) : self->snapshot);
 }
 
 /* Moves the position up to a visible commit. Those skipped are in progress, or aborted for good. */
@@ -326,24 +326,6 @@ read_new_commits(QueueSource *self, RowBatch *batch)
 	return !more;
 }
 
-static void
-read_backfill(QueueSource *self, RowBatch *batch)
-{
-	bool more = table_scan_read(self->backfill, batch);
-
-	fail_point("backfill.read");
-	batch_add_fragment(batch, (Fragment){.ends_transaction = !more,
-										 .committed_at = self->backfill_began,
-										 .watermark = TIME_MIN});
-	self->source.must_continue = self->source.backfilling = more;
-	if (more)
-		return;
-	(void) read_new_commits(self, NULL);
-	table_scan_end(self->backfill);
-	self->backfill = NULL;
-	fail_point("backfill.end");
-}
-
 static bool
 queue_read(Source *source, RowBatch *batch)
 {
@@ -351,11 +333,8 @@ queue_read(Source *source, RowBatch *batch)
 
 	if (self->caught_up || !batch_has_room(batch))
 		return !self->caught_up;
-	if (source->backfilling)
-	{
-		read_backfill(self, batch);
-		self->caught_up = !source->backfilling;
-	}
+	if (self->skips)
+		self->caught_up = read_new_commits(self, NULL);
 	else if (read_earlier_commits(self, batch))
 	{
 		self->caught_up = read_new_commits(self, batch);
@@ -363,6 +342,7 @@ queue_read(Source *source, RowBatch *batch)
 			self->has_goal = false;
 		fail_point("queue.read");
 	}
+	self->skips = false;
 	if (self->caught_up)
 		self->has_goal = false;
 	return !self->caught_up;
@@ -373,9 +353,6 @@ queue_end(Source *source, StringInfo position)
 {
 	QueueSource *self = (QueueSource *) source;
 
-	/* A position would say that the backfill is done. */
-	if (source->backfilling)
-		elog(ERROR, "a batch ended in the middle of a backfill");
 	UnregisterSnapshot(self->snapshot);
 	position_write(&self->position, position);
 

@@ -9,4 +9,6 @@
 
 extern const SourceMethods queue_source_methods;
 
+extern Source *queue_peek(const View *view, const ViewQuery *query, ByteReader *position);
+
 #endif

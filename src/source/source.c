@@ -10,6 +10,7 @@
 #include "source/logical/logical.h"
 #include "source/queue/trim.h"
 #include "source/queue_source.h"
+#include "source/start.h"
 
 static const struct
 {
@@ -34,10 +35,38 @@ source_detach(const View *view)
 	kinds[view->source].detach(view);
 }
 
-Source *
-source_open(const View *view, const ViewQuery *query, ByteReader *position)
+/* NULL until a batch has saved one. */
+static ByteReader *
+saved_position(const Progress *progress)
 {
-	return kinds[view->source].methods->open(view, query, position);
+	ByteReader *position;
+
+	if (progress->position == 0)
+		return NULL;
+	position = palloc(sizeof(ByteReader));
+	*position = sealed_read(progress->position, FORMAT_POSITION, NULL);
+	return position;
+}
+
+Source *
+source_open(const View *view, const ViewQuery *query, const Progress *progress)
+{
+	return kinds[view->source].methods->open(view, query, saved_position(progress));
+}
+
+Source *
+source_peek(const View *view, const ViewQuery *query, const Progress *progress)
+{
+	return view->source == SOURCE_TABLE ? queue_peek(view, query, saved_position(progress)) : NULL;
+}
+
+List *
+source_conditions(const View *view, const ViewQuery *query, const Progress *progress,
+				  bool since_start)
+{
+	if (view->source == SOURCE_CASCADE)
+		return cascade_conditions(view, query, saved_position(progress), since_start);
+	return since_start && !view->options.backfill ? start_conditions(view, progress->start) : NIL;
 }
 
 TimestampTz

@@ -8,6 +8,7 @@
 #include "storage/latch.h"
 #include "utils/snapshot.h"
 
+#include "catalog/progress.h"
 #include "query/query.h"
 #include "util/bytes.h"
 #include "util/column.h"
@@ -21,6 +22,7 @@ typedef struct Fragment
 	int end; /* one past its last row */
 	int shard;
 	bool ends_transaction;
+	bool is_backfill; /* the rows come from the table, so their order says nothing of their lag */
 	TimestampTz committed_at; /* for a backfill, when it began */
 	EventTime watermark;	  /* of a cascade, once these rows are in */
 } Fragment;
@@ -94,9 +96,8 @@ struct Source
 	const SourceMethods *methods;
 	int nshards;		 /* each has its own watermark, and keeps its number for good */
 	TimestampTz poll_at; /* by the real clock, even if nothing wakes the worker; or TIME_MAX */
-	bool backfilling;
-	bool must_continue;		   /* what has been read cannot be committed without more */
-	bool disconnected;		   /* some rows may be out of reach, so this time is not idle */
+	bool must_continue;	 /* what has been read cannot be committed without more */
+	bool disconnected;	 /* some rows may be out of reach, so this time is not idle */
 	Bitmapset *retired_shards; /* those that no longer hold the watermark */
 	int64 updates;			   /* changes passed over, which the worker adds up and resets */
 	int64 deletes;
@@ -109,8 +110,27 @@ extern void source_attach(const View *view, const ViewQuery *query);
 /* Call it once the view's catalog row is gone. Its relations may be gone too. */
 extern void source_detach(const View *view);
 
-/* The position is NULL until a batch has saved one. */
-extern Source *source_open(const View *view, const ViewQuery *query, ByteReader *position);
+/* Opens the source at the saved position. */
+extern Source *source_open(const View *view, const ViewQuery *query, const Progress *progress);
+
+/*
+ * The rows that the active snapshot shows in the table and that the view has yet to consume, or
+ * NULL if the source cannot list them. Only read() may be called, and nothing is consumed.
+ */
+extern Source *source_peek(const View *view, const ViewQuery *query, const Progress *progress);
+
+/*
+ * Conditions in SQL that leave out rows of the table which the view never read, or NIL: a parent's
+ * rows that are still to come, and with "since_start" the rows from before a view with no backfill.
+ */
+extern List *source_conditions(const View *view, const ViewQuery *query, const Progress *progress,
+							   bool since_start);
+
+static inline bool
+source_wants_backfill(const View *view, const ViewQuery *query)
+{
+	return view->options.backfill && query->time_kind == TIME_OF_EVENT;
+}
 
 /*
  * Work for a whole database, by its first worker and outside any transaction: trimming queues and

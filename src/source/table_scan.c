@@ -8,31 +8,14 @@
 #include "access/tableam.h"
 #include "catalog/pg_inherits.h"
 #include "miscadmin.h"
-#include "rewrite/rewriteHandler.h"
 #include "storage/lmgr.h"
-#include "utils/datum.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 
 #include "compat.h"
+#include "source/row_copier.h"
 #include "source/table_scan.h"
-
-typedef struct CopiedColumn
-{
-	int index; /* in the table's rows */
-	int16 length;
-	bool by_value;
-	ExprState *generated; /* a virtual column is computed when read */
-} CopiedColumn;
-
-struct RowCopier
-{
-	int ncolumns;
-	int nattributes; /* as far as rows must be taken apart */
-	ExprContext *expressions;
-	CopiedColumn columns[FLEXIBLE_ARRAY_MEMBER];
-};
 
 struct TableScan
 {
@@ -47,72 +30,6 @@ struct TableScan
 	TupleTableSlot *slot;
 	RowCopier *copier;
 };
-
-RowCopier *
-row_copier_create(Relation table, const ViewQuery *query)
-{
-	RowCopier *copier =
-		palloc0(offsetof(RowCopier, columns) + sizeof(CopiedColumn) * query->nstream_inputs);
-
-	copier->ncolumns = query->nstream_inputs;
-	for (int i = 0; i < copier->ncolumns; i++)
-	{
-		const InputColumn *input = &query->inputs[i];
-		AttrNumber number = get_attnum(RelationGetRelid(table), input->name);
-		Form_pg_attribute attribute = number > 0 ? TupleDescAttr(table->rd_att, number - 1) : NULL;
-
-		if (attribute == NULL || attribute->atttypid != input->type)
-			ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
-					errmsg("column \"%s\" of table \"%s\" has changed", input->name,
-						   RelationGetRelationName(table)));
-		copier->columns[i] = (CopiedColumn){number - 1, attribute->attlen, attribute->attbyval};
-		copier->nattributes = Max(copier->nattributes, number);
-		if (attribute->attgenerated != ATTRIBUTE_GENERATED_VIRTUAL)
-			continue;
-		copier->columns[i].generated =
-			ExecInitExpr(expression_planner((Expr *) build_column_default(table, number)), NULL);
-		if (copier->expressions == NULL)
-			copier->expressions = CreateStandaloneExprContext();
-	}
-	return copier;
-}
-
-static Datum
-copy_reference(Datum value, int16 length, RowBatch *batch)
-{
-	struct varlena *pointer = (struct varlena *) DatumGetPointer(value);
-
-	if (length == -1 && (VARATT_IS_EXTERNAL(pointer) || VARATT_IS_COMPRESSED(pointer)))
-		value = PointerGetDatum(pg_detoast_datum(pointer));
-	else
-		value = datumCopy(value, false, length);
-	batch->bytes += datumGetSize(value, false, length) + 2 * sizeof(Datum);
-	return value;
-}
-
-void
-row_copier_add(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch)
-{
-	slot_getsomeattrs(slot, copier->nattributes);
-	for (int i = 0; i < copier->ncolumns; i++)
-	{
-		const CopiedColumn *column = &copier->columns[i];
-		Datum value = slot->tts_values[column->index];
-		bool isnull = slot->tts_isnull[column->index];
-
-		if (unlikely(column->generated != NULL))
-		{
-			copier->expressions->ecxt_scantuple = slot;
-			value = ExecEvalExpr(column->generated, copier->expressions, &isnull);
-		}
-		if (isnull)
-			value = (Datum) 0;
-		else if (!column->by_value)
-			value = copy_reference(value, column->length, batch);
-		column_set(&batch->columns[i], batch->nrows, value, isnull);
-	}
-	batch->nrows++;
-}
 
 void
 lock_without_waiting(Oid relation, LOCKMODE mode)
@@ -145,6 +62,12 @@ lock_leaves(Oid table, List *leaves)
 	return leaves;
 }
 
+List *
+table_lock_leaves(Oid table)
+{
+	return lock_leaves(table, NIL);
+}
+
 TableScan *
 table_scan_begin(Oid table, const ViewQuery *query, Snapshot snapshot)
 {
@@ -153,14 +76,8 @@ table_scan_begin(Oid table, const ViewQuery *query, Snapshot snapshot)
 	scan->context = CurrentMemoryContext;
 	scan->query = query;
 	scan->tables = lock_leaves(table, NIL);
-	scan->snapshot = RegisterSnapshot(snapshot ? snapshot : GetLatestSnapshot());
+	scan->snapshot = RegisterSnapshot(snapshot);
 	return scan;
-}
-
-Snapshot
-table_scan_snapshot(const TableScan *scan)
-{
-	return scan->snapshot;
 }
 
 static void

@@ -5,29 +5,26 @@
 #ifndef WINDOWSTREAM_TABLE_SCAN_H
 #define WINDOWSTREAM_TABLE_SCAN_H
 
-#include "executor/tuptable.h"
-#include "utils/relcache.h"
 #include "utils/snapshot.h"
 
 #include "source/source.h"
 
-typedef struct RowCopier RowCopier;
 typedef struct TableScan TableScan;
-
-/* Copies rows of one table, whose columns it finds by name, with values in the current context. */
-extern RowCopier *row_copier_create(Relation table, const ViewQuery *query);
-extern void row_copier_add(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch);
 
 /* Raises ERRCODE_LOCK_NOT_AVAILABLE rather than wait. */
 extern void lock_without_waiting(Oid relation, LOCKMODE mode);
 
 /*
- * Locks the table and its partitions, without waiting. It checks no rights: query_load() does. A
- * NULL snapshot stands for one taken once the locks are held, which no rewrite can have emptied.
- * The scan lives in the current memory context, and must end in the same transaction.
+ * Locks the table and its partitions without waiting, and returns the OIDs of those that hold rows.
+ * Take a snapshot only afterwards: to an earlier one, a table that was rewritten looks empty.
+ */
+extern List *table_lock_leaves(Oid table);
+
+/*
+ * Takes those locks, and reads every row in the order of storage. It checks no rights: query_load()
+ * does. The scan lives in the current memory context, and must end in the same transaction.
  */
 extern TableScan *table_scan_begin(Oid table, const ViewQuery *query, Snapshot snapshot);
-extern Snapshot table_scan_snapshot(const TableScan *scan);
 
 /* Adds rows, but no fragment, while there is room. False: the table has no more. */
 extern bool table_scan_read(TableScan *scan, RowBatch *batch);

@@ -22,7 +22,8 @@ typedef enum Format
 	FORMAT_POSITION,
 	FORMAT_TIMELINE,
 	FORMAT_DIRECTORY,
-	FORMAT_PIECE
+	FORMAT_PIECE,
+	FORMAT_START
 } Format;
 
 /* Release 1.0 recorded no encoding. */

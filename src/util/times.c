@@ -53,3 +53,46 @@ interval_from_duration(int64 micros)
 	interval->time = micros % USECS_PER_DAY;
 	return interval;
 }
+
+void
+sorted_times_add(SortedTimes *sorted, EventTime time)
+{
+	if (sorted->count == sorted->capacity)
+	{
+		sorted->capacity = 2 * sorted->capacity + 1;
+		sorted->times = repalloc_huge(sorted->times ? sorted->times : palloc(0),
+									  sizeof(EventTime) * sorted->capacity);
+	}
+	sorted->times[sorted->count++] = time;
+}
+
+static int
+compare_times(const void *a, const void *b)
+{
+	return timestamp_cmp_internal(*(const EventTime *) a, *(const EventTime *) b);
+}
+
+void
+sorted_times_sort(SortedTimes *sorted)
+{
+	if (sorted->count > 1)
+		qsort(sorted->times, sorted->count, sizeof(EventTime), compare_times);
+}
+
+int64
+sorted_times_before(const SortedTimes *sorted, EventTime time)
+{
+	int64 low = 0;
+	int64 high = sorted->count;
+
+	while (low < high)
+	{
+		int64 middle = (low + high) / 2;
+
+		if (sorted->times[middle] < time)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}

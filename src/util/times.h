@@ -14,6 +14,21 @@ typedef int64 EventTime;
 #define TIME_MIN DT_NOBEGIN
 #define TIME_MAX DT_NOEND
 
+/* The times from "from" up to but not including "until". */
+typedef struct TimeSpan
+{
+	EventTime from;
+	EventTime until;
+} TimeSpan;
+
+#define ALL_TIME ((TimeSpan){TIME_MIN, TIME_MAX})
+
+static inline bool
+span_has(TimeSpan span, EventTime time)
+{
+	return time >= span.from && time < span.until;
+}
+
 /* Adds a signed length. Infinities stay, and what leaves the range of timestamps becomes one. */
 static inline EventTime
 time_add(EventTime time, int64 length)
@@ -40,6 +55,21 @@ floor_div(int64 value, int64 divisor)
 {
 	return value / divisor - (value % divisor < 0);
 }
+
+/* An array of times to search in. All zero, it is empty. */
+typedef struct SortedTimes
+{
+	EventTime *times;
+	int64 count;
+	int64 capacity;
+} SortedTimes;
+
+/* The array stays in the memory context of the first addition. Sort it before searching. */
+extern void sorted_times_add(SortedTimes *sorted, EventTime time);
+extern void sorted_times_sort(SortedTimes *sorted);
+
+/* How many of the times are earlier than this one. */
+extern int64 sorted_times_before(const SortedTimes *sorted, EventTime time);
 
 /* An interval in the two units that do not convert into each other. A day is 24 hours. */
 typedef struct Length

@@ -173,3 +173,13 @@ slice_cache_fill(SliceCache *cache, Slice *cell, EventTime time)
 	cell[0] = slice;
 	return &cell[0];
 }
+
+EventTime
+window_first_time_after(WindowSpec *spec, EventTime time)
+{
+	if (time == TIME_MAX)
+		return TIME_MAX;
+	if (time < spec->min_time || !window_is_aligned(spec))
+		return TIME_MIN;
+	return window_first_ending_after(spec, Min(time, spec->max_time)).start;
+}

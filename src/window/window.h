@@ -103,6 +103,9 @@ extern int64 session_gap(const Interval *gap);
 extern Window window_first_ending_after(WindowSpec *spec, EventTime time);
 extern Window window_following(WindowSpec *spec, const Window *window);
 
+/* The earliest time that a window which ends after the given time can hold. */
+extern EventTime window_first_time_after(WindowSpec *spec, EventTime time);
+
 extern void slice_cache_init(SliceCache *cache, WindowSpec *spec);
 extern const Slice *slice_cache_fill(SliceCache *cache, Slice *cell, EventTime time);
 

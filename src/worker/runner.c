@@ -72,8 +72,8 @@ runner_close(Runner *runner)
 	if (engine != NULL)
 	{
 		store_withdraw(runner->shared);
-		store_close(&engine->store);
-		if ((error = attempt(close_source, engine->source)) != NULL)
+		store_close(engine_store(engine));
+		if ((error = attempt(close_source, engine_source(engine))) != NULL)
 			log_unless_lock_timeout(error);
 	}
 	MemoryContextReset(runner->engine_context);
@@ -95,7 +95,7 @@ current_view(Runner *runner)
 static int64
 batch_time(const Runner *runner)
 {
-	int64 checkpoint = runner->engine ? runner->engine->checkpoint_micros : 0;
+	int64 checkpoint = runner->engine ? engine_status(runner->engine).timers.checkpoint_micros : 0;
 
 	return Min(Max(50 * checkpoint, MIN_BATCH_TIME), MAX_BATCH_TIME);
 }
@@ -134,7 +134,7 @@ awaits_large_backfill(const View *view)
 	bool large;
 
 	if (view->source != SOURCE_TABLE || !view->options.backfill || progress == NULL ||
-		progress->position != 0)
+		(progress->position != 0 && progress->counters.backfill_from == TIME_MAX))
 		return false;
 	stream = relation_open(view->stream, AccessShareLock);
 	large = !RELKIND_HAS_STORAGE(stream->rd_rel->relkind) ||
@@ -177,12 +177,16 @@ open_engine(Runner *runner)
 	else
 	{
 		saved = view_become_owner(view);
-		runner->engine = engine_open(view, GetActiveSnapshot(), false);
+		runner->engine = engine_open(view, GetActiveSnapshot());
 		restore_identity(saved);
 		standing_restore_timers(runner);
 	}
 	commit_turn();
 	runner->owes_batch = true;
+
+	/* replace_view() may have closed windows. */
+	if (runner->has_children)
+		stream_signal_commit(runner->view.result);
 	return runner->engine != NULL;
 }
 
@@ -194,20 +198,19 @@ open_engine(Runner *runner)
  * the version of this view's own row decides.
  */
 static bool
-engine_is_current(Runner *runner, int64 *check_time)
+runner_is_current(Runner *runner, int64 *check_time)
 {
-	Progress *progress = runner->engine->progress;
 	bool stale = runner->stale;
 	TimestampTz began;
 	View *view;
 	bool current;
 
 	if (!stale && !seat_catalog_changed(my_seat))
-		return progress_is_current(progress, GetActiveSnapshot());
+		return engine_is_current(runner->engine, GetActiveSnapshot());
 	began = GetCurrentTimestamp();
 	runner->stale = runner->may_be_broken = false;
 	view = current_view(runner);
-	current = view != NULL && progress_is_current(progress, GetActiveSnapshot()) &&
+	current = view != NULL && engine_is_current(runner->engine, GetActiveSnapshot()) &&
 			  (!stale || engine_matches(runner->engine, view));
 	*check_time = Min(GetCurrentTimestamp() - began, MIN_BATCH_TIME / CHECK_SHARE);
 	return current;
@@ -216,7 +219,7 @@ engine_is_current(Runner *runner, int64 *check_time)
 static void
 report_batch(Runner *runner, bool wrote)
 {
-	StoreTotals totals = store_totals(&runner->engine->store);
+	StoreTotals totals = store_totals(engine_store(runner->engine));
 	ViewStatus status = runner->shared->status;
 
 	status.failed = false;
@@ -226,7 +229,7 @@ report_batch(Runner *runner, bool wrote)
 	status.checkpoint_bytes = totals.saved_bytes;
 	if (wrote)
 	{
-		status.checkpoint_micros = runner->engine->checkpoint_micros;
+		status.checkpoint_micros = engine_status(runner->engine).timers.checkpoint_micros;
 		status.last_batch_at = GetCurrentTimestamp();
 	}
 	shared_view_set_status(runner->shared, &status);
@@ -236,22 +239,24 @@ static void
 after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 {
 	Engine *engine = runner->engine;
-	bool wrote = engine->counters->generation != before->generation;
+	EngineStatus status = engine_status(engine);
+	Source *source = engine_source(engine);
+	bool wrote = status.counters->generation != before->generation;
 
 	if (wrote)
 		fail_point("batch.after_commit");
 	runner->committed = true;
 	standing_after_commit(runner, before, watch_take_report());
-	runner->owes_batch = !engine->caught_up;
-	if ((wrote || check_time > 0) && engine->caught_up)
+	runner->owes_batch = !status.caught_up;
+	if ((wrote || check_time > 0) && status.caught_up)
 		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE + CHECK_SHARE * check_time +
-							 PAUSE_PER_LANE * hash_get_num_entries(engine->timeline.lanes.table);
-	store_offer(&engine->store, runner->shared, engine->counters->generation);
+							 PAUSE_PER_LANE * status.nlanes;
+	store_offer(engine_store(engine), runner->shared, status.counters->generation);
 	report_batch(runner, wrote);
-	if (runner->has_children && engine->counters->closed_until != before->closed_until)
+	if (runner->has_children && status.counters->closed_until != before->closed_until)
 		stream_signal_commit(runner->view.result);
-	if (engine->source->methods->committed != NULL)
-		engine->source->methods->committed(engine->source);
+	if (source->methods->committed != NULL)
+		source->methods->committed(source);
 }
 
 /* Returns whether a batch ran. With "serves", it carries out the goal's flush or advance. */
@@ -259,7 +264,8 @@ static bool
 run_batch(Runner *runner, bool serves)
 {
 	Engine *engine = runner->engine;
-	ProgressCounters before = *engine->counters;
+	EngineStatus status = engine_status(engine);
+	ProgressCounters before = *status.counters;
 	BatchOrder order = {.now = clock_now(),
 						.deadline = GetCurrentTimestamp() + batch_time(runner),
 						.careful = standing_is_careful(runner),
@@ -275,9 +281,9 @@ run_batch(Runner *runner, bool serves)
 	order.reads = !order.flush && order.advance_to == TIME_MIN;
 	if (!begin_turn(runner))
 		return false;
-	pgstat_report_activity(STATE_RUNNING, engine->view->name);
-	saved = view_become_owner(engine->view);
-	current = engine_is_current(runner, &check_time);
+	pgstat_report_activity(STATE_RUNNING, status.view->name);
+	saved = view_become_owner(status.view);
+	current = runner_is_current(runner, &check_time);
 	if (current)
 	{
 		/*
@@ -286,11 +292,10 @@ run_batch(Runner *runner, bool serves)
 		 */
 		AfterTriggerSetState(&(ConstraintsSetStmt){.type = T_ConstraintsSetStmt});
 		store_withdraw(runner->shared);
-		engine->has_children = runner->has_children;
 		runner->in_batch = true;
 		engine_run_batch(engine, &order);
 		runner->in_batch = false;
-		runner->wake_at = engine_wake_at(engine);
+		runner->wake_at = engine_wake_at(engine, runner->has_children);
 	}
 	restore_identity(saved);
 	commit_turn();
@@ -323,7 +328,7 @@ work(void *arg)
 	if (runner->engine == NULL && !open_engine(runner))
 		return;
 	MemoryContextSwitchTo(context);
-	source = runner->engine->source;
+	source = engine_source(runner->engine);
 	if (runner->goal.ticket == 0 && requests->ticket != 0)
 	{
 		runner->goal = *requests;
@@ -331,9 +336,10 @@ work(void *arg)
 		source->methods->set_goal(source);
 	}
 	news = source->methods->poll(source);
-	serves = runner->goal.ticket != 0 && source->methods->goal_reached(source);
+	serves = runner->goal.ticket != 0 && source->methods->goal_reached(source) &&
+			 !engine_status(runner->engine).backfilling;
 	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at ||
-						  store_must_shrink(&runner->engine->store);
+						  store_must_shrink(engine_store(runner->engine));
 	if (runner->owes_batch && run_batch(runner, serves) && serves)
 	{
 		XLogFlush(XactLastCommitEnd);
@@ -389,7 +395,7 @@ next_step_at(const Runner *runner)
 	if (runner->engine == NULL || runner->owes_batch || runner->committed)
 		return TIME_MIN;
 	timer = by_real_clock(runner->wake_at);
-	return Min(timer, runner->engine->source->poll_at);
+	return Min(timer, engine_source(runner->engine)->poll_at);
 }
 
 TimestampTz

@@ -25,7 +25,7 @@
  *	            a large backfill is due              it holds others up, or is stuck
  *	BACKFILL <------------------------- SHARED -----------------------------------> APART
  *	         ------------------------->        <-----------------------------------
- *	            the backfill commits                 no long turn until calm_at
+ *	            the backfill is done                 no long turn until calm_at
  *
  * A failed view is retried after a delay that doubles each time. A view that is paused or waits for
  * such a retry does so in its shared seat, where it takes no process, and moves to the seat that it
@@ -63,31 +63,35 @@ forget_failures(Standing *standing)
 }
 
 void
-standing_reset(Runner *runner)
+standing_reset(Runner *runner, const View *changed)
 {
 	Standing *standing = &runner->shared->standing;
 
 	forget_failures(standing);
 
-	/* Drop the timers: the view may have been paused, which must not count towards idle_timeout. */
-	standing->timers.generation = 0;
+	/*
+	 * The view may have been paused unnoticed, which must not count towards idle_timeout. A new
+	 * definition shows that the change was replace_view(), after which the stream is as quiet.
+	 */
+	if (changed->paused || changed->definition == runner->view.definition ||
+		!OidIsValid(runner->view.definition))
+		standing->timers.is_set = false;
 }
 
 void
 standing_restore_timers(Runner *runner)
 {
-	const Timers *timers = &runner->shared->standing.timers;
-	Engine *engine = runner->engine;
+	const Timers *saved = &runner->shared->standing.timers;
+	EngineTimers timers = {saved->caught_up_at, saved->next_early_results,
+						   runner->shared->status.checkpoint_micros};
 
-	if (timers->generation == 0 || timers->generation != engine->counters->generation)
+	if (!saved->is_set || saved->rows_read != engine_status(runner->engine).counters->rows_read)
 		return;
-	engine->next_early_results = timers->next_early_results;
-	engine->checkpoint_micros = runner->shared->status.checkpoint_micros;
-	engine->timeline.caught_up_at = timers->caught_up_at;
 
 	/* Count the time up to the failure towards idle_timeout, but not the time spent failed. */
-	if (timers->caught_up_at != TIME_MIN && timers->failed_at != TIME_MAX)
-		engine->timeline.caught_up_at += Max(0, clock_now() - timers->failed_at);
+	if (saved->caught_up_at != TIME_MIN && saved->failed_at != TIME_MAX)
+		timers.caught_up_at += Max(0, clock_now() - saved->failed_at);
+	engine_set_timers(runner->engine, timers);
 }
 
 /* The view stays careful until it is past the row or the watermark at which it raised. */
@@ -95,7 +99,7 @@ bool
 standing_is_careful(const Runner *runner)
 {
 	const Standing *standing = &runner->shared->standing;
-	const ProgressCounters *counters = runner->engine->counters;
+	const ProgressCounters *counters = engine_status(runner->engine).counters;
 
 	return standing->careful_until != 0 &&
 		   (GetCurrentTimestamp() < standing->careful_until ||
@@ -131,19 +135,20 @@ void
 standing_after_commit(Runner *runner, const ProgressCounters *before, TurnReport turn)
 {
 	Standing *standing = &runner->shared->standing;
-	const Engine *engine = runner->engine;
+	EngineStatus engine = engine_status(runner->engine);
 
 	forget_failures(standing);
-	standing->timers = (Timers){.generation = engine->counters->generation,
-								.caught_up_at = engine->timeline.caught_up_at,
+	standing->timers = (Timers){.is_set = true,
+								.rows_read = engine.counters->rows_read,
+								.caught_up_at = engine.timers.caught_up_at,
 								.failed_at = TIME_MAX,
-								.next_early_results = engine->next_early_results};
-	if (engine->careful &&
+								.next_early_results = engine.timers.next_early_results};
+	if (engine.careful &&
 		(standing->careful_until == TIME_MAX ||
-		 engine->counters->quarantined[REASON_ERROR] > before->quarantined[REASON_ERROR]))
+		 engine.counters->quarantined[REASON_ERROR] > before->quarantined[REASON_ERROR]))
 		standing->careful_until = GetCurrentTimestamp() + CAREFUL_TIME;
 	runner->was_long = turn.length >= runner->terms.max_length;
-	if (standing->needs == SEAT_BACKFILL)
+	if (standing->needs == SEAT_BACKFILL && !engine.backfilling)
 		standing->needs = SEAT_SHARED;
 	else if (standing->needs == SEAT_APART && runner->was_long)
 		set_apart(runner);
@@ -296,11 +301,11 @@ standing_after_error(Runner *runner, const ErrorData *error, TurnReport turn)
 
 	if (turn.verdict != VERDICT_NONE)
 		return follow_verdict(runner, error, turn);
-	if (runner->in_batch && !runner->engine->careful && error_blames_values(error))
+	if (runner->in_batch && !engine_status(runner->engine).careful && error_blames_values(error))
 	{
 		standing->careful_until = TIME_MAX; /* CAREFUL_TIME starts at the next commit */
-		standing->careful_until_row = runner->engine->counters->rows_read;
-		standing->careful_until_watermark = runner->engine->counters->watermark;
+		standing->careful_until_row = engine_status(runner->engine).counters->rows_read;
+		standing->careful_until_watermark = engine_status(runner->engine).counters->watermark;
 		return false;
 	}
 	if (lacked_memory || is_transient(runner, error))

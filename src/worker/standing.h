@@ -8,7 +8,7 @@
 #include "worker/runner.h"
 
 /* The view's catalog row or its owner has changed, so earlier failures no longer count. */
-extern void standing_reset(Runner *runner);
+extern void standing_reset(Runner *runner, const View *changed);
 
 /* Gives a newly opened engine the timers of the last one. */
 extern void standing_restore_timers(Runner *runner);

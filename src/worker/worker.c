@@ -169,7 +169,7 @@ update_runner(Runner *runner, const View *view, List *views)
 	if (view->version != runner->view.version || view->owner != runner->view.owner)
 		runner_close(runner);
 	if (view->version != runner->shared->version || view->owner != runner->shared->owner)
-		standing_reset(runner);
+		standing_reset(runner, view);
 	runner->view = *view;
 	runner->shared->version = view->version;
 	runner->shared->owner = view->owner;
@@ -389,7 +389,8 @@ static void
 wait_until(TimestampTz time)
 {
 	Engine *engine = list_length(runners) == 1 ? ((Runner *) linitial(runners))->engine : NULL;
-	Source *source = engine && engine->source->methods->add_wait_events ? engine->source : NULL;
+	Source *source =
+		engine && engine_source(engine)->methods->add_wait_events ? engine_source(engine) : NULL;
 	long timeout = milliseconds_until(time);
 	long stats_timeout = pgstat_report_stat(false);
 	WaitEventSet *events;

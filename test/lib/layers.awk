@@ -34,9 +34,6 @@ FNR == NR {
 	next
 }
 
-# Temporary, until engine/ and repair/ have been reworked.
-FILENAME ~ /^src\/repair\// || (FILENAME ~ /^src\/engine\// && /^#include "engine\//) { next }
-
 /^#include "/ {
 	header = $2
 	gsub(/"/, "", header)

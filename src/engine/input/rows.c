@@ -2,7 +2,8 @@
  * rows.c
  *		Evaluates the view's expressions for a run of rows, before any state changes.
  *
- * One subtransaction guards a whole pass. When a row raises, the next one goes on behind it.
+ * One subtransaction guards a whole pass over the rows. When a row raises, it is quarantined, and a
+ * new subtransaction goes on with the next row.
  */
 #include "postgres.h"
 
@@ -111,10 +112,8 @@ rows_init(Rows *rows, const ViewQuery *query, KeyFormat *key_format, bool fast_p
 	rows->instants = query->instant ? resolve_in(rows, &rows->early, query->instant) : rows->times;
 	rows->lane_values = resolve_in(rows, &rows->early, query->watermark_by);
 	rows->close_when = rows_resolve(query->close_when, rows);
-	if (query->gap != NULL && IsA(query->gap, Const) && !castNode(Const, query->gap)->constisnull)
-		rows->constant_gap =
-			session_gap(DatumGetIntervalP(castNode(Const, query->gap)->constvalue));
-	else
+	rows->constant_gap = query_constant_gap(query);
+	if (rows->constant_gap == 0)
 		rows->gap_intervals = rows_resolve(query->gap, rows);
 	init_keys(rows);
 }
@@ -170,6 +169,14 @@ load_inputs(Rows *rows, int row)
 		slot->tts_values[i] = rows->batch.columns[i].values[row];
 		slot->tts_isnull[i] = rows->batch.columns[i].nulls[row];
 	}
+}
+
+/* Returns a slot with the row's stream inputs, which lasts until the next call. */
+TupleTableSlot *
+rows_load_inputs(Rows *rows, int row)
+{
+	load_inputs(rows, row);
+	return rows->econtext->ecxt_scantuple;
 }
 
 static inline void
@@ -231,18 +238,67 @@ early_pass(void *arg)
 	}
 }
 
-/* The first step. A row that raises here has a null time, or else a null lane value. */
-void
-rows_evaluate_times(Rows *rows)
+/* A row that raises here has a null time, or else a null lane value. */
+static void
+evaluate_times(Rows *rows)
 {
 	Pass pass = {rows};
 
 	memset(rows->fates, FATE_COUNTED, rows->batch.nrows);
-	rows->any_quarantined = false;
+	rows->any_left_out = false;
 	if (rows->early == NIL)
 		return;
 	clear_computed(rows->early, rows->batch.nrows);
 	run_pass(early_pass, &pass);
+}
+
+/* A span without an end has the rows whose time is null or infinite. */
+static inline bool
+row_is_in(const Rows *rows, int row, TimeSpan span)
+{
+	EventTime time = rows->times->nulls[row] ? TIME_MAX : row_time(rows, row);
+
+	return time >= span.from && (time < span.until || span.until == TIME_MAX);
+}
+
+/* Moves the rows of the span to the front of the batch. Returns whether there were others. */
+static bool
+drop_rows_outside(Rows *rows, TimeSpan span)
+{
+	RowBatch *batch = &rows->batch;
+	int *kept_before;
+	int nkept = 0;
+
+	while (nkept < batch->nrows && row_is_in(rows, nkept, span))
+		nkept++;
+	if (nkept == batch->nrows)
+		return false;
+	kept_before = palloc(sizeof(int) * (batch->nrows + 1));
+	kept_before[0] = nkept = 0;
+	for (int row = 0; row < batch->nrows; row++)
+	{
+		if (row_is_in(rows, row, span))
+		{
+			for (int i = 0; i < rows->query->nstream_inputs; i++)
+				column_set(&batch->columns[i], nkept, batch->columns[i].values[row],
+						   batch->columns[i].nulls[row]);
+			nkept++;
+		}
+		kept_before[row + 1] = nkept;
+	}
+	for (int i = 0; i < batch->nfragments; i++)
+		batch->fragments[i].end = kept_before[batch->fragments[i].end];
+	batch->nrows = nkept;
+	return true;
+}
+
+/* The first step. It removes the rows whose times are outside the span. */
+void
+rows_evaluate_times(Rows *rows, TimeSpan span)
+{
+	evaluate_times(rows);
+	if ((span.from != TIME_MIN || span.until != TIME_MAX) && drop_rows_outside(rows, span))
+		evaluate_times(rows);
 }
 
 static inline bool
@@ -318,6 +374,8 @@ evaluate_row(Pass *pass, LookupScan **scans)
 	int row = pass->row;
 	Size encoded_size = 0;
 
+	if (unlikely(rows->fates[row] == FATE_WITHHELD))
+		return;
 	load_inputs(rows, row);
 	if ((rows->query->lookups != NIL && !look_up(rows, scans, row)) ||
 		!passes(rows, rows->filter, row) || rows->fates[row] != FATE_COUNTED)
@@ -384,7 +442,7 @@ rows_evaluate(Rows *rows)
 		run_pass(late_pass, &pass);
 		MemoryContextDelete(pass.lookups);
 	}
-	else if (!rows->any_quarantined)
+	else if (!rows->any_left_out)
 	{
 		for (; nselected < nrows; nselected++)
 			selected[nselected] = nselected;

@@ -11,10 +11,15 @@
 #include "source/source.h"
 #include "state/key.h"
 
+/* A run of this size stays in the processor's cache. */
+#define RUN_ROWS (4 * MAX_CHUNK_ROWS)
+#define RUN_BYTES ((Size) 8 * 1024 * 1024)
+
 /* A row's fate is one of these, or FATE_QUARANTINED plus the reason. */
 #define FATE_COUNTED 0
 #define FATE_FILTERED 1
-#define FATE_QUARANTINED 2
+#define FATE_WITHHELD 2 /* from a recomputation, before the filter has seen it */
+#define FATE_QUARANTINED 3
 
 typedef struct Rows
 {
@@ -23,7 +28,7 @@ typedef struct Rows
 	bool fast_paths;
 	uint32 required_keys; /* a bit for each that the result table declares NOT NULL */
 
-	/* Expressions. Those that move the watermark come before the filters, and the rest after. */
+	/* "early" expressions move the watermark, and run before the filters. "late" ones run after. */
 	List *early;
 	ExprState *stream_filter;
 	ExprState *filter;
@@ -47,7 +52,7 @@ typedef struct Rows
 	EventTime *watermarks; /* in force when the row arrived */
 	uint8 *fates;
 	const char **details; /* of quarantined rows */
-	bool any_quarantined;
+	bool any_left_out;	  /* false if no row is quarantined or withheld */
 
 	int64 constant_gap;
 	uint32 *selected; /* the rows to fold */
@@ -59,7 +64,8 @@ extern void rows_init(Rows *rows, const ViewQuery *query, KeyFormat *key_format,
 extern Column *rows_resolve(Expr *expression, void *rows);
 extern void rows_reserve(Rows *rows, int capacity);
 extern Size rows_width(const Rows *rows);
-extern void rows_evaluate_times(Rows *rows);
+extern TupleTableSlot *rows_load_inputs(Rows *rows, int row);
+extern void rows_evaluate_times(Rows *rows, TimeSpan span);
 extern void rows_evaluate(Rows *rows);
 
 static inline EventTime
@@ -79,7 +85,14 @@ row_quarantine(Rows *rows, uint32 row, QuarantineReason reason, const char *deta
 {
 	rows->fates[row] = FATE_QUARANTINED + reason;
 	rows->details[row] = detail;
-	rows->any_quarantined = true;
+	rows->any_left_out = true;
+}
+
+static inline void
+row_withhold(Rows *rows, uint32 row)
+{
+	rows->fates[row] = FATE_WITHHELD;
+	rows->any_left_out = true;
 }
 
 #endif

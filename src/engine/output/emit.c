@@ -14,7 +14,7 @@
 #include "engine/windows/model.h"
 #include "util/heartbeat.h"
 
-/* An expression with no state is just one of the window's values. */
+/* One output. Without a state it is copied from column "source" of the window's slot. */
 typedef struct Projection
 {
 	ExprState *state;
@@ -98,72 +98,11 @@ emitter_create(const Engine *engine)
 	return emitter;
 }
 
-/* A TooWideHandler. The values are the window's start, end and keys. */
-static void
-quarantine_window(void *arg, Datum *values, bool *nulls, const char *error)
-{
-	Engine *engine = arg;
-
-	quarantine_put(engine_quarantine(engine),
-				   &(Quarantined){.reason = REASON_ERROR,
-								  .time.value = TimestampGetDatum(DatumGetTimestamp(values[1]) - 1),
-								  .watermark = engine->counters->watermark,
-								  .detail = error,
-								  .is_window = true,
-								  .values = values,
-								  .nulls = nulls},
-				   true);
-}
-
-ResultSink *
-engine_results(Engine *engine)
-{
-	if (engine->results == NULL)
-	{
-		MemoryContext previous = MemoryContextSwitchTo(engine->batch_context);
-
-		engine->results = result_open(engine->view->result, engine->query);
-		if (engine->careful)
-			result_skip_too_wide(engine->results, quarantine_window, engine);
-		MemoryContextSwitchTo(previous);
-	}
-	return engine->results;
-}
-
-Quarantine *
-engine_quarantine(Engine *engine)
-{
-	if (engine->quarantine == NULL)
-	{
-		MemoryContext previous = MemoryContextSwitchTo(engine->batch_context);
-
-		engine->quarantine =
-			quarantine_open(engine->view->quarantine, engine->query, engine->counters);
-		MemoryContextSwitchTo(previous);
-	}
-	return engine->quarantine;
-}
-
 void
 emit_row(Engine *engine, RowAction action, const ResultRow *row)
 {
-	const TableShape *live = &engine->live_shape.columns;
-
-	if (engine->live_rows == NULL)
-	{
-		/* A row that someone else put in the way makes a batch raise, and the retry careful. */
-		result_put(engine_results(engine),
-				   action == ROW_ADD && engine->careful ? ROW_REPLACE : action, row);
-		if (row->is_partial)
-			engine->counters->partial_until = Max(engine->counters->partial_until, row->end);
-	}
-	else if (window_is_numbered(&engine->query->window) ||
-			 (action != ROW_REMOVE && row->end > engine->fired_until))
-	{
-		/* A removal, which is not partial, tells the live view to hide an earlier result. */
-		result_shape_fill(&engine->live_shape, row);
-		tuplestore_putvalues(engine->live_rows, live->table, live->values, live->nulls);
-	}
+	if (engine->output.put != NULL)
+		engine->output.put(engine->output.arg, action, row);
 }
 
 static void
@@ -226,21 +165,9 @@ compute_window(void *arg)
 	emitter->passes = true;
 }
 
-static void
-quarantine_emission(Engine *engine, const Emission *window, const char *error)
-{
-	TupleTableSlot *slot = engine->emitter->econtext->ecxt_scantuple;
-	Datum values[MAX_KEYS + 2] = {TimestampGetDatum(window->start), TimestampGetDatum(window->end)};
-	bool nulls[MAX_KEYS + 2] = {0};
-
-	memcpy(values + 2, slot->tts_values, sizeof(Datum) * engine->query->nkeys);
-	memcpy(nulls + 2, slot->tts_isnull, sizeof(bool) * engine->query->nkeys);
-	quarantine_window(engine, values, nulls, error);
-}
-
-/* The keys are decoded. */
-static void
-remove_row(Engine *engine, const Emission *window)
+/* A row with only the window and the keys, which must have been decoded. */
+static ResultRow
+bare_row(Engine *engine, const Emission *window)
 {
 	Emitter *emitter = engine->emitter;
 	TupleTableSlot *slot = emitter->econtext->ecxt_scantuple;
@@ -251,9 +178,26 @@ remove_row(Engine *engine, const Emission *window)
 		emitter->values[engine->query->keys[i].output] = slot->tts_values[i];
 		emitter->nulls[engine->query->keys[i].output] = slot->tts_isnull[i];
 	}
-	emit_row(engine, ROW_REMOVE,
-			 &(ResultRow){window->start, window->end, window->number, false, emitter->values,
-						  emitter->nulls});
+	return (ResultRow){window->start, window->end,	   window->number,
+					   false,		  emitter->values, emitter->nulls};
+}
+
+static void
+remove_row(Engine *engine, const Emission *window)
+{
+	ResultRow row = bare_row(engine, window);
+
+	emit_row(engine, ROW_REMOVE, &row);
+}
+
+/* An early result that raises is not reported: its window is, if it still raises when it fires. */
+static void
+report_failure(Engine *engine, const Emission *window, const char *error)
+{
+	ResultRow row = bare_row(engine, window);
+
+	if (!window->is_partial && engine->output.fail != NULL)
+		engine->output.fail(engine->output.arg, &row, error);
 }
 
 void
@@ -269,8 +213,8 @@ emit_removal(Engine *engine, const KeyRef *key, const Emission *window)
 }
 
 /* A window that HAVING rejects, or that raises, loses the row that it may have had. */
-void
-emit_window(Engine *engine, KeyRef *key, const Emission *window)
+static void
+compute_and_emit(Engine *engine, KeyRef *key, const Emission *window)
 {
 	Emitter *emitter = engine->emitter;
 	MemoryContext previous = MemoryContextSwitchTo(emitter->econtext->ecxt_per_tuple_memory);
@@ -292,18 +236,26 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 	if (error != NULL)
 	{
 		combine_cache_drop(key);
-		if (!window->is_partial && window->end > engine->silent_until)
-			quarantine_emission(engine, window, error);
+		report_failure(engine, window, error);
 	}
 	if (engine_ranks(engine))
 		ranking_add(engine, &row, emitter->passes ? row.values + noutputs : NULL,
 					row.nulls + noutputs);
 	else if (emitter->passes)
 		emit_row(engine, window->is_new ? ROW_ADD : ROW_REPLACE, &row);
-	else if (!window->is_new)
+	else if (!window->is_new || engine->output.wants_rejected)
 		remove_row(engine, window);
 	if (window->count > 1)
 		aggregates_clear(engine->layout.aggregates, &key->bucket->arena, emitter->combined);
 	MemoryContextSwitchTo(previous);
 	ResetExprContext(emitter->econtext);
+}
+
+void
+emit_window(Engine *engine, KeyRef *key, const Emission *window)
+{
+	if (unlikely(window->end <= engine->expired_until))
+		note_lost_windows(engine, window->end);
+	else if (likely(window->start >= engine->counters->first_start))
+		compute_and_emit(engine, key, window);
 }

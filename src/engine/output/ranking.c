@@ -25,7 +25,6 @@ typedef struct Ranking
 	Tuplesortstate *sort;
 	TupleTableSlot *input;
 	SortSupport comparisons;
-	int ncolumns;
 	int group_columns; /* the first so many tell groups apart */
 	int rank_columns;  /* and the first so many tell ties apart */
 	int sort_columns;
@@ -92,7 +91,6 @@ create_ranking(const ViewQuery *query)
 	for (int i = 0; i < query->noutputs; i++)
 		add_expression(&columns, query->outputs[i].expression, InvalidOid, false);
 
-	ranking->ncolumns = count;
 	ranking->input = MakeSingleTupleTableSlot(columns.types, &TTSOpsVirtual);
 	ranking->sort = tuplesort_begin_heap(columns.types, ranking->sort_columns, columns.attnums,
 										 columns.operators, columns.collations, columns.nulls_first,
@@ -189,8 +187,8 @@ ranking_finish(Engine *engine)
 		row.end = DatumGetInt64(slot->tts_values[1]);
 		row.is_partial = row.end > engine->settled;
 		common = TTS_EMPTY(last) ? 0 : common_columns(ranking, last, slot);
-		if (common < WINDOW_COLUMNS && engine->live_rows == NULL)
-			result_clear_window(engine_results(engine), row.start, row.end);
+		if (common < WINDOW_COLUMNS && engine->output.clear != NULL)
+			engine->output.clear(engine->output.arg, row.start, row.end);
 		if (common < ranking->group_columns)
 			kept = 0;
 		keeps = slot->tts_values[MARKER_COLUMN] == 0 &&

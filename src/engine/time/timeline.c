@@ -168,10 +168,10 @@ follow_lanes(Timeline *timeline)
 
 /* Rows are first counted as being in order, and note_lag() moves those that are not. */
 static void
-note_rows(Timeline *timeline, int count)
+note_rows(Timeline *timeline, const FragmentTimes *times, int count)
 {
-	/* Nothing is known of the order within a first transaction, such as a backfill. */
-	if (timeline->followed == TIME_MIN)
+	/* The order of a table, or of a first transaction, says nothing of how rows arrive. */
+	if (timeline->followed == TIME_MIN || times->fragment->is_backfill)
 		return;
 	timeline->disorder.lag.counts[0] += count;
 	timeline->disorder.overdue.counts[0] += count;
@@ -221,6 +221,12 @@ note_time(Timeline *timeline, const FragmentTimes *times, LaneKey lane, EventTim
 }
 
 static inline void
+note_oldest(Timeline *timeline, EventTime time)
+{
+	timeline->counters->oldest_time = Min(timeline->counters->oldest_time, time);
+}
+
+static inline void
 find_extremes(const Column *column, const FragmentTimes *times, EventTime *oldest,
 			  EventTime *newest)
 {
@@ -244,17 +250,20 @@ observe_good_times(Timeline *timeline, Rows *rows, const FragmentTimes *times)
 	EventTime oldest;
 	EventTime newest;
 
-	if (rows->times->has_nulls || rows->lane_values != NULL || rows->any_quarantined)
+	if (rows->times->has_nulls || rows->lane_values != NULL || rows->any_left_out)
 		return false;
 	find_extremes(rows->times, times, &oldest, &newest);
 	if (oldest < window->min_time || newest > window->max_time)
 		return false;
+	note_oldest(timeline, oldest);
 	if (rows->instants != rows->times)
 		find_extremes(rows->instants, times, &oldest, &newest);
 	if (newest > times->horizon)
 		return false;
-	note_rows(timeline, times->fragment->end - times->first);
-	for (int row = times->first; oldest < timeline->followed && row < times->fragment->end; row++)
+	note_rows(timeline, times, times->fragment->end - times->first);
+	for (int row = times->first;
+		 oldest < timeline->followed && !times->fragment->is_backfill && row < times->fragment->end;
+		 row++)
 	{
 		if (stream_time(rows, row) < timeline->followed)
 			note_lag(timeline, rows, row);
@@ -278,14 +287,15 @@ observe_time(Timeline *timeline, Rows *rows, const FragmentTimes *times, int row
 							   : "its window would leave the range of timestamps");
 		return;
 	}
+	note_oldest(timeline, time);
 	time = stream_time(rows, row);
 	if (time > times->horizon)
 	{
 		row_quarantine(rows, row, REASON_FUTURE, NULL);
 		return;
 	}
-	note_rows(timeline, 1);
-	if (time < timeline->followed)
+	note_rows(timeline, times, 1);
+	if (time < timeline->followed && !times->fragment->is_backfill)
 		note_lag(timeline, rows, row);
 	resetStringInfo(lane);
 	if (rows->lane_values != NULL)
@@ -312,26 +322,52 @@ stamp_fragment(Timeline *timeline, Rows *rows, const Fragment *fragment, int fir
 		column_set(rows->times, row, TimestampGetDatum(time), false);
 }
 
+static inline void
+set_limits(const Timeline *timeline, TimestampTz committed_at, FragmentTimes *times)
+{
+	int64 max_future = timeline->view->options.max_future;
+
+	if (max_future == OPTION_OFF || timeline->view->source == SOURCE_CASCADE)
+		return;
+	times->present = local_clock_present(timeline->clock, committed_at);
+	times->horizon = timeline->clock->knows_instant || timeline->clock->zone.tz == NULL
+						 ? time_add(times->present, max_future)
+						 : local_clock_horizon(timeline->clock, committed_at, max_future);
+}
+
+/* A row that is committed now is in the "future" if its stream time is later than this. */
+EventTime
+timeline_horizon(const Timeline *timeline)
+{
+	FragmentTimes times = {.horizon = TIME_MAX};
+
+	set_limits(timeline, timeline->now, &times);
+	return Min(times.horizon, timeline->query->window.max_time);
+}
+
+/* The watermark that a row with this stream time would bring, were it committed now. */
+EventTime
+timeline_foresee(const Timeline *timeline, EventTime time)
+{
+	FragmentTimes times = {.present = TIME_MAX};
+
+	set_limits(timeline, timeline->now, &times);
+	return watermark_behind(timeline, Min(time, times.present));
+}
+
 static void
 observe_fragment(Timeline *timeline, Rows *rows, const Fragment *fragment, int first,
 				 StringInfo lane)
 {
 	EventTime watermark;
-	int64 max_future = timeline->view->options.max_future;
 	FragmentTimes times = {fragment, first, TIME_MAX, TIME_MAX};
 	EventTime *watermarks = rows->watermarks;
 	int end = fragment->end;
 
 	if (timeline->query->time_kind != TIME_OF_EVENT)
 		stamp_fragment(timeline, rows, fragment, first);
-	else if (max_future != OPTION_OFF && timeline->view->source != SOURCE_CASCADE)
-	{
-		times.present = local_clock_present(timeline->clock, fragment->committed_at);
-		times.horizon =
-			timeline->clock->knows_instant || timeline->clock->zone.tz == NULL
-				? time_add(times.present, max_future)
-				: local_clock_horizon(timeline->clock, fragment->committed_at, max_future);
-	}
+	else
+		set_limits(timeline, fragment->committed_at, &times);
 	if (!observe_good_times(timeline, rows, &times))
 	{
 		for (int row = first; row < end; row++)

@@ -45,6 +45,8 @@ extern void timeline_begin_batch(Timeline *timeline, const Source *source, Times
 extern void timeline_observe(Timeline *timeline, Rows *rows);
 extern void timeline_end_batch(Timeline *timeline, bool caught_up);
 extern void timeline_advance(Timeline *timeline, EventTime watermark);
+extern EventTime timeline_horizon(const Timeline *timeline);
+extern EventTime timeline_foresee(const Timeline *timeline, EventTime time);
 extern TimestampTz timeline_reaches_at(Timeline *timeline, EventTime watermark);
 
 /* timeline_saved.c */

@@ -1,8 +1,22 @@
 /*
  * aligned.c
- *		Tumble, hop and cumulate windows. A pane is a slice, which many windows may share.
+ *		Tumble, hop and cumulate windows.
  *
- * Nothing records which windows have fired: all that end by the watermark have.
+ * A "slice" is a stretch of time that no window starts or ends in. A key has one pane for each
+ * slice with rows, so a row is folded once however many windows hold it. A window is computed by
+ * combining its panes. For hop(slide 10, size 30), with rows at 12 and 35:
+ *
+ *	panes				   [10,20)		   [30,40)
+ *	windows		[-10 ........ 20)					   the first pane
+ *					[0 ............. 30)			   the first pane
+ *						   [10 ............... 40)	   both
+ *								   [20 ............... 50)	   the second, as is [30, 60)
+ *
+ * Nothing records which windows have fired: all that end by the watermark have. So when the
+ * watermark moves from A to B, a "walk" goes over the key's windows that end in (A, B] and have a
+ * pane, and writes each. A row in a window that has fired marks its pane as revised, and a later
+ * walk rewrites the windows over such panes. A pane is "dead" once its last window has closed. A
+ * key is "due" at the next watermark at which one of its windows fires or one of its panes dies.
  */
 #include "postgres.h"
 
@@ -16,8 +30,8 @@
 
 typedef enum WalkAction
 {
-	WALK_FIRE,	  /* the first result, unless there were early ones */
-	WALK_REWRITE, /* a later one */
+	WALK_FIRE,	  /* write a window that fires now */
+	WALK_REWRITE, /* replace the row of one that has fired */
 	WALK_EARLY,
 	WALK_EARLY_BY_ROWS,
 	WALK_NOTE /* Top-N: the whole window must be ranked again */
@@ -61,7 +75,7 @@ following(Engine *engine, Window window)
 	return memo->answer;
 }
 
-/* No window that holds the slice ends after the time and before this. */
+/* A lower bound on the next end, after the given time, of a window that holds the slice. */
 static EventTime
 next_end(Engine *engine, const Slice *slice, EventTime time)
 {
@@ -114,7 +128,7 @@ act_on(Engine *engine, KeyRef *key, WalkAction action, Window window, int first)
 	emit_window(engine, key, &emission);
 }
 
-/* Passes empty windows without looking at them. Returns the first end after the walk's. */
+/* Jumps over windows without panes. Returns the first end after walk.until, or TIME_MAX. */
 static EventTime
 walk_windows(Engine *engine, KeyRef *key, Walk walk)
 {
@@ -151,7 +165,7 @@ walk_windows(Engine *engine, KeyRef *key, Walk walk)
 	return next;
 }
 
-/* Covers the panes that have the mark, and takes it off them. Zero covers all. */
+/* A walk that covers the panes with the mark, which it clears. Zero covers all panes. */
 static Walk
 walk_over(const KeyRef *key, uint8 mark, WalkAction action, EventTime after, EventTime until)
 {
@@ -288,7 +302,7 @@ aligned_advance(void *arg, KeyRef *key)
 	return Min(due, dies_at);
 }
 
-/* The cache must hold no pane that can still change without notice. */
+/* Rows for open panes do not drop the combine cache, so it must not keep such panes. */
 static void
 aligned_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 {

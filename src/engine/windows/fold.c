@@ -161,7 +161,7 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 	add_pending(engine, key.bucket, key_pane(&key, placement.first), row, values->hash);
 	if (counts_rows(engine))
 		++*pane_rows(&key, placement.first);
-	if (counts_rows(engine) || window_is_numbered(&engine->query->window))
+	if ((counts_rows(engine) && !engine->is_private) || window_is_numbered(&engine->query->window))
 		model->after_row(engine, &key, row, placement.first);
 }
 

@@ -7,7 +7,7 @@
  */
 #include "postgres.h"
 
-#include "engine/windows/model.h"
+#include "engine/windows/sessions.h"
 
 /* A bucket larger than this is unlikely to stay in the processor's cache. */
 #define CACHED_BYTES ((Size) 512 * 1024)
@@ -43,7 +43,7 @@ open_session(Pane *last, Size state_size, EventTime time, int64 gap)
 	EventTime *end = (EventTime *) (last->state + state_size);
 
 	if (unlikely((time < last->start) | (time > *end) | (time >= END_TIMESTAMP - gap) |
-				 (last->state[0] & SESSION_FIRED)))
+				 (last->state[0] & (SESSION_FIRED | SESSION_STRAGGLES))))
 		return NULL;
 	*end = Max(*end, time + gap);
 	return last;

@@ -1,13 +1,13 @@
 /*
  * model.h
- *		What each family of windows does with a key's panes, and what it does that with.
+ *		The interface of a family of windows, and the engine's functions that such a family calls.
  */
 #ifndef WINDOWSTREAM_MODEL_H
 #define WINDOWSTREAM_MODEL_H
 
-#include "engine/engine.h"
+#include "engine/internal.h"
 
-/* Where a row belongs: in the panes from "first", which become one, or else in a new one there. */
+/* Where a row belongs: "count" panes from "first" merge to take it. Zero: a new pane goes there. */
 typedef struct Placement
 {
 	int first;
@@ -27,7 +27,7 @@ typedef struct WindowModel
 	/* Makes the row's pane be the one at placement->first, and says when the key is due. */
 	void (*place)(Engine *engine, KeyRef *key, uint32 row, const Placement *placement);
 
-	/* Writes what the row in that pane completes. */
+	/* Writes the result that the row completes: of a count window, or for emit_every_rows. */
 	void (*after_row)(Engine *engine, KeyRef *key, uint32 row, int index);
 
 	/* A KeyVisitor: writes revisions, and fires and closes windows, for the engine's step. */
@@ -40,9 +40,6 @@ typedef struct WindowModel
 extern const WindowModel aligned_model;
 extern const WindowModel session_model;
 extern const WindowModel numbered_model;
-
-/* In a session's marks. */
-#define SESSION_FIRED 0x10 /* it, or one that it absorbed, has fired, so it always has a row */
 
 /* One window of one key. */
 typedef struct Emission
@@ -75,6 +72,9 @@ extern struct Emitter *emitter_create(const Engine *engine);
 extern void emit_window(Engine *engine, KeyRef *key, const Emission *window);
 extern void emit_removal(Engine *engine, const KeyRef *key, const Emission *window);
 extern void emit_row(Engine *engine, RowAction action, const ResultRow *row);
+
+/* outputs.c. The last two open their table when a batch first needs it. */
+extern Output table_output(Engine *engine);
 extern ResultSink *engine_results(Engine *engine);
 extern Quarantine *engine_quarantine(Engine *engine);
 
@@ -87,6 +87,13 @@ extern void combine_cache_drop(const KeyRef *key);
 extern void ranking_add(Engine *engine, const ResultRow *row, const Datum *values,
 						const bool *nulls);
 extern void ranking_finish(Engine *engine);
+
+/* Notes that the result table lacks a window with this end. */
+static inline void
+note_lost_windows(Engine *engine, EventTime end)
+{
+	engine->counters->lost_until = Max(progress_lost_until(engine->counters), end);
+}
 
 static inline bool
 counts_rows(const Engine *engine)

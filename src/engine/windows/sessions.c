@@ -1,27 +1,26 @@
 /*
  * sessions.c
- *		Session windows. A pane is a session, and a key's panes neither overlap nor touch.
+ *		Session windows.
+ *
+ * A row at time t spans [t, t + gap). A pane is one session, the union of spans that overlap or
+ * touch, so a key's panes are in order and apart. With a gap of 10:
+ *
+ *	rows at 0, 5 and 25		[0 ......... 15)     [25 ...... 35)		two panes
+ *	then a row at 15		[0 ............................ 35)		it touches both: they merge
+ *
+ * A session "fires" when the watermark reaches its end, and "closes", which removes its pane, when
+ * the allowed lateness has passed too. Unlike other windows it can change its bounds after its row
+ * was written. So the pane remembers the "written" bounds, to remove that row by.
+ *
+ * A closed session is forgotten, and an open one can then grow backwards over it. The rows that
+ * make it do so are "stragglers": see catalog/stragglers.h.
  */
 #include "postgres.h"
 
-#include "engine/windows/model.h"
+#include "common/hashfn.h"
 
-/* More of a session's marks. */
-#define SESSION_FINAL 0x20	 /* its row is up to date, and not partial */
-#define SESSION_WRITTEN 0x40 /* the result table may have a row with its written bounds */
-
-typedef struct Session
-{
-	EventTime end;
-	EventTime written_start;
-	EventTime written_end;
-} Session;
-
-static inline Session *
-session_at(const KeyRef *key, int index)
-{
-	return pane_fields(key, key_pane(key, index));
-}
+#include "catalog/stragglers.h"
+#include "engine/windows/sessions.h"
 
 static void
 session_lay_out(const Engine *engine, StateLayout *layout)
@@ -100,6 +99,49 @@ merge_sessions(Engine *engine, KeyRef *key, int first, int count)
 	panes_remove(key, first + 1, count - 1);
 }
 
+int64
+session_key_hash(const KeyRef *key)
+{
+	KeyForm form = key->bucket->layout->keys.form;
+	Key stored = record_key(key->record, form);
+
+	if (form == KEY_ENCODED)
+		return (int64) hash_bytes_extended((const unsigned char *) stored.bytes,
+										   (int) stored.detail, 0);
+	return (int64) hash_bytes_extended((const unsigned char *) &stored.image, sizeof(uint64),
+									   stored.detail);
+}
+
+void
+session_add_straggler(Engine *engine, KeyRef *key, uint32 row, EventTime closed_until,
+					  EventTime own_from)
+{
+	key_pane(key, 0)->state[0] |= (char) SESSION_STRAGGLES;
+	straggler_store(engine->progress, &(Straggler){.key_hash = session_key_hash(key),
+												   .time = row_time(&engine->rows, row),
+												   .closed_until = closed_until,
+												   .own_from = own_from,
+												   .row = engine_row_json(engine, row)});
+}
+
+/*
+ * Call it before the row changes the start of its session. A closed session's rows are at least a
+ * constant gap behind the closed time. Every open session ends after that time, so a row so early
+ * can only be in the key's first session.
+ */
+static void
+note_if_straggler(Engine *engine, KeyRef *key, uint32 row, const Placement *placement)
+{
+	EventTime closed = closed_by(engine, engine->rows.watermarks[row]);
+	EventTime own_from = time_add(closed, 1 - engine->rows.constant_gap);
+	const Pane *first = key_pane(key, 0);
+
+	if (placement->count > 0 && !(first->state[0] & SESSION_STRAGGLES))
+		own_from = Min(own_from, first->start);
+	if (placement->first == 0 && placement->start < own_from)
+		session_add_straggler(engine, key, row, closed, own_from);
+}
+
 static void
 session_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placement)
 {
@@ -112,6 +154,8 @@ session_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placemen
 			placement->end;
 	else if (placement->count > 1)
 		merge_sessions(engine, key, placement->first, placement->count);
+	if (placement->start <= watermark)
+		note_if_straggler(engine, key, row, placement);
 	pane = key_pane(key, placement->first);
 	session = pane_fields(key, pane);
 	session->end = Max(session->end, placement->end);
@@ -128,8 +172,8 @@ session_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placemen
 	key_lower_due(key, session->end > watermark ? session->end : closes_at(engine, session->end));
 }
 
-static void
-write_session(Engine *engine, KeyRef *key, int index, bool is_partial)
+void
+session_write(Engine *engine, KeyRef *key, int index, bool is_partial)
 {
 	Pane *pane = key_pane(key, index);
 	Session *session = session_at(key, index);
@@ -149,7 +193,7 @@ write_session(Engine *engine, KeyRef *key, int index, bool is_partial)
 	pane->state[0] |=
 		is_partial ? SESSION_WRITTEN : SESSION_WRITTEN | SESSION_FIRED | SESSION_FINAL;
 
-	/* The checkpoint need not hear of a session that closes now: a load drops it. */
+	/* A session that closes now need not be saved: loading the checkpoint drops it again. */
 	if (is_partial || session->end > engine->step.closed_to)
 		pane_mark(key, index, MARK_DIRTY);
 }
@@ -161,10 +205,13 @@ session_after_row(Engine *engine, KeyRef *key, uint32 row, int index)
 		(key_pane(key, index)->state[0] & SESSION_FIRED))
 		return;
 	fold_pending(engine, key->bucket);
-	write_session(engine, key, index, true);
+	session_write(engine, key, index, true);
 }
 
-/* An early result that the session has outgrown is renewed before it could pass for closed. */
+/*
+ * The watermark at which the session is next written. A partial row is renewed when the watermark
+ * reaches the end that it shows, or readers would take that row for a fired window.
+ */
 static EventTime
 next_write(const KeyRef *key, int index)
 {
@@ -191,7 +238,7 @@ session_advance(void *arg, KeyRef *key)
 
 		if (end > step->closed_from && ((marks & MARK_REVISED) || (next_write(key, i) <= step->to &&
 																   !(marks & SESSION_FINAL))))
-			write_session(engine, key, i, !has_ended);
+			session_write(engine, key, i, !has_ended);
 		if (end <= step->closed_to)
 			nclosed++;
 		else
@@ -199,6 +246,8 @@ session_advance(void *arg, KeyRef *key)
 		if (!has_ended && !revised)
 			break;
 	}
+	if (nclosed > 0 && (key_pane(key, 0)->state[0] & SESSION_STRAGGLES) && engine->writes)
+		stragglers_forget(engine->view->id, session_key_hash(key), session_at(key, 0)->end);
 	if (nclosed == key_npanes(key))
 		return KEY_GONE;
 	panes_remove(key, 0, nclosed);
@@ -212,7 +261,7 @@ session_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 	{
 		if (session_at(key, i)->end > engine->settled &&
 			(key_pane(key, i)->state[0] & mark) == mark)
-			write_session(engine, key, i, true);
+			session_write(engine, key, i, true);
 	}
 }
 

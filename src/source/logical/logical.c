@@ -116,7 +116,6 @@ logical_open(const View *view, const ViewQuery *query, ByteReader *position)
 	source->base = (Source){.methods = &logical_source_methods,
 							.nshards = Max(source->npositions, 1),
 							.poll_at = TIME_MIN,
-							.backfilling = position == NULL,
 							.disconnected = true};
 	return &source->base;
 }
@@ -304,13 +303,11 @@ update_status(LogicalSource *source)
 	ListCell *cell;
 
 	source->base.disconnected = false;
-	source->base.backfilling = false;
 	foreach(cell, source->shards)
 	{
 		const Shard *shard = lfirst(cell);
 
 		source->base.disconnected |= shard->behind;
-		source->base.backfilling |= XLogRecPtrIsInvalid(shard->saved.lsn);
 		unreachable += shard->failure != NULL;
 	}
 	if (unreachable == list_length(source->shards))

@@ -14,3 +14,25 @@ END $$;
 
 -- True if the commit before had committed when this one was numbered. A gap there is no abort.
 ALTER TABLE windowstream.queue_commits ADD follows_commit boolean NOT NULL DEFAULT false;
+
+-- catalog/progress.h explains these. They are NULL in rows from release 1.0.
+ALTER TABLE windowstream.progress
+    ADD stragglers bigint,
+    ADD backfill_from timestamptz,
+    ADD oldest_time timestamptz,
+    ADD first_start timestamptz,
+    ADD lost_until timestamptz,
+    ADD start bytea;
+
+-- Rows of open sessions that a closed session may overlap. See catalog/stragglers.h.
+CREATE TABLE windowstream.stragglers (
+    view_id integer,
+    key_hash bigint,
+    number bigint,
+    event_time timestamptz NOT NULL,
+    closed_until timestamptz NOT NULL,
+    own_from timestamptz NOT NULL,
+    source_row jsonb,
+    PRIMARY KEY (view_id, key_hash, number)
+) USING heap;
+SELECT pg_catalog.pg_extension_config_dump('windowstream.stragglers', '');

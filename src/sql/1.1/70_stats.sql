@@ -59,7 +59,7 @@ LEFT JOIN LATERAL (SELECT max(lag_bytes), max(retained_wal_bytes)
                    WHERE v.source = 'logical') s(lag_bytes, retained_wal_bytes) ON true,
 LATERAL windowstream.worker_status(v.result) w,
 LATERAL windowstream.backlog(v.result) b,
-LATERAL (SELECT p.position IS NULL AND v.backfill,
+LATERAL (SELECT p.position IS NULL AND v.backfill OR p.backfill_from < 'infinity' IS TRUE,
                 p.current_delay * interval '1 microsecond',
                 pg_catalog.current_setting('TimeZone')) x(backfilling, delay, zone);
 

@@ -1,10 +1,10 @@
 /*
  * replace.c
- *		windowstream.replace_view()
+ *		Gives a view another query with the same window and keys.
  *
- * The source is read first, under no lock that readers or writers would wait for. The exceptions
- * are a query that needs a column that is not captured yet, and a logical source, whose unread
- * rows cannot be told from the others: then writers wait from the start.
+ * The windows are recomputed first, under no lock that readers or writers would wait for. Writers
+ * wait from the start in two cases: for a query that needs a column that is not captured yet, and
+ * for a logical source, whose unread rows cannot be told from the others.
  */
 #include "postgres.h"
 
@@ -23,18 +23,16 @@
 
 #include "ddl/create.h"
 #include "ddl/relations.h"
+#include "ddl/replace.h"
 #include "query/definition.h"
 #include "query/statement.h"
-#include "repair/loss.h"
-#include "repair/rebuild.h"
-#include "repair/verify.h"
+#include "repair/repair.h"
 #include "source/capture/attach.h"
 #include "util/session_settings.h"
 #include "util/sql.h"
+#include "worker/requests.h"
 
 #define NEW_VIEW_HINT "Create a new view for that, beside this one."
-
-PG_FUNCTION_INFO_V1(windowstream_replace_view);
 
 static void
 require(bool holds, const View *view, const char *part)
@@ -45,7 +43,7 @@ require(bool holds, const View *view, const char *part)
 				errhint(NEW_VIEW_HINT));
 }
 
-/* The same column has another place among the inputs of another query. */
+/* Replaces each Var by its column's name, since two queries number their inputs differently. */
 static Node *
 name_inputs(Node *node, ViewQuery *query)
 {
@@ -89,8 +87,9 @@ same_grid(const Grid *a, const Grid *b)
 static void
 check_same_groups(const View *view, ViewQuery *old, ViewQuery *new)
 {
-	require(old->window.kind ==
-					new->window.kind &&same_length(old->window.size, new->window.size) &&
+	bool same_kind = old->window.kind == new->window.kind;
+
+	require(same_kind && same_length(old->window.size, new->window.size) &&
 				same_grid(&old->window.starts, &new->window.starts) &&
 				same_grid(&old->window.steps, &new->window.steps) &&
 				same_expression(old->time, old, new->time, new) && same_gap(old, new),
@@ -168,18 +167,25 @@ check_children(const View *view, const ViewQuery *old, const ViewQuery *new)
 	}
 }
 
+/* A purge cannot be refused: replace_view() is also the cure for state that cannot be read. */
 static void
-check_source(const View *view, ViewQuery *query)
+check_source(const Repair *repair)
 {
-	EventTime closed = progress_require(view, SnapshotSelf)->counters.closed_until;
-	EventTime removed = removed_from_parent(view);
+	const View *view = repair->view;
+	EventTime from = engine_open_windows_from(view, repair->query);
+	EventTime read_from = repair->progress->counters.oldest_time;
 
-	if (window_is_aligned(&query->window) &&
-		first_time_in_windows_after(&query->window, closed) < removed)
+	if (from < repair->whole_from)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("cannot rebuild the open windows of view \"%s\"", view->name),
 				errdetail("Retention has removed some of their rows from its parent."),
 				errhint("Lengthen the parent's retention, and try again when they have closed."));
+	if (view->source != SOURCE_CASCADE && read_from != TIME_MIN &&
+		Max(from, read_from) != TIME_MAX &&
+		engine_oldest_time(view, repair->query) > Max(from, read_from))
+		ereport(
+			WARNING, errmsg("the open windows of view \"%s\" may lose rows", view->name),
+			errdetail("They are computed from the table, whose oldest rows have been removed."));
 }
 
 /* Rows that this transaction inserted are in the table, but reach the view only at its commit. */
@@ -251,87 +257,87 @@ store_query(View *view, const Query *definition, const ViewQuery *query)
 	view_update(view);
 }
 
-/* Later revisions would leave them out of date. */
+/* A column that has left the query would go stale in the windows that can still be revised. */
 static void
-clear_retired_columns(const View *view, const ViewQuery *old, ViewQuery *new)
+clear_retired_columns(const View *view, const ViewQuery *old, ViewQuery *new, EventTime closed)
 {
-	EventTime closed = progress_require(view, SnapshotSelf)->counters.closed_until;
-
 	for (int i = 0; i < old->noutputs; i++)
 	{
 		if (!has_output(new, old->outputs[i].name))
-			run_statement(
-				psprintf("UPDATE %s SET %s = NULL WHERE window_start >= %s AND window_end > %s",
-						 qualified_name(view->result), quote_identifier(old->outputs[i].name),
-						 time_literal(new, first_time_in_windows_after(&new->window, closed)),
-						 time_literal(new, closed)));
+			run_statement(psprintf(
+				"UPDATE %s SET %s = NULL WHERE window_start >= %s AND window_end > %s",
+				qualified_name(view->result), quote_identifier(old->outputs[i].name),
+				time_literal(new->time_type, window_first_time_after(&new->window, closed)),
+				time_literal(new->time_type, closed)));
 	}
+}
+
+static ViewQuery *
+prepare_replacement(const View *view, ViewQuery *old, View *changed, Query *definition)
+{
+	ViewQuery *new;
+
+	check_recomputable(view, old, "replace");
+	require(definition_stream(definition) == view->stream, view, "source table");
+	new = view_prepare(changed, definition);
+	check_same_groups(view, old, new);
+	check_column_types(view, new);
+	check_children(view, old, new);
+	return new;
 }
 
 static void
 replace(const View *view, Query *definition)
 {
 	View *changed = view_require(view->result);
+	SavedIdentity caller = view_become_owner(view);
 	ViewQuery *old = query_load(view);
 	ViewQuery *new;
-	SortedRows *rows = NULL;
+	EventTime closed_until;
+	Repair repair;
+	Rewrite rewrite;
 
 	changed->settings = view->settings;
-	check_replayable(view, old, "replace");
-	require(definition_stream(definition) == view->stream, view, "source table");
-	new = view_prepare(changed, definition)->query;
-	check_same_groups(view, old, new);
-	check_column_types(view, new);
-	check_children(view, old, new);
-	check_source(view, new);
+	new = prepare_replacement(view, old, changed, definition);
+	restore_identity(caller);
 	if (view->source == SOURCE_TABLE && reads_more_than(new, old))
 		lock_out_writers(view);
-	push_source_snapshot(view);
-	discard_state(view);
 
-	/* Otherwise the backfill is still to come, and runs the new query. */
-	if (progress_require(view, SnapshotSelf)->position != 0 || !view->options.backfill)
-	{
-		/* The old query may never return, so it runs only if queued rows lack a new column. */
-		if (view->source == SOURCE_TABLE && reads_more_than(new, old))
-			pass_over_queue(view, old);
-		else if (view->source == SOURCE_TABLE)
-			pass_over_queue(changed, new);
-		rows = rebuild_read_rows(changed, new);
-	}
+	repair_begin(&repair, view);
+	check_source(&repair);
+	closed_until =
+		rebuild_unclosed(&repair, changed, new, COMPARE_REBUILT, !reads_more_than(new, old));
 	if (reads_more_than(new, old) || reads_more_than(old, new))
 		source_attach(changed, new);
 	store_query(changed, definition, new);
-	clear_retired_columns(changed, old, new);
-	if (rows != NULL)
-		rebuild_state(changed, rows);
+	clear_retired_columns(changed, old, new, closed_until);
+
+	/* This snapshot shows the result table as the transaction has altered it. */
+	PushActiveSnapshot(GetTransactionSnapshot());
+	rewrite_begin(&rewrite, &repair, closed_until);
+	comparison_run(&repair.comparison, rewrite_difference, &rewrite);
+	rewrite_end(&rewrite);
 	PopActiveSnapshot();
+	repair_end(&repair);
+	reconcile_children(changed, rewrite.closed_times, true);
 }
 
-Datum
-windowstream_replace_view(PG_FUNCTION_ARGS)
+void
+view_replace(View *view, text *sql)
 {
-	View *view = view_to_repair(fcinfo);
-	Query *definition;
-	SavedIdentity saved;
+	Query *definition = view_parse(view, sql);
 
-	PreventCommandIfReadOnly("replace_view()");
-	check_read_committed("replace_view()");
-	definition = view_parse(view, PG_GETARG_TEXT_PP(1));
 	check_tables(view);
 	if (view->source == SOURCE_LOGICAL)
 	{
 		/* Twice, so that writers wait only for the last few rows. */
-		sync_view(view);
+		request_sync(view, TIME_MAX);
 		lock_out_writers(view);
-		sync_view(view);
+		request_sync(view, TIME_MAX);
 	}
 	view = view_lock_for_change(view->result);
 
 	/* The new query must meet the functions and settings that it meets in this session. */
 	view->settings = session_settings_record();
-	saved = view_become_owner(view);
 	replace(view, definition);
-	restore_identity(saved);
-	PG_RETURN_VOID();
 }

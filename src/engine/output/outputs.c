@@ -1,0 +1,107 @@
+/*
+ * outputs.c
+ *		The two usual outputs: the view's result table, and a tuplestore with its columns.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "utils/rel.h"
+
+#include "engine/windows/model.h"
+
+typedef struct StoredRows
+{
+	ResultShape shape;
+	Tuplestorestate *rows;
+} StoredRows;
+
+Quarantine *
+engine_quarantine(Engine *engine)
+{
+	if (engine->quarantine == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(engine->batch_context);
+
+		engine->quarantine =
+			quarantine_open(engine->view->quarantine, engine->query, engine->counters);
+		MemoryContextSwitchTo(previous);
+	}
+	return engine->quarantine;
+}
+
+static void
+table_fail(void *engine, const ResultRow *row, const char *error)
+{
+	quarantine_put_window(engine_quarantine(engine), row, error);
+}
+
+ResultSink *
+engine_results(Engine *engine)
+{
+	if (engine->results == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(engine->batch_context);
+
+		engine->results = result_open(engine->view->result, engine->query);
+		if (engine->careful)
+			result_skip_too_wide(engine->results, table_fail, engine);
+		MemoryContextSwitchTo(previous);
+	}
+	return engine->results;
+}
+
+/* A row that a user has put in the way makes ROW_ADD raise, so the careful retry replaces it. */
+static void
+table_put(void *arg, RowAction action, const ResultRow *row)
+{
+	Engine *engine = arg;
+
+	result_put(engine_results(engine), action == ROW_ADD && engine->careful ? ROW_REPLACE : action,
+			   row);
+	if (row->is_partial)
+		engine->counters->partial_until = Max(engine->counters->partial_until, row->end);
+}
+
+static void
+table_clear(void *engine, EventTime start, EventTime end)
+{
+	result_clear_window(engine_results(engine), start, end);
+}
+
+Output
+table_output(Engine *engine)
+{
+	return (Output){.put = table_put, .clear = table_clear, .fail = table_fail, .arg = engine};
+}
+
+/* For a count or global window, a removal tells the live view to hide the early result. */
+static void
+stored_put(void *arg, RowAction action, const ResultRow *row)
+{
+	StoredRows *stored = arg;
+	const TableShape *columns = &stored->shape.columns;
+
+	if (action == ROW_REMOVE && !window_is_numbered(&stored->shape.query->window))
+		return;
+	result_shape_fill(&stored->shape, row);
+	tuplestore_putvalues(stored->rows, columns->table, columns->values, columns->nulls);
+}
+
+static void
+stored_restart(void *stored)
+{
+	tuplestore_clear(((StoredRows *) stored)->rows);
+}
+
+Output
+tuplestore_output(const View *view, const ViewQuery *query, Tuplestorestate *rows)
+{
+	StoredRows *stored = palloc(sizeof(StoredRows));
+	Relation table = table_open(view->result, AccessShareLock);
+
+	stored->rows = rows;
+	result_shape_init(&stored->shape, table, query);
+	stored->shape.columns.table = CreateTupleDescCopy(stored->shape.columns.table);
+	table_close(table, NoLock);
+	return (Output){.put = stored_put, .restart = stored_restart, .arg = stored};
+}

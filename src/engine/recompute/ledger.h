@@ -1,0 +1,32 @@
+/*
+ * ledger.h
+ *		What is known about single rows of the table, such as that one is in quarantine.
+ */
+#ifndef WINDOWSTREAM_LEDGER_H
+#define WINDOWSTREAM_LEDGER_H
+
+#include "engine/internal.h"
+
+typedef enum EntryKind
+{
+	ENTRY_WITHHELD, /* the row is to stay out of the recomputation */
+	ENTRY_LATE,		/* it is in quarantine for its time */
+	ENTRY_REJECTED, /* it is in quarantine as it raised, or found no match */
+	ENTRY_STRAGGLER /* see catalog/stragglers.h */
+} EntryKind;
+
+typedef struct Ledger Ledger;
+
+extern Ledger *ledger_create(Engine *engine);
+
+/* The row is as the quarantine shows it, or NULL if only its time is known. */
+extern void ledger_add(Ledger *ledger, EntryKind kind, EventTime time, Jsonb *row, int64 id);
+
+/* Adds the entries of the quarantine that are not reconciled and meet a condition in SQL. */
+extern void ledger_add_quarantined(Ledger *ledger, EntryKind kind, TimeSpan span,
+								   const char *condition);
+
+/* Finds an entry for a row of the engine's run, and uses it up. "id" is optional. */
+extern bool ledger_take(Ledger *ledger, EntryKind kind, uint32 row, int64 *id);
+
+#endif

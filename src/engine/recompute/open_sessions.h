@@ -1,0 +1,38 @@
+/*
+ * open_sessions.h
+ *		Tells which rows of the table belong to the sessions that have not closed.
+ */
+#ifndef WINDOWSTREAM_OPEN_SESSIONS_H
+#define WINDOWSTREAM_OPEN_SESSIONS_H
+
+#include "engine/recompute/replay.h"
+
+typedef struct OpenSessions OpenSessions;
+
+/*
+ * Copies the bounds of the stored sessions into an empty skeleton, which can then consume the
+ * queue. State that cannot be read is passed over, as replace_view() is the cure for that.
+ */
+extern OpenSessions *open_sessions_copy(Engine *skeleton, const View *view, ViewQuery *query);
+
+/* The earliest start among the sessions, or TIME_MAX. */
+extern EventTime open_sessions_from(const OpenSessions *sessions);
+
+/* Has a replay take only their rows. It reads the stragglers, so call it before those are deleted.
+ */
+extern void open_sessions_attach(OpenSessions *sessions, Engine *engine);
+
+/* "keys" has the keys and gaps of the engine's run. */
+extern bool open_sessions_take(OpenSessions *sessions, Engine *engine, const Rows *keys,
+							   uint32 row);
+
+/* Records the run's stragglers anew, once it has been folded. */
+extern void open_sessions_note_stragglers(OpenSessions *sessions, Engine *engine);
+
+/* Is this result row for a part of a session that was open? */
+extern bool open_sessions_cover(OpenSessions *sessions, const ResultRow *row);
+
+/* Gives an early result to each of the engine's sessions that takes the place of one with a row. */
+extern void open_sessions_rewrite(OpenSessions *sessions, Engine *engine);
+
+#endif

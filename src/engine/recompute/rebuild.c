@@ -1,0 +1,194 @@
+/*
+ * rebuild.c
+ *		Replaces the state of a view's windows that are not closed with one computed from the table.
+ *
+ * First the queue is consumed as far as the active snapshot sees, which makes the table under that
+ * snapshot exactly what the view has read. A skeleton does this, an engine without aggregates: it
+ * moves the watermark and quarantines rows, but needs neither the old query's functions nor its
+ * states. No window closes meanwhile, so the queued rows count as one transaction.
+ *
+ * Then the table's rows are replayed up to the new watermark, and the state that is left is saved.
+ * The worker finds that the progress has changed, and loads that checkpoint.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "utils/snapmgr.h"
+
+#include "engine/recompute/open_sessions.h"
+#include "engine/windows/model.h"
+#include "query/statement.h"
+#include "shmem/registry.h"
+
+/* Stands before the caller's output, and keeps the windows that were closed from it. */
+typedef struct Unclosed
+{
+	Output output;
+	EventTime closed_until;
+	OpenSessions *sessions;
+} Unclosed;
+
+/* A new WHERE can split an open session so that a part of it is closed. That part is written. */
+static bool
+was_unclosed(Unclosed *unclosed, const ResultRow *row)
+{
+	return row->end > unclosed->closed_until ||
+		   (unclosed->sessions != NULL && open_sessions_cover(unclosed->sessions, row));
+}
+
+static void
+put_unclosed(void *arg, RowAction action, const ResultRow *row)
+{
+	Unclosed *unclosed = arg;
+
+	if (was_unclosed(unclosed, row))
+		unclosed->output.put(unclosed->output.arg, action, row);
+}
+
+static void
+fail_unclosed(void *arg, const ResultRow *row, const char *error)
+{
+	Unclosed *unclosed = arg;
+
+	if (was_unclosed(unclosed, row))
+		unclosed->output.fail(unclosed->output.arg, row, error);
+}
+
+static void
+pass_recount(void *arg, int64 entry, const ResultRow *row, bool has_keys)
+{
+	const Output *output = &((Unclosed *) arg)->output;
+
+	output->recount(output->arg, entry, row, has_keys);
+}
+
+static void
+consume_queue(Engine *skeleton)
+{
+	skeleton->careful = skeleton->writes = true;
+	skeleton->settle_limit = skeleton->counters->watermark;
+	engine_attach_source(skeleton);
+	skeleton->source->methods->begin(skeleton->source);
+	timeline_begin_batch(&skeleton->timeline, skeleton->source, clock_now());
+	(void) engine_consume(skeleton, skeleton->source,
+						  (TimeSpan){TIME_MIN, skeleton->counters->backfill_from}, NULL);
+	timeline_end_batch(&skeleton->timeline, true);
+	if (skeleton->quarantine != NULL)
+		quarantine_close(skeleton->quarantine);
+	(void) engine_end_source(skeleton);
+}
+
+/* A row that was too far in the future counts once its time has come near enough. */
+static void
+load_quarantine(Engine *engine, TimeSpan span)
+{
+	const View *view = engine->view;
+	Ledger *ledger = engine->replay->ledger;
+	EventTime horizon = TIME_MAX;
+
+	if (view->options.max_future != OPTION_OFF)
+		horizon = time_add(
+			local_clock_horizon(&engine->query->clock, clock_now(), view->options.max_future), 1);
+
+	/* A new snapshot shows the entries of the queued rows. */
+	CommandCounterIncrement();
+	PushActiveSnapshot(GetLatestSnapshot());
+	ledger_add_quarantined(ledger, ENTRY_WITHHELD, span, "reason = 'late'");
+	ledger_add_quarantined(ledger, ENTRY_WITHHELD, (TimeSpan){horizon, span.until},
+						   "reason = 'future'");
+	ledger_add_quarantined(ledger, ENTRY_REJECTED, (TimeSpan){span.from, Min(horizon, span.until)},
+						   "reason = 'future'");
+	ledger_add_quarantined(ledger, ENTRY_REJECTED, span, "reason IN ('error', 'no_match')");
+	PopActiveSnapshot();
+}
+
+static void
+emit_open_windows(void *arg, KeyRef *key)
+{
+	((Engine *) arg)->model->emit_open(arg, key, 0);
+}
+
+static void
+save_state(Engine *engine)
+{
+	store_evict(&engine->store, linitial(engine->store.buckets));
+	engine->progress->directory = store_save(&engine->store);
+	(void) engine_count_state(engine);
+}
+
+static void
+replay_table(const Rebuild *rebuild, Progress *progress, Unclosed *unclosed, uint32 required_keys)
+{
+	OpenSessions *sessions = unclosed->sessions;
+	Selection selection = {
+		.span = {window_first_time_after(&rebuild->query->window, unclosed->closed_until),
+				 progress->counters.backfill_from},
+		.conditions = source_conditions(rebuild->view, rebuild->query, progress, true)};
+	Engine *engine = replay_open(rebuild->view, rebuild->query, progress,
+								 (Output){.put = put_unclosed,
+										  .fail = fail_unclosed,
+										  .recount = pass_recount,
+										  .arg = unclosed,
+										  .wants_rejected = rebuild->output.wants_rejected});
+
+	engine->careful = engine->writes = true;
+	engine->rows.required_keys = required_keys;
+	engine->replay->judged = selection.span;
+	engine->replay->closed_until = unclosed->closed_until;
+	load_quarantine(engine, selection.span);
+	if (rebuild->redoes_closed)
+		unclosed->closed_until = TIME_MIN;
+	else if (sessions != NULL)
+		open_sessions_attach(sessions, engine);
+	progress_delete_checkpoint(progress);
+	recompute_rows(engine, &selection, NULL);
+	replay_finish(engine);
+	if (sessions != NULL)
+		open_sessions_rewrite(sessions, engine);
+	else if (progress->counters.partial_until > progress->counters.watermark)
+		engine_visit_keys(engine, 0, emit_open_windows);
+	ranking_finish(engine);
+	save_state(engine);
+}
+
+EventTime
+engine_rebuild(const Rebuild *rebuild)
+{
+	Progress *progress = progress_require(rebuild->view->id, SnapshotSelf);
+	Engine *skeleton = rebuild->queue_suits_query
+						   ? skeleton_open(rebuild->view, rebuild->query, progress, true)
+						   : skeleton_open(rebuild->old_view, rebuild->old_query, progress, true);
+	EventTime closed_until = closed_by(skeleton, progress->counters.watermark);
+	Unclosed unclosed = {.output = rebuild->output, .closed_until = closed_until};
+
+	/* Before its backfill a view has no state, and the backfill will run the new query. */
+	if (progress->position == 0 && rebuild->view->options.backfill)
+		return closed_until;
+
+	/* The result table still has the old query's columns, and both queries have the same keys. */
+	skeleton->rows.required_keys = engine_required_keys(rebuild->old_view, rebuild->old_query);
+	if (rebuild->query->window.kind == WINDOW_SESSION)
+		unclosed.sessions = open_sessions_copy(skeleton, rebuild->old_view, rebuild->old_query);
+	if (rebuild->view->source == SOURCE_TABLE)
+		consume_queue(skeleton);
+	replay_table(rebuild, progress, &unclosed, skeleton->rows.required_keys);
+	progress->counters.closed_until = closed_by(skeleton, progress->counters.watermark);
+	progress_write(progress);
+	CommandCounterIncrement();
+	registry_wake_at_commit();
+	return closed_until;
+}
+
+EventTime
+engine_open_windows_from(const View *view, ViewQuery *query)
+{
+	Progress *progress = progress_require(view->id, SnapshotSelf);
+	EventTime from;
+
+	if (query->window.kind == WINDOW_SESSION)
+		from = open_sessions_from(
+			open_sessions_copy(skeleton_open(view, query, progress, false), view, query));
+	else
+		from = window_first_time_after(&query->window, progress->counters.closed_until);
+	return Max(from, progress->counters.first_start);
+}

@@ -1,0 +1,244 @@
+/*
+ * replay.c
+ *		Runs rows of the table through an engine again.
+ *
+ * The rows are sorted by time, and the watermark follows just behind them. So none is late, only
+ * the windows around the watermark take memory, and rows and windows that raise are left out by the
+ * same code as in the worker. The ledger says which rows the view is known not to have counted.
+ */
+#include "postgres.h"
+
+#include "executor/executor.h"
+#include "nodes/makefuncs.h"
+#include "optimizer/optimizer.h"
+
+#include "engine/input/sorted.h"
+#include "engine/recompute/open_sessions.h"
+#include "engine/recompute/replay.h"
+#include "engine/windows/model.h"
+
+void
+recompute_rows(Engine *engine, const Selection *selection, const BatchOrder *order)
+{
+	Source *source = table_source_open(engine->view, engine->query, selection);
+
+	if (engine->replay != NULL)
+		source = sorted_source_open(source, &engine->rows, selection->span);
+	(void) engine_consume(engine, source, selection->span, order);
+}
+
+static bool
+keys_need_lookups(const ViewQuery *query)
+{
+	List *expressions = list_make1(query->gap);
+	ListCell *cell;
+
+	for (int i = 0; i < query->nkeys; i++)
+		expressions = lappend(expressions, query->keys[i].expression);
+	foreach(cell, pull_var_clause((Node *) expressions, 0))
+	{
+		if (lfirst_node(Var, cell)->varattno > query->nstream_inputs)
+			return true;
+	}
+	return false;
+}
+
+Engine *
+skeleton_open(const View *view, const ViewQuery *query, Progress *progress, bool filters)
+{
+	View *plain = memcpy(palloc(sizeof(View)), view, sizeof(View));
+	ViewQuery *bare = memcpy(palloc(sizeof(ViewQuery)), query, sizeof(ViewQuery));
+
+	plain->options.keep_last = plain->options.keep_within = OPTION_OFF;
+	plain->options.emit_every_rows = bare->limit = OPTION_OFF;
+	bare->aggregates = NIL;
+	bare->having = bare->keep_near = NULL;
+	bare->outputs = memcpy(palloc(sizeof(OutputColumn) * query->noutputs), query->outputs,
+						   sizeof(OutputColumn) * query->noutputs);
+	for (int i = 0; i < query->noutputs; i++)
+		bare->outputs[i].expression =
+			(Expr *) makeNullConst(query->outputs[i].type, -1, InvalidOid);
+	if (!filters)
+	{
+		bare->filter = bare->stream_filter = bare->watermark_by = NULL;
+		bare->lookups = keys_need_lookups(query) ? query->lookups : NIL;
+	}
+	return engine_open_private(plain, bare, progress);
+}
+
+KeyRef
+private_key(Engine *engine, const Key *key, bool add)
+{
+	KeyRef found = key_find(linitial(engine->store.buckets), key, engine->layout.keys.form);
+
+	if (found.record == NULL && add)
+		key_add(&found, key);
+	return found;
+}
+
+KeyRef
+private_key_by_values(Engine *engine, const KeyValues *values, bool add)
+{
+	KeyFormat *format = &engine->layout.keys;
+	KeyValues copy = *values;
+	Column columns[MAX_KEYS];
+	Column *parts[MAX_KEYS];
+	Key key;
+
+	for (int i = 0; i < format->nparts; i++)
+	{
+		columns[i] = (Column){&copy.values[i], &copy.nulls[i], true};
+		parts[i] = &columns[i];
+	}
+	if (format->form == KEY_ENCODED)
+		key_encode(format, parts, 0, makeStringInfo(), &key);
+	else
+		keys_pack(format, parts, 1, &key);
+	return private_key(engine, &key, add);
+}
+
+Engine *
+replay_open(const View *view, ViewQuery *query, Progress *progress, Output output)
+{
+	Engine *engine = engine_open_private(view, query, progress);
+
+	engine->output = output;
+	engine->closed_floor = engine->settle_limit = TIME_MIN;
+	engine->replay = palloc(sizeof(Replay));
+	*engine->replay = (Replay){.ledger = ledger_create(engine),
+							   .quarantine_watermark = progress->counters.watermark,
+							   .closed_until = TIME_MIN};
+	return engine;
+}
+
+void
+replay_finish(Engine *engine)
+{
+	engine->settle_limit = TIME_MAX;
+	engine_settle(engine);
+	engine->reranked_after = TIME_MIN;
+	if (engine_ranks(engine))
+		engine_visit_keys(engine, 0, aligned_rerank);
+	ranking_finish(engine);
+	if (engine->quarantine != NULL)
+		quarantine_close(engine->quarantine);
+}
+
+/*
+ * The keys are evaluated apart, so that a row which is not wanted cannot raise in the rest of the
+ * query and be quarantined for it. A row whose own key raises is left to the engine.
+ */
+static void
+withhold_by_key(Engine *engine)
+{
+	Replay *replay = engine->replay;
+	Rows *rows = &engine->rows;
+	Rows *keys = &replay->keys->rows;
+
+	rows_reserve(keys, rows->batch.capacity);
+	for (int i = 0; i < engine->query->nstream_inputs; i++)
+		keys->batch.columns[i] = rows->batch.columns[i];
+	keys->batch.nrows = rows->batch.nrows;
+	rows_evaluate_times(keys, ALL_TIME);
+	rows_evaluate(keys);
+	for (int i = 0; i < keys->nselected; i++)
+	{
+		uint32 row = keys->selected[i];
+
+		if (rows->fates[row] == FATE_COUNTED &&
+			(replay->sessions ? !open_sessions_take(replay->sessions, engine, keys, row)
+							  : private_key(replay->keys, &keys->keys[row], false).record == NULL))
+			row_withhold(rows, row);
+	}
+	ResetExprContext(keys->econtext);
+}
+
+void
+replay_admit(Engine *engine)
+{
+	Rows *rows = &engine->rows;
+
+	for (int row = 0; row < rows->batch.nrows; row++)
+	{
+		engine->settle_limit = Min(row_time(rows, row) - 1, engine->counters->watermark);
+		rows->watermarks[row] = engine->settle_limit;
+		if (ledger_take(engine->replay->ledger, ENTRY_WITHHELD, row, NULL))
+			row_withhold(rows, row);
+	}
+	if (engine->replay->keys != NULL && rows->batch.nrows > 0)
+		withhold_by_key(engine);
+}
+
+static void
+quarantine_anew(Engine *engine, int row)
+{
+	engine->rows.watermarks[row] = engine->replay->quarantine_watermark;
+	engine_quarantine_row(engine, row);
+}
+
+/* A row that the filter now rejects has no keys, and no longer belongs in quarantine either. */
+static void
+report_recount(Engine *engine, int row, int64 entry)
+{
+	const ViewQuery *query = engine->query;
+	Rows *rows = &engine->rows;
+	bool is_counted = rows->fates[row] == FATE_COUNTED;
+	ResultRow moment = {.start = row_time(rows, row),
+						.end = row_time(rows, row) + 1,
+						.values = palloc0(sizeof(Datum) * query->noutputs),
+						.nulls = memset(palloc(query->noutputs), true, query->noutputs)};
+
+	for (int i = 0; is_counted && i < query->nkeys; i++)
+	{
+		moment.values[query->keys[i].output] = rows->key_columns[i]->values[row];
+		moment.nulls[query->keys[i].output] = rows->key_columns[i]->nulls[row];
+	}
+	engine->output.recount(engine->output.arg, entry, &moment, is_counted);
+}
+
+/* Settles the entry of a row that raises, or that did so before. */
+static void
+account_for_row(Engine *engine, int row)
+{
+	Replay *replay = engine->replay;
+	Rows *rows = &engine->rows;
+	int64 entry;
+
+	if (rows->fates[row] >= FATE_QUARANTINED)
+	{
+		if (!ledger_take(replay->ledger, ENTRY_REJECTED, row, NULL))
+			quarantine_anew(engine, row);
+		return;
+	}
+	if (!ledger_take(replay->ledger, ENTRY_REJECTED, row, &entry))
+		return;
+	report_recount(engine, row, entry);
+
+	/* The row is still missing from those of its windows that have closed. */
+	if (rows->fates[row] == FATE_COUNTED && window_is_aligned(&engine->query->window) &&
+		slice_of(&engine->slices, row_time(rows, row))->first_end <= replay->closed_until)
+	{
+		row_quarantine(rows, row, REASON_PARTLY_LATE, NULL);
+		quarantine_anew(engine, row);
+	}
+}
+
+void
+replay_account(Engine *engine)
+{
+	Rows *rows = &engine->rows;
+
+	if (engine->replay->sessions != NULL)
+		open_sessions_note_stragglers(engine->replay->sessions, engine);
+	for (int row = 0; row < rows->batch.nrows; row++)
+	{
+		int64 entry;
+
+		if (rows->fates[row] < FATE_WITHHELD &&
+			ledger_take(engine->replay->ledger, ENTRY_LATE, row, &entry))
+			report_recount(engine, row, entry);
+		if (rows->fates[row] != FATE_WITHHELD &&
+			span_has(engine->replay->judged, row_time(rows, row)))
+			account_for_row(engine, row);
+	}
+}

@@ -1,0 +1,227 @@
+/*
+ * run.c
+ *		Takes rows from a source to their windows, a run of a few thousand at a time.
+ *
+ * Every row comes this way, whether from a queue, a slot, a parent view or the table itself:
+ *
+ *	read -> evaluate times -> give each row its watermark -> evaluate the rest -> fold and fire
+ *
+ * A stream's rows get their watermarks from the timeline. An engine that recomputes has a "replay"
+ * in its place, which also decides what becomes of the rows that could not be counted.
+ */
+#include "postgres.h"
+
+#include "executor/executor.h"
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "engine/recompute/replay.h"
+#include "engine/windows/model.h"
+#include "shmem/fail_point.h"
+#include "util/heartbeat.h"
+
+/* A run is longer where each one has to load spilled buckets. */
+#define SPILLED_RUN_BYTES ((Size) 64 * 1024 * 1024)
+
+static void
+revise_key(void *arg, KeyRef *key)
+{
+	(void) ((Engine *) arg)->model->advance(arg, key);
+}
+
+void
+engine_write_revisions(Engine *engine, Bucket *bucket)
+{
+	engine_set_step(engine, engine->counters->watermark, engine->counters->watermark);
+	bucket_visit_marked(bucket, MARK_REVISED, revise_key, engine);
+}
+
+/* Revised windows are written at the end of the batch, or now if their bucket must spill. */
+static void
+release(Engine *engine, Bucket *bucket)
+{
+	if (engine->is_private || store_may_stay_loaded(&engine->store, bucket))
+		return;
+	engine_write_revisions(engine, bucket);
+	store_evict(&engine->store, bucket);
+}
+
+/* Orders the selected rows by bucket. Returns where each bucket's rows end. */
+static int *
+group_by_bucket(Engine *engine)
+{
+	const Store *store = &engine->store;
+	Rows *rows = &engine->rows;
+	int nbuckets = list_length(store->buckets);
+	int *ends = palloc0(sizeof(int) * (nbuckets + 1));
+	uint32 *selected;
+
+	if (nbuckets == 1 || rows->nselected == 0)
+	{
+		ends[0] = rows->nselected;
+		return ends;
+	}
+	selected = memcpy(palloc(sizeof(uint32) * rows->nselected), rows->selected,
+					  sizeof(uint32) * rows->nselected);
+	for (int i = 0; i < rows->nselected; i++)
+		ends[store_bucket_number(store, rows->keys[selected[i]].hash) + 1]++;
+	for (int i = 1; i < nbuckets; i++)
+		ends[i] += ends[i - 1];
+	for (int i = 0; i < rows->nselected; i++)
+		rows->selected[ends[store_bucket_number(store, rows->keys[selected[i]].hash)]++] =
+			selected[i];
+	return ends;
+}
+
+/* Folds the selected rows, and brings every bucket to the watermark. */
+void
+engine_settle(Engine *engine)
+{
+	EventTime watermark = Min(engine->counters->watermark, engine->settle_limit);
+	int *ends = group_by_bucket(engine);
+	int first = 0;
+	ListCell *cell;
+
+	foreach(cell, list_copy(engine->store.buckets))
+	{
+		Bucket *bucket = lfirst(cell);
+		int count = ends[foreach_current_index(cell)] - first;
+
+		if (count == 0 && (bucket->entry.nkeys == 0 || watermark < bucket->entry.due))
+			continue;
+		store_load(&engine->store, bucket);
+		fold_rows(engine, bucket, engine->rows.selected + first, count);
+		advance_bucket(engine, bucket, watermark);
+		release(engine, bucket);
+		first += count;
+	}
+	engine->rows.nselected = 0;
+	engine->settled = watermark;
+}
+
+/* Visits the keys that have the mark, or all for zero, loading spilled buckets in turn. */
+void
+engine_visit_keys(Engine *engine, uint8 mark, void (*visit)(void *arg, KeyRef *key))
+{
+	ListCell *cell;
+
+	foreach(cell, list_copy(engine->store.buckets))
+	{
+		Bucket *bucket = lfirst(cell);
+
+		if (bucket->entry.nkeys == 0 || (bucket->entry.marks & mark) != mark)
+			continue;
+		store_load(&engine->store, bucket);
+		bucket_visit_marked(bucket, mark, visit, engine);
+		release(engine, bucket);
+	}
+}
+
+/* The row's fate gives the reason. */
+void
+engine_quarantine_row(Engine *engine, int row)
+{
+	Rows *rows = &engine->rows;
+	TupleTableSlot *inputs = rows_load_inputs(rows, row);
+	Quarantined entry = {.reason = rows->fates[row] - FATE_QUARANTINED,
+						 .time = {rows->times->values[row], rows->times->nulls[row]},
+						 .watermark = rows->watermarks[row],
+						 .detail = rows->details[row],
+						 .values = inputs->tts_values,
+						 .nulls = inputs->tts_isnull};
+
+	CHECK_FOR_INTERRUPTS();
+	heartbeat();
+	quarantine_put(engine_quarantine(engine), &entry, engine->careful);
+}
+
+/* As the quarantine would show the row. NULL if jsonb cannot hold it. */
+Jsonb *
+engine_row_json(Engine *engine, uint32 row)
+{
+	TupleTableSlot *inputs = rows_load_inputs(&engine->rows, (int) row);
+	const char *error;
+
+	return row_json(engine->row_json, inputs->tts_values, inputs->tts_isnull, engine->careful,
+					&error);
+}
+
+/* Counts the rows of a stream as read, and moves the watermark by them. */
+static void
+observe_rows(Engine *engine)
+{
+	Rows *rows = &engine->rows;
+
+	for (int row = 0; rows->numbers_arrivals && row < rows->batch.nrows; row++)
+		column_set(&rows->arrivals, row, Int64GetDatum(engine->counters->rows_read + row), false);
+	engine->counters->rows_read += rows->batch.nrows;
+	timeline_observe(&engine->timeline, rows);
+	for (int row = 0; engine->settle_limit != TIME_MAX && row < rows->batch.nrows; row++)
+		rows->watermarks[row] = engine->settle_limit;
+	if (engine->backfill != NULL)
+		backfill_note_watermark(engine);
+	if (rows->batch.nrows > 0)
+		fail_point("batch.rows_read");
+}
+
+/* Returns false if the source has no more rows. */
+static bool
+consume_run(Engine *engine, Source *source, TimeSpan span)
+{
+	Rows *rows = &engine->rows;
+	bool spills =
+		list_length(engine->store.buckets) > 1 && store_totals(&engine->store).spilled_bytes > 0;
+	bool more;
+
+	rows_reserve(rows,
+				 spills ? Max(RUN_ROWS, (int) (SPILLED_RUN_BYTES / rows_width(rows))) : RUN_ROWS);
+	rows->batch.max_bytes = spills ? SPILLED_RUN_BYTES / 2 : RUN_BYTES;
+	more = source->methods->read(source, &rows->batch);
+	rows_evaluate_times(rows, span);
+	if (engine->replay != NULL)
+		replay_admit(engine);
+	else
+		observe_rows(engine);
+	if (rows->batch.nrows > 0)
+		rows_evaluate(rows);
+	engine_settle(engine);
+	if (engine->results != NULL)
+		result_flush_if_ample(engine->results);
+	if (engine->replay != NULL)
+		replay_account(engine);
+	else
+	{
+		for (int row = 0; rows->any_left_out && row < rows->batch.nrows; row++)
+		{
+			if (rows->fates[row] >= FATE_QUARANTINED)
+				engine_quarantine_row(engine, row);
+		}
+	}
+	ResetExprContext(rows->econtext);
+	return more;
+}
+
+/* Rows outside the span are dropped unseen. Without an order it reads to the source's end. */
+bool
+engine_consume(Engine *engine, Source *source, TimeSpan span, const BatchOrder *order)
+{
+	MemoryContext run =
+		AllocSetContextCreate(CurrentMemoryContext, "windowstream run", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(run);
+	bool more;
+
+	do
+	{
+		CHECK_FOR_INTERRUPTS();
+		heartbeat();
+		more = consume_run(engine, source, span);
+		MemoryContextReset(run);
+		if (order != NULL)
+			*order->rows_so_far = engine->counters->rows_read;
+	} while (
+		source->must_continue ||
+		(more && (order == NULL || (!turn_should_end && GetCurrentTimestamp() < order->deadline))));
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(run);
+	return more;
+}

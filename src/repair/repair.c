@@ -1,0 +1,153 @@
+/*
+ * repair.c
+ *		The steps that verify(), reconcile() and replace_view() have in common.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_inherits.h"
+#include "storage/lmgr.h"
+#include "utils/snapmgr.h"
+
+#include "query/statement.h"
+#include "repair/repair.h"
+#include "source/cascade.h"
+#include "worker/requests.h"
+
+/* The snapshot comes after the locks: to an earlier one, a table that was rewritten looks empty. */
+void
+repair_begin(Repair *repair, const View *view)
+{
+	LockRelationOid(view->stream, AccessShareLock);
+	(void) find_all_inheritors(view->stream, AccessShareLock, NULL);
+	PushActiveSnapshot(GetTransactionSnapshot());
+	*repair = (Repair){.view = view, .caller = view_become_owner(view)};
+	repair->query = query_load(view);
+	repair->progress = progress_require(view->id, GetActiveSnapshot());
+	repair->whole_from = cascade_whole_from(view, repair->query, GetActiveSnapshot());
+	repair->loss =
+		(LossCheck){view, repair->query, &repair->progress->counters, CurrentMemoryContext};
+}
+
+void
+repair_end(Repair *repair)
+{
+	restore_identity(repair->caller);
+	PopActiveSnapshot();
+}
+
+static void
+sync_view(void *view)
+{
+	request_sync(view, TIME_MAX);
+}
+
+static bool
+says_sync_is_impossible(const ErrorData *error)
+{
+	return error->sqlerrcode == ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE ||
+		   ERRCODE_TO_CATEGORY(error->sqlerrcode) == ERRCODE_INVALID_TRANSACTION_STATE;
+}
+
+void
+sync_if_possible(const View *view)
+{
+	(void) run_catching(sync_view, (void *) view, says_sync_is_impossible);
+}
+
+bool
+is_recomputable(const ViewQuery *query)
+{
+	return !window_is_numbered(&query->window) && query->time_kind == TIME_OF_EVENT;
+}
+
+void
+check_recomputable(const View *view, const ViewQuery *query, const char *action)
+{
+	if (!is_recomputable(query))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot %s view \"%s\"", action, view->name),
+				errdetail("Its windows depend on %s, which the source does not record.",
+						  query->time_kind == TIME_OF_EVENT ? "the order of arrival" : "the clock"),
+				errhint("This needs tumble, hop, cumulate or session windows over an event time."));
+}
+
+void
+check_order_is_irrelevant(const View *view, const char *hint)
+{
+	if (view->options.keep_last != OPTION_OFF || view->options.keep_near != NULL)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("the results of view \"%s\" depend on the order of arrival", view->name),
+				errdetail("It uses keep_last or keep_near, and the source does not record that."),
+				errhint("%s", hint));
+}
+
+Scope
+scope_within_parent(const Repair *repair, Scope scope)
+{
+	if (repair->whole_from > Max(scope.since, repair->progress->counters.first_start))
+		ereport(NOTICE,
+				errmsg("passing over the windows of view \"%s\" that start before %s",
+					   repair->view->name, time_text(repair->query->time_type, repair->whole_from)),
+				errdetail("Its parent no longer has all of their rows."));
+	scope.since = Max(scope.since, repair->whole_from);
+	return scope;
+}
+
+/* The rows that the scope's windows hold, or that can show a session to reach beyond the scope. */
+static TimeSpan
+rows_needed(ViewQuery *query, const Scope *scope)
+{
+	int64 gap = query_constant_gap(query);
+
+	if (window_is_aligned(&query->window))
+		return (TimeSpan){Max(scope->since, window_first_time_after(&query->window, scope->after)),
+						  scope->until};
+	return (TimeSpan){gap > 0 ? time_add(scope->since, -gap) : TIME_MIN, time_add(scope->until, 1)};
+}
+
+/* The rows all of whose windows are in the scope. For sessions the comparison has the last word. */
+static TimeSpan
+rows_judged(ViewQuery *query, const Scope *scope)
+{
+	WindowSpec *window = &query->window;
+	TimeSpan span = {Max(scope->since, scope->after),
+					 Min(scope->until, time_add(scope->last_start, 1))};
+	SliceCache *slices;
+
+	if (!window_is_aligned(window))
+		return span;
+	span.from = rows_needed(query, scope).from;
+	span.until = Min(span.until, window_first_time_after(window, scope->until));
+	if (scope->since > window->min_time && scope->since <= window->max_time)
+	{
+		slices = palloc(sizeof(SliceCache));
+		slice_cache_init(slices, window);
+		span.from = Max(span.from, slice_of(slices, scope->since - 1)->last_end);
+	}
+	return span;
+}
+
+void
+recompute_closed(Repair *repair, Scope scope, bool judges)
+{
+	const ProgressCounters *counters = &repair->progress->counters;
+	Recomputation request = {
+		.view = repair->view, .query = repair->query, .progress = repair->progress};
+
+	scope.until = Min(scope.until, counters->closed_until);
+	scope.after = Max(scope.after, counters->removed_until);
+	request.output =
+		comparison_begin(&repair->comparison, repair->view, repair->query, COMPARE_CLOSED);
+	repair->comparison.scope = scope;
+	request.span = rows_needed(repair->query, &scope);
+	if (judges)
+	{
+		request.judged = rows_judged(repair->query, &scope);
+
+		/* A partly late row is in its open windows already. */
+		request.partly_late_until = scope.until == counters->closed_until
+										? Min(scope.until, time_add(scope.last_start, 1))
+										: request.judged.until;
+	}
+	repair->loss.nqueued = engine_recompute(&request);
+}

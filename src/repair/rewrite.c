@@ -1,0 +1,137 @@
+/*
+ * rewrite.c
+ *		Brings a view's result table and quarantine in line with a recomputation.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "utils/snapmgr.h"
+
+#include "query/statement.h"
+#include "repair/repair.h"
+#include "util/sql.h"
+
+static Quarantine *
+quarantine_of(Rewrite *rewrite)
+{
+	const Repair *repair = rewrite->repair;
+	MemoryContext previous = MemoryContextSwitchTo(repair->loss.context);
+
+	if (rewrite->quarantine == NULL)
+		rewrite->quarantine = quarantine_open(repair->view->quarantine, repair->comparison.query,
+											  &repair->progress->counters);
+	MemoryContextSwitchTo(previous);
+	return rewrite->quarantine;
+}
+
+/* So that repairing a view again does not repeat its entries. */
+static bool
+is_quarantined(const Rewrite *rewrite, const ResultRow *window)
+{
+	return sorted_times_before(&rewrite->failed, window->end) >
+		   sorted_times_before(&rewrite->failed, window->end - 1);
+}
+
+/* A TooWideHandler. */
+static void
+leave_out_wide_row(void *arg, const ResultRow *row, const char *error)
+{
+	Rewrite *rewrite = arg;
+
+	if (!is_quarantined(rewrite, row))
+		quarantine_put_window(quarantine_of(rewrite), row, error);
+	ereport(WARNING, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("left out a result row of the window that starts at %s: %s",
+				   time_text(rewrite->repair->query->time_type, row->start), error));
+}
+
+void
+rewrite_begin(Rewrite *rewrite, Repair *repair, EventTime closed_until)
+{
+	*rewrite = (Rewrite){
+		.repair = repair,
+		.results = result_open(repair->view->result, repair->comparison.query),
+		.failed = statement_times(psprintf(
+			"SELECT event_time FROM %s WHERE reason = 'error' AND event_time IS NOT NULL AND " ENTRY_IS_WINDOW,
+			qualified_name(repair->view->quarantine))),
+		.closed_until = closed_until,
+		.closed_times = {TIME_MAX, TIME_MIN}};
+	result_skip_too_wide(rewrite->results, leave_out_wide_row, rewrite);
+}
+
+/* An open window gets a row only in place of an early result. Sessions see to that themselves. */
+static bool
+is_wanted(const Rewrite *rewrite, const Difference *difference)
+{
+	const Repair *repair = rewrite->repair;
+	const ViewQuery *query = repair->comparison.query;
+
+	if (difference->stored != NULL || !difference->computed->is_partial ||
+		!window_is_aligned(&query->window))
+		return true;
+	return query->limit != OPTION_OFF &&
+		   difference->computed->end <= repair->progress->counters.partial_until;
+}
+
+void
+rewrite_difference(void *arg, const Difference *difference)
+{
+	Rewrite *rewrite = arg;
+	ProgressCounters *counters = &rewrite->repair->progress->counters;
+	bool removes = difference->computed == NULL || difference->error != NULL;
+	const ResultRow *row = removes ? difference->stored : difference->computed;
+
+	if (difference->error != NULL &&
+		(row != NULL || !is_quarantined(rewrite, difference->computed)))
+		quarantine_put_window(quarantine_of(rewrite), difference->computed, difference->error);
+	if (row == NULL || !is_wanted(rewrite, difference))
+		return;
+	result_put(rewrite->results, removes ? ROW_REMOVE : ROW_REPLACE, row);
+	rewrite->count++;
+	if (row->is_partial)
+		counters->partial_until = Max(counters->partial_until, row->end);
+	if (row->end <= rewrite->closed_until)
+		rewrite->closed_times = (TimeSpan){Min(rewrite->closed_times.from, row->end - 1),
+										   Max(rewrite->closed_times.until, row->end)};
+}
+
+/* Writing the progress makes the worker load its state again, so that is done only if need be. */
+void
+rewrite_end(Rewrite *rewrite)
+{
+	const Repair *repair = rewrite->repair;
+	const StringInfoData *recounted = &repair->comparison.recounted;
+	int64 written = result_close(rewrite->results);
+
+	if (repair->comparison.kind != COMPARE_CLOSED)
+		repair->progress->counters.rows_written += written;
+	if (rewrite->quarantine != NULL)
+		quarantine_close(rewrite->quarantine);
+	if (recounted->len > 0)
+		run_statement(psprintf("UPDATE %s SET reconciled_at = windowstream.clock() "
+							   "WHERE quarantine_id OPERATOR(pg_catalog.=) ANY ('{%s}'::bigint[])",
+							   qualified_name(repair->view->quarantine), recounted->data + 1));
+	if (memcmp(&repair->progress->counters,
+			   &progress_require(repair->view->id, SnapshotSelf)->counters,
+			   sizeof(ProgressCounters)) != 0)
+		progress_write(repair->progress);
+	CommandCounterIncrement();
+}
+
+EventTime
+rebuild_unclosed(Repair *repair, const View *view, ViewQuery *query, ComparisonKind kind,
+				 bool queue_suits_query)
+{
+	EventTime closed_until = engine_rebuild(
+		&(Rebuild){.old_view = repair->view,
+				   .old_query = repair->query,
+				   .view = view,
+				   .query = query,
+				   .queue_suits_query = queue_suits_query,
+				   .redoes_closed = kind == COMPARE_REDONE,
+				   .output = comparison_begin(&repair->comparison, view, query, kind)});
+
+	repair->progress = progress_require(view->id, SnapshotSelf);
+	repair->comparison.scope.after = closed_until;
+	return closed_until;
+}

@@ -1,0 +1,24 @@
+/*
+ * row_copier.h
+ *		Copies a view's stream inputs from tuples into a batch.
+ */
+#ifndef WINDOWSTREAM_ROW_COPIER_H
+#define WINDOWSTREAM_ROW_COPIER_H
+
+#include "executor/tuptable.h"
+#include "utils/relcache.h"
+
+#include "source/source.h"
+
+typedef struct RowCopier RowCopier;
+
+/* For the rows of one table, whose columns it finds by name. */
+extern RowCopier *row_copier_create(Relation table, const ViewQuery *query);
+
+/* For tuples that have the inputs in their order, after so many other columns. */
+extern RowCopier *row_copier_for_inputs(const ViewQuery *query, int first);
+
+/* The values are copied into the current memory context. */
+extern void row_copier_add(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch);
+
+#endif

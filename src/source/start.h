@@ -1,0 +1,17 @@
+/*
+ * start.h
+ *		Tells the rows that a table had before a view without a backfill from those that came after.
+ */
+#ifndef WINDOWSTREAM_START_H
+#define WINDOWSTREAM_START_H
+
+#include "catalog/view.h"
+
+/* Describes this moment, for the view's progress. Zero for a view that has no need of it. */
+extern Datum start_describe(const View *view);
+
+/* Conditions in SQL that hold for the rows inserted since. NIL, with a warning, if none can tell.
+ */
+extern List *start_conditions(const View *view, Datum start);
+
+#endif

@@ -1,0 +1,190 @@
+/*
+ * table_source.c
+ *		The source that reads rows of the stream's table, under the active snapshot.
+ *
+ * PostgreSQL plans the scan, so it prunes partitions, uses indexes and reaches foreign tables.
+ */
+#include "postgres.h"
+
+#include "executor/executor.h"
+#include "tcop/tcopprot.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
+
+#include "shmem/registry.h"
+#include "source/row_copier.h"
+#include "source/table_scan.h"
+#include "source/table_source.h"
+#include "source/time_key.h"
+#include "util/sql.h"
+
+typedef struct TableSource
+{
+	Source source;
+	TimestampTz began;
+	TableScan *whole; /* faster than the executor, where there is no condition */
+	QueryDesc *plan;  /* otherwise */
+	RowCopier *copier;
+} TableSource;
+
+/* The usual types of keys. Some others lose digits or a zone in their text. */
+static bool
+has_exact_text(Oid type)
+{
+	return type == INT2OID || type == INT4OID || type == INT8OID || type == UUIDOID ||
+		   type == TEXTOID || type == VARCHAROID;
+}
+
+/* A condition that lets an index find the given values of one part of the key, or NULL. */
+static char *
+key_condition(const ViewQuery *query, List *keys, int part)
+{
+	const Var *var = (Var *) query->keys[part].expression;
+	StringInfo list = makeStringInfo();
+	Oid output;
+	bool is_varlena;
+	ListCell *cell;
+
+	if (!IsA(var, Var) || var->varattno > query->nstream_inputs || !has_exact_text(var->vartype))
+		return NULL;
+	getTypeOutputInfo(var->vartype, &output, &is_varlena);
+	foreach(cell, keys)
+	{
+		const KeyValues *key = lfirst(cell);
+
+		if (key->nulls[part])
+			return NULL;
+		appendStringInfo(list, "%s%s", list->len > 0 ? ", " : "",
+						 quote_literal_cstr(OidOutputFunctionCall(output, key->values[part])));
+	}
+	return psprintf("%s IN (%s)", quote_identifier(query->inputs[var->varattno - 1].name),
+					list->data);
+}
+
+static List *
+all_conditions(const View *view, ViewQuery *query, const Selection *selection)
+{
+	List *conditions = list_copy(selection->conditions);
+	TimeKey *time = NULL;
+
+	if (selection->span.from != TIME_MIN || selection->span.until != TIME_MAX)
+		time = time_key_find(view->stream, query);
+	if (time != NULL)
+		conditions = lappend(conditions, time_key_condition(time, selection->span));
+	for (int i = 0; selection->keys != NIL && i < query->nkeys; i++)
+	{
+		char *condition = key_condition(query, selection->keys, i);
+
+		if (condition != NULL)
+			conditions = lappend(conditions, condition);
+	}
+	return conditions;
+}
+
+static char *
+scan_sql(const View *view, const ViewQuery *query, List *conditions)
+{
+	StringInfo sql = makeStringInfo();
+	ListCell *cell;
+
+	appendStringInfoString(sql, "SELECT ");
+	for (int i = 0; i < query->nstream_inputs; i++)
+		appendStringInfo(sql, "%s%s", i > 0 ? ", " : "", quote_identifier(query->inputs[i].name));
+	appendStringInfo(sql, " FROM %s WHERE true", qualified_name(view->stream));
+	foreach(cell, conditions)
+		appendStringInfo(sql, " AND (%s)", (char *) lfirst(cell));
+	return sql->data;
+}
+
+/* A bitmap scan keeps the order of storage, which is the nearest to the order of arrival. */
+static QueryDesc *
+start_plan(const char *sql)
+{
+	int level = use_system_search_path();
+	Query *query;
+	QueryDesc *plan;
+
+	set_local_option("enable_indexscan", "off");
+	set_local_option("enable_bitmapscan", "on");
+	set_local_option("jit", "off");
+	query = linitial(
+		pg_analyze_and_rewrite_fixedparams(linitial(pg_parse_query(sql)), sql, NULL, 0, NULL));
+	plan = CreateQueryDesc(pg_plan_query(query, sql, 0, NULL), sql, GetActiveSnapshot(),
+						   InvalidSnapshot, None_Receiver, NULL, NULL, 0);
+	ExecutorStart(plan, 0);
+	AtEOXact_GUC(false, level);
+	return plan;
+}
+
+static bool
+read_plan(TableSource *self, RowBatch *batch)
+{
+	while (batch_has_room(batch))
+	{
+		MemoryContext caller = MemoryContextSwitchTo(self->plan->estate->es_query_cxt);
+		TupleTableSlot *slot = ExecProcNode(self->plan->planstate);
+
+		MemoryContextSwitchTo(caller);
+		if (TupIsNull(slot))
+			return false;
+		row_copier_add(self->copier, slot, batch);
+	}
+	return true;
+}
+
+static void
+end_scan(TableSource *self)
+{
+	if (self->whole != NULL)
+		table_scan_end(self->whole);
+	else
+	{
+		ExecutorFinish(self->plan);
+		ExecutorEnd(self->plan);
+		FreeQueryDesc(self->plan);
+	}
+}
+
+static bool
+table_read(Source *source, RowBatch *batch)
+{
+	TableSource *self = (TableSource *) source;
+	int level = NewGUCNestLevel();
+	bool more;
+
+	/* A scan that joined another in the middle of the table would change the order. */
+	set_local_option("synchronize_seqscans", "off");
+	more = self->whole ? table_scan_read(self->whole, batch) : read_plan(self, batch);
+	AtEOXact_GUC(false, level);
+	batch_add_fragment(batch, (Fragment){.ends_transaction = !more,
+										 .is_backfill = true,
+										 .committed_at = self->began,
+										 .watermark = TIME_MIN});
+	source->must_continue = more;
+	if (!more)
+		end_scan(self);
+	return more;
+}
+
+Source *
+table_source_open(const View *view, ViewQuery *query, const Selection *selection)
+{
+	static const SourceMethods methods = {.read = table_read};
+	TableSource *self = palloc0(sizeof(TableSource));
+	List *conditions = all_conditions(view, query, selection);
+
+	self->source.methods = &methods;
+	self->began = clock_now();
+
+	/* The other views may have foreign partitions, which only the executor reads. */
+	if (conditions == NIL && view->source == SOURCE_TABLE && view->options.backfill)
+		self->whole = table_scan_begin(view->stream, query, GetActiveSnapshot());
+	else
+	{
+		self->plan = start_plan(scan_sql(view, query, conditions));
+		self->copier = row_copier_for_inputs(query, 0);
+	}
+	return &self->source;
+}
