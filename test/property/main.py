@@ -29,15 +29,6 @@ from server import Server
 from shrink import History, shrink
 from steps import Restart
 
-# The steps that are left out of every history, because the product is known to fail them.
-KNOWN_TO_FAIL = [
-    "ReplaceView",
-    "Verify",
-    "Reconcile",
-    "CreateChildAfterRetention",
-    "SetRetentionOverNewChild",
-]
-
 SEEDS_PER_MAJOR = 400
 SEEDS_PER_RESTART = 12
 
@@ -132,7 +123,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("last", type=int, nargs="?", help="default: the first")
     parser.add_argument("--scripts", type=int, default=2, help="how many failures to print")
     parser.add_argument(
-        "--without", nargs="*", default=KNOWN_TO_FAIL, metavar="STEP", help="steps to leave out"
+        "--without", nargs="*", default=[], metavar="STEP", help="steps to leave out"
     )
     arguments = parser.parse_args()
     if arguments.first is None:
