@@ -180,6 +180,13 @@ check_source(const Repair *repair)
 				errmsg("cannot rebuild the open windows of view \"%s\"", view->name),
 				errdetail("Retention has removed some of their rows from its parent."),
 				errhint("Lengthen the parent's retention, and try again when they have closed."));
+	if (!view->options.backfill &&
+		source_conditions(view, repair->query, repair->progress, true) == NIL)
+		ereport(
+			WARNING,
+			errmsg("the open windows of view \"%s\" may take in rows from before the view",
+				   view->name),
+			errdetail("It had no backfill, and those rows can no longer be told from the others."));
 	if (view->source != SOURCE_CASCADE && read_from != TIME_MIN &&
 		Max(from, read_from) != TIME_MAX &&
 		engine_oldest_time(view, repair->query) > Max(from, read_from))

@@ -123,12 +123,12 @@ typedef struct Recomputation
 	Output output;
 
 	/*
-	 * For the rows of this span the quarantine is brought up to date: a row that now raises gets an
-	 * entry, and the output hears of entries whose rows now count. Unless it is empty, the caller
-	 * must hold the view's lock, and write the progress afterwards.
+	 * These settle the quarantine, and are empty for a caller that only reads. Any other caller
+	 * holds the view's lock, and writes the progress afterwards.
 	 */
-	TimeSpan judged;
-	EventTime partly_late_until; /* such entries are reported up to this later time too */
+	TimeSpan judged;			 /* a row that raises now gets an entry, unless it has one */
+	TimeSpan whole;				 /* the output hears of the entries whose rows count now, */
+	EventTime partly_late_until; /* and of "partly_late" entries up to this later time */
 } Recomputation;
 
 /*

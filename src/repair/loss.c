@@ -20,22 +20,32 @@ quarantined_times(const View *view, const char *reasons)
 									qualified_name(view->quarantine), reasons));
 }
 
-/* Rows from before a view without a backfill could stand in for lost ones, so no count will do. */
+/* Rows from before a view without a backfill must not stand in for lost ones. */
+static bool
+has_all_rows(const LossCheck *check)
+{
+	const View *view = check->view;
+	List *since_start = source_conditions(view, check->query, check->progress, true);
+
+	if (!view->options.backfill && since_start == NIL)
+		return false;
+	return statement_value(psprintf("SELECT count(*) FROM %s WHERE %s",
+									qualified_name(view->stream),
+									since_start ? (char *) linitial(since_start) : "true")) >=
+		   check->progress->counters.rows_read + check->nqueued;
+}
+
 static void
 load(LossCheck *check)
 {
 	const View *view = check->view;
+	EventTime oldest_read = check->progress->counters.oldest_time;
 	MemoryContext previous = MemoryContextSwitchTo(check->context);
-	bool has_all =
-		view->options.backfill &&
-		statement_value(psprintf("SELECT count(*) FROM %s", qualified_name(view->stream))) >=
-			check->counters->rows_read + check->nqueued;
+	bool has_all = has_all_rows(check);
 
 	check->is_loaded = true;
 	check->oldest = engine_oldest_time(view, check->query);
-	check->is_purged = check->counters->oldest_time == TIME_MIN
-						   ? !has_all
-						   : check->oldest > check->counters->oldest_time;
+	check->is_purged = oldest_read == TIME_MIN ? !has_all : check->oldest > oldest_read;
 	check->is_complete = has_all && !check->is_purged;
 	if (!check->is_complete)
 	{

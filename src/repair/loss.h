@@ -12,7 +12,7 @@ typedef struct LossCheck
 {
 	const View *view;
 	ViewQuery *query;
-	const ProgressCounters *counters;
+	const Progress *progress;
 	MemoryContext context;
 	int64 nqueued; /* as engine_recompute() returned it */
 

@@ -24,8 +24,7 @@ repair_begin(Repair *repair, const View *view)
 	repair->query = query_load(view);
 	repair->progress = progress_require(view->id, GetActiveSnapshot());
 	repair->whole_from = cascade_whole_from(view, repair->query, GetActiveSnapshot());
-	repair->loss =
-		(LossCheck){view, repair->query, &repair->progress->counters, CurrentMemoryContext};
+	repair->loss = (LossCheck){view, repair->query, repair->progress, CurrentMemoryContext};
 }
 
 void
@@ -107,7 +106,7 @@ rows_needed(ViewQuery *query, const Scope *scope)
 
 /* The rows all of whose windows are in the scope. For sessions the comparison has the last word. */
 static TimeSpan
-rows_judged(ViewQuery *query, const Scope *scope)
+rows_within(ViewQuery *query, const Scope *scope)
 {
 	WindowSpec *window = &query->window;
 	TimeSpan span = {Max(scope->since, scope->after),
@@ -142,12 +141,14 @@ recompute_closed(Repair *repair, Scope scope, bool judges)
 	request.span = rows_needed(repair->query, &scope);
 	if (judges)
 	{
-		request.judged = rows_judged(repair->query, &scope);
+		EventTime last = Min(scope.until, time_add(scope.last_start, 1));
+
+		request.whole = rows_within(repair->query, &scope);
+		request.judged = window_is_aligned(&repair->query->window) ? request.span : request.whole;
 
 		/* A partly late row is in its open windows already. */
-		request.partly_late_until = scope.until == counters->closed_until
-										? Min(scope.until, time_add(scope.last_start, 1))
-										: request.judged.until;
+		request.partly_late_until =
+			scope.until == counters->closed_until ? last : request.whole.until;
 	}
 	repair->loss.nqueued = engine_recompute(&request);
 }

@@ -10,7 +10,7 @@
 /* Describes this moment, for the view's progress. Zero for a view that has no need of it. */
 extern Datum start_describe(const View *view);
 
-/* Conditions in SQL that hold for the rows inserted since. NIL, with a warning, if none can tell.
+/* Conditions in SQL that hold for the rows inserted since. NIL if they cannot be told.
  */
 extern List *start_conditions(const View *view, Datum start);
 

@@ -9,10 +9,11 @@
 
 typedef enum EntryKind
 {
-	ENTRY_WITHHELD, /* the row is to stay out of the recomputation */
-	ENTRY_LATE,		/* it is in quarantine for its time */
-	ENTRY_REJECTED, /* it is in quarantine as it raised, or found no match */
-	ENTRY_STRAGGLER /* see catalog/stragglers.h */
+	ENTRY_WITHHELD,		 /* the row is to stay out of the recomputation */
+	ENTRY_ANY,			 /* it has an entry in the quarantine, and needs no other if it raises */
+	ENTRY_MISSED,		 /* it has an entry that is settled if it counts */
+	ENTRY_PARTLY_MISSED, /* the same, for an entry that is "partly_late" */
+	ENTRY_STRAGGLER		 /* see catalog/stragglers.h */
 } EntryKind;
 
 typedef struct Ledger Ledger;

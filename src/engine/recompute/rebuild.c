@@ -96,9 +96,10 @@ load_quarantine(Engine *engine, TimeSpan span)
 	ledger_add_quarantined(ledger, ENTRY_WITHHELD, span, "reason = 'late'");
 	ledger_add_quarantined(ledger, ENTRY_WITHHELD, (TimeSpan){horizon, span.until},
 						   "reason = 'future'");
-	ledger_add_quarantined(ledger, ENTRY_REJECTED, (TimeSpan){span.from, Min(horizon, span.until)},
+	ledger_add_quarantined(ledger, ENTRY_MISSED, (TimeSpan){span.from, Min(horizon, span.until)},
 						   "reason = 'future'");
-	ledger_add_quarantined(ledger, ENTRY_REJECTED, span, "reason IN ('error', 'no_match')");
+	ledger_add_quarantined(ledger, ENTRY_MISSED, span, "reason IN ('error', 'no_match')");
+	ledger_add_quarantined(ledger, ENTRY_ANY, span, "reason IN ('error', 'no_match', 'future')");
 	PopActiveSnapshot();
 }
 

@@ -45,12 +45,13 @@ list_keys(Engine *engine, List *keys)
 static void
 load_quarantine(Ledger *ledger, const Recomputation *request)
 {
-	TimeSpan judged = request->judged;
+	TimeSpan whole = request->whole;
 
-	ledger_add_quarantined(ledger, ENTRY_LATE, (TimeSpan){judged.from, request->partly_late_until},
+	ledger_add_quarantined(ledger, ENTRY_ANY, request->judged, "true");
+	ledger_add_quarantined(ledger, ENTRY_MISSED, whole, "reason <> 'partly_late'");
+	ledger_add_quarantined(ledger, ENTRY_PARTLY_MISSED,
+						   (TimeSpan){whole.from, request->partly_late_until},
 						   "reason = 'partly_late'");
-	ledger_add_quarantined(ledger, ENTRY_LATE, judged, "reason IN ('late', 'future')");
-	ledger_add_quarantined(ledger, ENTRY_REJECTED, judged, "reason IN ('error', 'no_match')");
 }
 
 static void

@@ -196,27 +196,22 @@ report_recount(Engine *engine, int row, int64 entry)
 	engine->output.recount(engine->output.arg, entry, &moment, is_counted);
 }
 
-/* Settles the entry of a row that raises, or that did so before. */
 static void
-account_for_row(Engine *engine, int row)
+account_for_counted(Engine *engine, int row)
 {
-	Replay *replay = engine->replay;
 	Rows *rows = &engine->rows;
 	int64 entry;
 
-	if (rows->fates[row] >= FATE_QUARANTINED)
-	{
-		if (!ledger_take(replay->ledger, ENTRY_REJECTED, row, NULL))
-			quarantine_anew(engine, row);
-		return;
-	}
-	if (!ledger_take(replay->ledger, ENTRY_REJECTED, row, &entry))
+	/* A partly late row can have both kinds of entry, if it raised under a later query. */
+	if (ledger_take(engine->replay->ledger, ENTRY_PARTLY_MISSED, row, &entry))
+		report_recount(engine, row, entry);
+	if (!ledger_take(engine->replay->ledger, ENTRY_MISSED, row, &entry))
 		return;
 	report_recount(engine, row, entry);
 
 	/* The row is still missing from those of its windows that have closed. */
 	if (rows->fates[row] == FATE_COUNTED && window_is_aligned(&engine->query->window) &&
-		slice_of(&engine->slices, row_time(rows, row))->first_end <= replay->closed_until)
+		slice_of(&engine->slices, row_time(rows, row))->first_end <= engine->replay->closed_until)
 	{
 		row_quarantine(rows, row, REASON_PARTLY_LATE, NULL);
 		quarantine_anew(engine, row);
@@ -226,19 +221,18 @@ account_for_row(Engine *engine, int row)
 void
 replay_account(Engine *engine)
 {
+	const Replay *replay = engine->replay;
 	Rows *rows = &engine->rows;
 
-	if (engine->replay->sessions != NULL)
-		open_sessions_note_stragglers(engine->replay->sessions, engine);
+	if (replay->sessions != NULL)
+		open_sessions_note_stragglers(replay->sessions, engine);
 	for (int row = 0; row < rows->batch.nrows; row++)
 	{
-		int64 entry;
-
-		if (rows->fates[row] < FATE_WITHHELD &&
-			ledger_take(engine->replay->ledger, ENTRY_LATE, row, &entry))
-			report_recount(engine, row, entry);
-		if (rows->fates[row] != FATE_WITHHELD &&
-			span_has(engine->replay->judged, row_time(rows, row)))
-			account_for_row(engine, row);
+		if (rows->fates[row] < FATE_WITHHELD)
+			account_for_counted(engine, row);
+		else if (rows->fates[row] >= FATE_QUARANTINED &&
+				 span_has(replay->judged, row_time(rows, row)) &&
+				 !ledger_take(replay->ledger, ENTRY_ANY, row, NULL))
+			quarantine_anew(engine, row);
 	}
 }
