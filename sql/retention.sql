@@ -34,7 +34,7 @@ CALL wait_for('NOT EXISTS (TABLE v_quarantine)');
 
 -- What a child has yet to read stays.
 SELECT windowstream.create_view('child', $$
-    SELECT sum(n) FROM v GROUP BY windowstream.tumble(window_time, '1 hour') $$);
+    SELECT sum(n) FROM v GROUP BY windowstream.tumble(window_time, '1 hour', '13 s') $$);
 SELECT windowstream.sync() \gset
 SELECT windowstream.pause('child') \gset
 SELECT windowstream.advance_watermark('v', t(100)) \gset

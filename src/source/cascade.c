@@ -41,6 +41,7 @@ typedef struct CascadeSource
 	EventTime position; /* the windows that end by this time are consumed */
 	uint64 signal;
 	bool caught_up;
+	bool has_begun; /* until then the view lacks even the watermark of its starting position */
 	bool has_goal;
 	bool goal_is_fixed;
 	EventTime goal;
@@ -194,6 +195,7 @@ cascade_open(const View *view, const ViewQuery *query, ByteReader *position)
 
 	self->source = (Source){.methods = &cascade_source_methods, .nshards = 1, .poll_at = TIME_MAX};
 	self->view = view;
+	self->has_begun = position != NULL;
 	self->query = query;
 	self->parent_id = find_parent(view)->id;
 	self->position = position ? read_position(position) : starting_position(view);
@@ -259,7 +261,8 @@ cascade_begin(Source *source)
 	CascadeSource *self = (CascadeSource *) source;
 
 	self->closed_until = parent_closed_until(self->parent_id, GetActiveSnapshot());
-	self->caught_up = self->closed_until <= self->position;
+	self->caught_up = self->has_begun && self->closed_until <= self->position;
+	self->has_begun = true;
 	if (self->has_goal && !self->goal_is_fixed)
 	{
 		self->goal = self->closed_until;

@@ -94,14 +94,7 @@ start_conditions(const View *view, Datum sealed)
 		start.stream != view->stream ||
 		pg_class_aclcheck(view->stream, GetUserId(), ACL_SELECT) != ACLCHECK_OK ||
 		ReadNextFullTransactionId().value - start.next_xid.value > PG_INT32_MAX / 2)
-	{
-		ereport(
-			WARNING,
-			errmsg("the open windows of view \"%s\" may take in rows from before the view",
-				   view->name),
-			errdetail("It had no backfill, and those rows can no longer be told from the others."));
 		return NIL;
-	}
 	running = read_xids(&reader, start.nrunning);
 	return list_make1(psprintf("CASE WHEN xmin = ANY ('{%s}'::xid[]) THEN cmin::text::bigint >= %u "
 							   "ELSE age(xmin) <= age('%u'::xid) OR xmin = ANY ('{%s}'::xid[]) END",

@@ -26,10 +26,6 @@ class Child:
     def has_all_history(self) -> bool:
         return self.takes_after == self.whole_from == NEVER
 
-    def has_begun(self) -> bool:
-        """Without a backfill, a child has no watermark until its parent's moves."""
-        return self.watermark.closed_until > self.takes_after
-
     def row_of(self, window: Window, values: Values) -> Row:
         key = window.key[: len(self.query.keys)]
         return {"id": values["id_sum"], "ts": window.end - 1, "key": key}

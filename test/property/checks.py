@@ -99,8 +99,7 @@ def check_view(player: "Player", view: View | Child) -> None:
     # While only the clock moves the watermark, closed_until follows in steps.
     if view.query.is_numbered() or player.has_fixed_clock:
         return
-    has_begun = not isinstance(view, Child) or view.has_begun()
-    if has_begun and seen.closed_until != view.watermark.closed_until:
+    if seen.closed_until != view.watermark.closed_until:
         raise Mismatch(
             f"closed_until of {role}: should be {time_text(view.watermark.closed_until)}",
             f"SELECT closed_until('{view.name}')",

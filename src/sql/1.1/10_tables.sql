@@ -36,3 +36,22 @@ CREATE TABLE windowstream.stragglers (
     PRIMARY KEY (view_id, key_hash, number)
 ) USING heap;
 SELECT pg_catalog.pg_extension_config_dump('windowstream.stragglers', '');
+
+-- The same triggers as the other tables have, and no rights, whatever the default privileges are.
+CREATE TRIGGER skip_replicated BEFORE INSERT OR UPDATE OR DELETE ON windowstream.stragglers
+FOR EACH ROW EXECUTE FUNCTION windowstream.skip_replicated();
+ALTER TABLE windowstream.stragglers ENABLE REPLICA TRIGGER skip_replicated;
+CREATE TRIGGER announce_load AFTER INSERT ON windowstream.stragglers
+EXECUTE FUNCTION windowstream.announce_load();
+DO $$
+DECLARE
+    role text;
+BEGIN
+    FOR role IN
+        SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl)
+        WHERE oid = 'windowstream.stragglers'::regclass AND grantee <> relowner
+    LOOP
+        EXECUTE format('REVOKE ALL ON windowstream.stragglers FROM %s', role);
+    END LOOP;
+END $$;
