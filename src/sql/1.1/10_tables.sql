@@ -43,6 +43,7 @@ FOR EACH ROW EXECUTE FUNCTION windowstream.skip_replicated();
 ALTER TABLE windowstream.stragglers ENABLE REPLICA TRIGGER skip_replicated;
 CREATE TRIGGER announce_load AFTER INSERT ON windowstream.stragglers
 EXECUTE FUNCTION windowstream.announce_load();
+ALTER TABLE windowstream.stragglers ENABLE ALWAYS TRIGGER announce_load;
 DO $$
 DECLARE
     role text;
