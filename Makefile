@@ -1,6 +1,6 @@
 # make, make install, make installcheck    as for any PGXS extension
 # make test, demo, bench, stress           on a throwaway server; they install what is missing
-# make scale, soak, sanitize               longer tests, in the same way
+# make scale, backfill, soak, sanitize     longer tests, in the same way
 # make lint, format                        check or fix the sources' style
 
 PG_CONFIG ?= pg_config
@@ -56,12 +56,12 @@ all install installcheck uninstall clean:
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: test demo bench stress scale soak sanitize lint format
+.PHONY: test demo bench stress scale backfill soak sanitize lint format
 
 test:
 	$(here)/test/run
 
-demo sanitize scale soak:
+demo sanitize scale backfill soak:
 	$(here)/test/$@
 
 bench stress:

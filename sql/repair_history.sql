@@ -1,0 +1,93 @@
+-- Repair where the table or a parent no longer has all rows, and where children must follow.
+CALL test.enter('repair_history');
+SET client_min_messages = notice;
+
+CREATE TABLE events (ts timestamptz, id int);
+CREATE PROCEDURE watch(name text, query text, retention interval DEFAULT NULL) LANGUAGE sql
+SET client_min_messages = warning AS $$
+    SELECT windowstream.create_view(name, query, watermark_delay => '0', allowed_lateness => '0',
+                                    retention => retention)
+$$;
+CREATE PROCEDURE send(VARIADIC seconds numeric[]) LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM windowstream.sync();
+    INSERT INTO events SELECT t(s), s FROM unnest(seconds) s;
+    COMMIT;
+    PERFORM windowstream.sync();
+    PERFORM windowstream.sync();
+END $$;
+CREATE PROCEDURE start_over() LANGUAGE plpgsql SET client_min_messages = warning AS $$
+BEGIN
+    PERFORM windowstream.drop_view(view_name) FROM (
+        SELECT view_name FROM windowstream.views ORDER BY view_name::oid DESC) children_first;
+    TRUNCATE events;
+END $$;
+
+-- A purge must not turn a window that HAVING rejected into a result. verify lists purged windows
+-- only when it is given a time.
+CALL watch('v', $$ SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '10 s') HAVING count(*) < 2 $$);
+CALL send(1, 11, 19, 21, 100);
+DELETE FROM events WHERE ts < t(15);
+SELECT count(*) FROM windowstream.verify('v');
+SELECT s(window_start), in_view, in_source FROM windowstream.verify('v', t(0));
+SELECT outcome($$ SELECT windowstream.reconcile('v', t(10)) $$);
+SELECT windowstream.reconcile('v', t(20));
+SELECT s(window_start), count FROM v ORDER BY 1;
+
+-- replace_view warns when the purge reaches an open window.
+CALL send(101);
+DELETE FROM events WHERE ts <= t(100);
+SELECT windowstream.replace_view('v', $$ SELECT count(*) FROM events GROUP BY windowstream.tumble(ts, '10 s') $$);
+CALL start_over();
+
+-- A child keeps the windows whose rows its parent has removed, and a new one starts after them.
+CALL watch('v', $$ SELECT count(*) AS n FROM events GROUP BY windowstream.tumble(ts, '10 s') $$, '100 s');
+CALL watch('old', $$ SELECT sum(n) AS n FROM v GROUP BY windowstream.tumble(window_time, '1 min') $$);
+INSERT INTO events SELECT t(generate_series(0, 304));
+CALL send(305);
+SELECT s(min(window_start)) AS parent_from FROM v;
+SELECT count(*) FROM windowstream.verify('old');
+SELECT windowstream.reconcile('old', force => true);
+CALL watch('new', $$ SELECT sum(n) AS n FROM v GROUP BY windowstream.hop(window_time, '20 s', '1 min') $$);
+CALL watch('visits', $$ SELECT sum(n) AS n FROM v GROUP BY windowstream.session(window_time, '15 s') $$);
+CALL send(305);
+SELECT s(window_start), n FROM old ORDER BY 1;
+SELECT s(window_start), n FROM new ORDER BY 1;
+SELECT count(*) AS cut_sessions FROM visits_live;
+SELECT count(*) FROM windowstream.verify('new');
+SELECT windowstream.drop_view('visits') \gset
+
+-- Late rows cannot reach a child's window that retention has cut into, nor a removed window.
+CALL send(5, 205);
+SELECT windowstream.reconcile('v');
+SELECT windowstream.reconcile('v', force => true);
+SELECT s(window_start), n FROM old ORDER BY 1;
+CALL start_over();
+
+-- Where retention has had nothing to remove, a new child has all of its windows.
+CALL watch('v', $$ SELECT count(*) AS n FROM events GROUP BY windowstream.tumble(ts, '10 s') $$, '100 s');
+CALL send(1000, 1010);
+CALL watch('child', $$ SELECT sum(n) AS n FROM v GROUP BY windowstream.tumble(window_time, '1 hour') $$);
+CALL send(1020);
+SELECT n FROM child_live;
+CALL start_over();
+
+-- Rewritten rows can link a child's closed session to an open one. A count window cannot follow.
+CALL watch('v', $$ SELECT count(*) AS n FROM events GROUP BY windowstream.tumble(ts, '10 s') $$);
+CALL watch('visits', $$ SELECT sum(n) AS n FROM v GROUP BY windowstream.session(window_time, '25 s') $$);
+CALL watch('pairs', $$ SELECT sum(n) AS n FROM v GROUP BY windowstream.count_window(window_time, 2) $$);
+CALL send(1, 51, 71);
+CALL send(2, 21, 41);
+SELECT windowstream.reconcile('v');
+SELECT windowstream.reconcile('v', force => true);
+SELECT span(window_start, window_end), n, is_final FROM visits_live;
+CALL start_over();
+
+-- NaN has several forms.
+CALL watch('v', $$ SELECT sum(('{Infinity, -Infinity, NaN}'::float8[])[id]) FROM events
+                   GROUP BY windowstream.tumble(ts, '10 s') $$);
+CALL send(3, 1, 2, 10);
+SELECT sum, (SELECT count(*) FROM windowstream.verify('v')) AS differing FROM v;
+
+SET client_min_messages = warning;
+CALL test.leave();
