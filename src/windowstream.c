@@ -61,8 +61,8 @@ define_settings(void)
 	DefineCustomIntVariable("windowstream.backfill_step_rows",
 							"Sets about how many rows one transaction of a backfill reads at most.",
 							"This needs an index on the event time, or partitions by it.",
-							&backfill_step_rows, backfill_step_rows, 1, INT_MAX, PGC_SUSET, 0, NULL,
-							NULL, NULL);
+							&backfill_step_rows, backfill_step_rows, 1, INT_MAX, PGC_SIGHUP, 0,
+							NULL, NULL, NULL);
 	DefineCustomBoolVariable("windowstream.fast_paths",
 							 "Lets new views use the tuned loops and native aggregates.",
 							 "Results are the same either way.", &fast_paths_enabled,

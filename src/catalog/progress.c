@@ -210,7 +210,7 @@ progress_require(int32 view_id, Snapshot snapshot)
 	return progress;
 }
 
-/* Looks where the row was last seen. Under an old snapshot the index leads to every version. */
+/* Checks the row at its last place. The index is slow while old snapshots keep dead versions. */
 static bool
 row_is_in_place(Relation table, const Progress *progress, Snapshot snapshot)
 {

@@ -8,12 +8,25 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
 
 #include "compat.h"
 #include "ddl/alter.h"
 #include "query/columns.h"
 #include "source/source.h"
 #include "util/sql.h"
+
+/* A backfill keeps its place as an event time, which for "ts::timestamp" follows the zone. */
+static void
+check_zone_may_change(const View *view, const ViewQuery *query)
+{
+	if (query->clock.knows_instant && !query->clock.has_own_zone &&
+		progress_require(view->id, SnapshotSelf)->counters.backfill_from != TIME_MAX)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("cannot change time_zone of view \"%s\" in the middle of its backfill",
+					   view->name),
+				errhint("Wait for it with windowstream.sync(), or create the view again."));
+}
 
 void
 view_set_option(View *view, const Option *option, const char *value)
@@ -29,6 +42,8 @@ view_set_option(View *view, const Option *option, const char *value)
 
 	/* This also checks the new value against the query and the other options. */
 	query = query_load(view);
+	if (option->kind == OPTION_ZONE)
+		check_zone_may_change(view, query);
 	view_update(view);
 	if (changes_inputs)
 		source_attach(view, query);

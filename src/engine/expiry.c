@@ -6,7 +6,7 @@
 
 #include "utils/snapmgr.h"
 
-#include "engine/windows/model.h"
+#include "engine/output/emit.h"
 #include "sink/retention.h"
 
 #define RETENTION_INTERVAL (5 * USECS_PER_SEC)

@@ -78,7 +78,7 @@ fill_page(Relation index, Page page, TupleTableSlot **rows, int count)
 
 /*
  * The rows are in the table, and in the index's order with no two equal. Returns how many of the
- * first were added, which is none unless they come after all that it holds. It leaves garbage.
+ * first were added, which is none unless they come after all that it holds. It frees nothing.
  */
 int
 index_append(Relation index, TupleTableSlot **rows, int count)

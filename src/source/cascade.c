@@ -298,7 +298,10 @@ read_one_end(CascadeSource *self, RowBatch *batch)
 	return true;
 }
 
-/* No position lies among the rows of one window_end, so after running over it stops at the next. */
+/*
+ * The position is a window_end, so a batch cannot end among the rows of one. If such rows overflow
+ * a run, the next run takes only their remainder, which lets the batch end there.
+ */
 static bool
 cascade_read(Source *source, RowBatch *batch)
 {

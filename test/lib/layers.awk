@@ -41,6 +41,11 @@ FNR == NR {
 		check_include(substr(FILENAME, length("src/") + 1), header)
 }
 
+# The other headers of the engine show its fields.
+/^#include "engine\// && FILENAME !~ /^src\/engine\// && !/"engine\/(engine\.h|time\/)/ {
+	complain("use the engine through engine/engine.h")
+}
+
 /^PG_FUNCTION_INFO_V1/ && FILENAME !~ /^src\/api\// {
 	complain("SQL entry points belong in api/")
 }

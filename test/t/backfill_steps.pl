@@ -142,5 +142,15 @@ is(sql($node, "SELECT count(*) FROM v_quarantine WHERE (source_row->'id')::int <
 	'0', "none of the table's own rows was late");
 cmp_ok(sql($node, "SELECT count(*) FROM v_quarantine WHERE reason = 'late'"), '>', 0, 'some new rows were');
 
+like(
+	sql($node, <<'SQL'), qr/in the middle of its backfill/, 'the zone that a backfill keeps its place in stays');
+CREATE INDEX ON events (ts);
+INSERT INTO gate VALUES (t(5000));
+SELECT windowstream.create_view('readings', $$
+    SELECT count(*) FROM events WHERE passes(ts) GROUP BY windowstream.tumble(ts::timestamp, '1 min') $$);
+SELECT outcome('SELECT windowstream.sync(''readings'')');
+SELECT error_text('SELECT windowstream.set_option(''readings'', ''time_zone'', ''Asia/Tokyo'')');
+SQL
+
 stop_cleanly($node);
 done_testing();

@@ -11,7 +11,7 @@
 #include "utils/rangetypes.h"
 
 #include "compat.h"
-#include "engine/windows/model.h"
+#include "engine/output/emit.h"
 #include "util/heartbeat.h"
 
 /* One output. Without a state it is copied from column "source" of the window's slot. */

@@ -7,7 +7,7 @@
 #include "access/table.h"
 #include "utils/rel.h"
 
-#include "engine/windows/model.h"
+#include "engine/output/emit.h"
 
 typedef struct StoredRows
 {

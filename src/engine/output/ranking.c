@@ -14,7 +14,7 @@
 #include "nodes/nodeFuncs.h"
 #include "utils/tuplesort.h"
 
-#include "engine/windows/model.h"
+#include "engine/output/emit.h"
 #include "util/heartbeat.h"
 
 #define WINDOW_COLUMNS 2

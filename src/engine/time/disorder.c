@@ -84,7 +84,7 @@ disorder_write(const Disorder *disorder, StringInfo buffer)
 	write_histogram(&disorder->recent, buffer);
 }
 
-/* It is the first thing in a saved timeline. */
+/* A saved timeline begins with the disorder, so the rest of it need not be read. */
 void
 disorder_read(Disorder *disorder, ByteReader *reader)
 {

@@ -9,7 +9,7 @@
 
 #include "util/bytes.h"
 
-/* Bucket zero is for no lag. Then each doubling of microseconds has four. */
+/* Bucket zero is for no lag. After it, four buckets cover each doubling of the microseconds. */
 #define HISTOGRAM_BUCKETS 249
 
 typedef struct Histogram

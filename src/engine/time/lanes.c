@@ -165,14 +165,15 @@ enter(Lanes *lanes, LaneKey key)
 	dlist_push_tail(&lanes->all, &lane->node);
 	lanes->lowest = NULL;
 
-	/* A shard's first value takes over from the lane that held its place. */
+	/* Until its first row, a shard holds the watermark by a lane with no value. That lane goes now.
+	 */
 	stand_in = hash_search(lanes->table, &(LaneKey){key.shard, 0, ""}, HASH_FIND, NULL);
 	if (stand_in != NULL && stand_in != lane)
 		forget(lanes, stand_in);
 	return lane;
 }
 
-/* Has each shard from the first on hold the watermark, until it sends a row or is idle. */
+/* Gives each shard from "first" on a lane, which holds the watermark until a row or idleness. */
 void
 lanes_expect_shards(Lanes *lanes, int first, int nshards, const Bitmapset *retired)
 {
@@ -207,7 +208,7 @@ set_pending(Lanes *lanes, Lane *lane, EventTime time)
 	lane->pending = Max(lane->pending, time);
 }
 
-/* The time counts once its transaction ends. */
+/* Notes a row's time. It moves the lane only when lanes_commit() ends the row's transaction. */
 void
 lanes_note(Lanes *lanes, LaneKey key, EventTime time)
 {
@@ -234,7 +235,8 @@ lanes_commit(Lanes *lanes, int shard)
 	}
 }
 
-/* Ends a batch, before which so much idle time passed. Returns how soon the next lane times out. */
+/* Adds idle time to the lanes that had no row in this batch. Returns how soon the next times out.
+ */
 int64
 lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout)
 {
@@ -255,7 +257,7 @@ lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout)
 	return soonest;
 }
 
-/* NULL if all are idle. */
+/* The lane that holds the watermark back, or NULL if all lanes are idle. */
 Lane *
 lanes_lowest(Lanes *lanes)
 {

@@ -54,7 +54,7 @@ add_pending(Engine *engine, Bucket *bucket, Pane *pane, uint32 row, uint32 hash)
 		fold_pending(engine, bucket);
 }
 
-/* No window that ends before the bucket is due can be waiting to fire. */
+/* Fires and closes the bucket's windows. Those that end before its due time have fired already. */
 void
 advance_bucket(Engine *engine, Bucket *bucket, EventTime watermark)
 {
@@ -65,7 +65,7 @@ advance_bucket(Engine *engine, Bucket *bucket, EventTime watermark)
 	bucket_visit_due(bucket, watermark, engine->model->advance, engine);
 }
 
-/* Folds the row into a copy of what it would join. */
+/* Folds the row into a copy of the panes that it would join, to see whether an aggregate raises. */
 static void
 try_row(void *arg)
 {
@@ -137,7 +137,7 @@ row_is_harmless(Engine *engine, const KeyRef *key, uint32 row, const Placement *
 	return error == NULL;
 }
 
-/* The general way, for any row. */
+/* Takes one row to its pane through the window model. match.c is faster for the usual rows. */
 static void
 place_row(Engine *engine, KeyRef key, uint32 row)
 {
@@ -190,8 +190,8 @@ can_match(const Engine *engine)
 }
 
 /*
- * The rows are in order of arrival, and all belong to the bucket. Those that only add to an
- * open pane may overtake the others of their vector: nothing fires that they are part of.
+ * The rows are in order of arrival, and all belong to the bucket. A vector ends before the
+ * next firing, so its rows that only add to an open pane may be folded ahead of the others.
  */
 void
 fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count)

@@ -1,11 +1,11 @@
 /*
  * model.h
- *		The interface of a family of windows, and the engine's functions that such a family calls.
+ *		The interface of a family of windows, and the functions that bring rows to it.
  */
 #ifndef WINDOWSTREAM_MODEL_H
 #define WINDOWSTREAM_MODEL_H
 
-#include "engine/internal.h"
+#include "engine/output/emit.h"
 
 /* Where a row belongs: "count" panes from "first" merge to take it. Zero: a new pane goes there. */
 typedef struct Placement
@@ -41,20 +41,6 @@ extern const WindowModel aligned_model;
 extern const WindowModel session_model;
 extern const WindowModel numbered_model;
 
-/* One window of one key. */
-typedef struct Emission
-{
-	EventTime start;
-	EventTime end;
-	int64 number;
-	int first; /* its panes */
-	int count;
-	int64 from; /* its bounds in the unit of the panes' starts, if it may share panes */
-	int64 until;
-	bool is_partial;
-	bool is_new; /* the result table has no row for it */
-} Emission;
-
 /* fold.c */
 extern void fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count);
 extern void fold_pending(Engine *engine, Bucket *bucket);
@@ -66,34 +52,6 @@ extern int match_open_panes(Engine *engine, Bucket *bucket, const uint32 *rows, 
 
 /* aligned.c */
 extern void aligned_rerank(void *arg, KeyRef *key);
-
-/* emit.c */
-extern struct Emitter *emitter_create(const Engine *engine);
-extern void emit_window(Engine *engine, KeyRef *key, const Emission *window);
-extern void emit_removal(Engine *engine, const KeyRef *key, const Emission *window);
-extern void emit_row(Engine *engine, RowAction action, const ResultRow *row);
-
-/* outputs.c. The last two open their table when a batch first needs it. */
-extern Output table_output(Engine *engine);
-extern ResultSink *engine_results(Engine *engine);
-extern Quarantine *engine_quarantine(Engine *engine);
-
-/* combine.c. Where windows share panes, a key's fields end with a reference to its cache. */
-extern void combine_panes(KeyRef *key, const Emission *window, bool slides, char *into);
-extern void combine_cache_drop(const KeyRef *key);
-#define COMBINE_CACHE_FIELD_SIZE ((int) MAXALIGN(sizeof(ArenaRef)))
-
-/* ranking.c. The values are the orderings and then the keys; NULL if HAVING rejects the row. */
-extern void ranking_add(Engine *engine, const ResultRow *row, const Datum *values,
-						const bool *nulls);
-extern void ranking_finish(Engine *engine);
-
-/* Notes that the result table lacks a window with this end. */
-static inline void
-note_lost_windows(Engine *engine, EventTime end)
-{
-	engine->counters->lost_until = Max(progress_lost_until(engine->counters), end);
-}
 
 static inline bool
 counts_rows(const Engine *engine)

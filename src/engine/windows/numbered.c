@@ -22,7 +22,7 @@ typedef struct NumberedPane
 	EventTime latest;
 } NumberedPane;
 
-/* No window starts or ends within so many positions. */
+/* How many positions one pane covers: no window starts or ends inside a pane. */
 static int64
 pane_length(const WindowSpec *spec)
 {
@@ -119,7 +119,7 @@ current_end(const Engine *engine, const KeyRef *key)
 	return (((NumberedKey *) key_fields(key))->position / every + 1) * every;
 }
 
-/* Writes the window under way, if it has a row that no earlier one had. */
+/* Writes the key's incomplete window, if it has a row that no earlier window had. */
 static void
 write_current(Engine *engine, KeyRef *key, bool is_partial)
 {
@@ -188,7 +188,7 @@ numbered_advance(void *arg, KeyRef *key)
 	if (due > step->to)
 		return due;
 
-	/* A load, after state_ttl was shortened, leaves the expiry to the watermark's next move. */
+	/* A key may be overdue when loaded, if state_ttl was shortened. It expires at the next move. */
 	if (step->from == step->to)
 		return time_add(step->to, 1);
 	write_current(engine, key, true);

@@ -40,8 +40,9 @@ SELECT v.result AS view_name,
        b.queued_rows, b.queued_bytes,
        s.lag_bytes, s.retained_wal_bytes,
        nullif(p.last_commit_at, '-infinity') AS last_commit_at,
-       CASE WHEN x.backfilling THEN w.rows_so_far END AS backfill_rows,
-       (SELECT least(w.rows_so_far / total, 1) FROM windowstream.estimated_rows(v.stream) total
+       CASE WHEN x.backfilling THEN greatest(w.rows_so_far, p.rows_read) END AS backfill_rows,
+       (SELECT least(greatest(w.rows_so_far, p.rows_read) / total, 1)
+        FROM windowstream.estimated_rows(v.stream) total
         WHERE x.backfilling AND total > 0) AS backfill_progress,
 
        p.late AS rows_late, p.partly_late AS rows_partly_late, p.future AS rows_future,

@@ -9,7 +9,7 @@
  */
 #include "postgres.h"
 
-#include "engine/windows/model.h"
+#include "engine/output/emit.h"
 
 #define STRIDE 4
 #define MAX_UNCACHED_PANES 8
