@@ -15,6 +15,9 @@
  * So every row counts once, whenever it commits. The watermark never passes the rows that were
  * read, so no row of the table is late, and the windows come out as from one transaction. They fire
  * and close as the steps go by, which bounds the state.
+ *
+ * A local slot can take the queue's place, though it lags behind the snapshot; see
+ * source/logical/overlap.c.
  */
 #include "postgres.h"
 
@@ -47,24 +50,32 @@ typedef struct Backfill
 	bool spares_expired;
 } Backfill;
 
-Backfill *
-backfill_create(void)
+void
+backfill_open(Engine *engine)
 {
-	Backfill *backfill = palloc0(sizeof(Backfill));
+	Backfill *backfill = MemoryContextAllocZero(engine->context, sizeof(Backfill));
 
 	backfill->context =
-		AllocSetContextCreate(CurrentMemoryContext, "windowstream backfill", ALLOCSET_SMALL_SIZES);
+		AllocSetContextCreate(engine->context, "windowstream backfill", ALLOCSET_SMALL_SIZES);
 	backfill->step_rows = Max(backfill_step_rows / FIRST_STEP_SHARE, 1);
 	backfill->foreseen = TIME_MIN;
-	return backfill;
+	engine->backfill = backfill;
+	engine->source->backfills = true;
 }
 
 /* Pushes the batch's snapshot, which the caller pops. */
 void
 backfill_begin_batch(Engine *engine)
 {
-	Backfill *backfill = engine->backfill;
+	Backfill *backfill;
 
+	/* A logical source asks for its backfill when it has made its slot. */
+	if (engine->backfill == NULL)
+	{
+		engine->counters->backfill_from = TIME_MIN;
+		backfill_open(engine);
+	}
+	backfill = engine->backfill;
 	fail_point("backfill.begin");
 	backfill->leaves = table_lock_leaves(engine->view->stream);
 	PushActiveSnapshot(GetLatestSnapshot());
@@ -142,18 +153,25 @@ finish(Engine *engine)
 	engine->expired_until = TIME_MIN;
 	MemoryContextDelete(engine->backfill->context);
 	engine->backfill = NULL;
+	engine->source->backfills = false;
 	fail_point("backfill.end");
 }
 
-/* Call it when the queue has been consumed as far as the batch's snapshot sees. */
+/* Call it when the source has nothing more to read in this batch. */
 void
 backfill_step(Engine *engine, const BatchOrder *order)
 {
 	Backfill *backfill = engine->backfill;
-	Selection selection = {.span = next_span(engine)};
-	TimestampTz began = GetCurrentTimestamp();
+	Source *source = engine->source;
+	Selection selection = {.is_local = true};
+	TimestampTz began;
 	double growth;
 
+	if (source->methods->begin_step != NULL &&
+		!source->methods->begin_step(source, engine->counters->backfill_from))
+		return;
+	selection.span = next_span(engine);
+	began = GetCurrentTimestamp();
 	recompute_rows(engine, &selection, order);
 	fail_point("backfill.read");
 	growth = Min((double) STEP_TIME / (double) Max(GetCurrentTimestamp() - began, 1), MAX_GROWTH);

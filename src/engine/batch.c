@@ -19,7 +19,7 @@
 /* Idle time is saved by batches, so a restart or a pause loses at most this part of a timeout. */
 #define IDLE_STEPS 8
 
-/* A backfill reads the table only once the queue is drained to the same snapshot. */
+/* A backfill reads the table only once the source has nothing more to read. */
 static void
 read_rows(Engine *engine, const BatchOrder *order)
 {
@@ -225,7 +225,7 @@ run_batch(Engine *engine, const BatchOrder *order)
 void
 engine_run_batch(Engine *engine, const BatchOrder *order)
 {
-	bool backfills = engine->backfill != NULL;
+	bool backfills = engine->source->backfills;
 
 	if (backfills)
 		backfill_begin_batch(engine);

@@ -84,7 +84,7 @@ typedef struct EngineStatus
 	EngineTimers timers;
 	int64 nlanes;
 	bool caught_up;	  /* the last batch left nothing to read */
-	bool backfilling; /* from a table. A logical source backfills by itself */
+	bool backfilling; /* from a local table. A remote shard backfills by itself */
 	bool careful;	  /* the last batch was */
 } EngineStatus;
 

@@ -130,7 +130,7 @@ extern EventTime consumed_by_children(const View *parent);
 extern void apply_retention(Engine *engine, const BatchOrder *order);
 
 /* backfill.c */
-extern struct Backfill *backfill_create(void);
+extern void backfill_open(Engine *engine);
 extern void backfill_begin_batch(Engine *engine);
 extern void backfill_step(Engine *engine, const BatchOrder *order);
 extern void backfill_note_watermark(Engine *engine);

@@ -176,7 +176,7 @@ engine_open(const View *view, Snapshot snapshot)
 		source_wants_backfill(view, query))
 		progress->counters.backfill_from = TIME_MIN;
 	if (progress->counters.backfill_from != TIME_MAX)
-		engine->backfill = backfill_create();
+		backfill_open(engine);
 	return engine;
 }
 

@@ -176,7 +176,9 @@ consume_run(Engine *engine, Source *source, TimeSpan span)
 	rows_reserve(rows,
 				 spills ? Max(RUN_ROWS, (int) (SPILLED_RUN_BYTES / rows_width(rows))) : RUN_ROWS);
 	rows->batch.max_bytes = spills ? SPILLED_RUN_BYTES / 2 : RUN_BYTES;
+	rows->batch.counts_until = TIME_MAX;
 	more = source->methods->read(source, &rows->batch);
+	span.until = Min(span.until, rows->batch.counts_until);
 	rows_evaluate_times(rows, span);
 	if (engine->replay != NULL)
 		replay_admit(engine);

@@ -36,6 +36,7 @@ typedef struct RowBatch
 	int nfragments;
 	Size bytes; /* roughly what the values by reference take */
 	Size max_bytes;
+	EventTime counts_until; /* read() lowers it if a backfill has the rows from that time on */
 } RowBatch;
 
 static inline bool
@@ -73,6 +74,12 @@ typedef struct SourceMethods
 	/* Adds fragments while there is room, with values in the current context. False: caught up. */
 	bool (*read)(Source *source, RowBatch *batch);
 
+	/*
+	 * When read() has caught up: may the backfill now read the table from this time on, with the
+	 * active snapshot? Needed only where read() can stop short of the commits that it sees.
+	 */
+	bool (*begin_step)(Source *source, EventTime from);
+
 	/* Writes the position after the rows read. The same bytes as before mean no progress. */
 	void (*end)(Source *source, StringInfo position);
 
@@ -97,6 +104,7 @@ struct Source
 	int nshards;		 /* each has its own watermark, and keeps its number for good */
 	TimestampTz poll_at; /* by the real clock, even if nothing wakes the worker; or TIME_MAX */
 	bool must_continue;	 /* what has been read cannot be committed without more */
+	bool backfills;		 /* the engine's backfill is under way. poll() may set it, to start one */
 	bool disconnected;	 /* some rows may be out of reach, so this time is not idle */
 	Bitmapset *retired_shards; /* those that no longer hold the watermark */
 	int64 updates;			   /* changes passed over, which the worker adds up and resets */

@@ -179,7 +179,8 @@ table_source_open(const View *view, ViewQuery *query, const Selection *selection
 	self->began = clock_now();
 
 	/* The other views may have foreign partitions, which only the executor reads. */
-	if (conditions == NIL && view->source == SOURCE_TABLE && view->options.backfill)
+	if (conditions == NIL &&
+		(selection->is_local || (view->source == SOURCE_TABLE && view->options.backfill)))
 		self->whole = table_scan_begin(view->stream, query, GetActiveSnapshot());
 	else
 	{

@@ -20,6 +20,7 @@ typedef struct Selection
 	TimeSpan span;	  /* one without an end also has the rows with no valid time */
 	List *keys;		  /* of KeyValues; NIL for all keys */
 	List *conditions; /* in SQL, as C strings */
+	bool is_local;	  /* the table is known to have no foreign partition */
 } Selection;
 
 /*

@@ -17,7 +17,7 @@ static const struct
 	const char *name;
 	uint32 newest_version;
 } formats[] = {[FORMAT_CHUNK] = {"queued chunk", 2},
-			   [FORMAT_POSITION] = {"source's position", 1},
+			   [FORMAT_POSITION] = {"source's position", 2},
 			   [FORMAT_TIMELINE] = {"watermark's state", 2},
 			   [FORMAT_DIRECTORY] = {"checkpoint's directory", 2},
 			   [FORMAT_PIECE] = {"checkpoint", 1},

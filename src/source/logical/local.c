@@ -7,28 +7,26 @@
  */
 #include "postgres.h"
 
-#include "access/htup_details.h"
 #include "access/xact.h"
 #include "access/xlog_internal.h"
 #include "access/xlogutils.h"
-#include "catalog/pg_inherits.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "replication/decode.h"
 #include "replication/logical.h"
-#include "replication/snapbuild.h"
+#include "replication/logicalproto.h"
+#include "storage/lmgr.h"
 #include "storage/proc.h"
+#include "storage/procarray.h"
 #include "utils/builtins.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
-#include "utils/syscache.h"
 
 #include "compat.h"
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
 #include "source/logical/catalog.h"
-#include "source/table_scan.h"
 #include "util/text_form.h"
 
 #define DECODING_TIME (100 * USECS_PER_MSEC)
@@ -41,12 +39,6 @@ typedef struct Local
 	TimestampTz last_change_at;
 	TimestampTz inspected_at;
 	XLogRecPtr inspected_lsn;
-
-	/* For the backfill. The slot keeps the snapshot's rows for as long as it is held. */
-	XLogRecPtr first_lsn;
-	char *snapshot; /* serialized */
-	List *files;
-	TableScan *scan;
 } Local;
 
 /*
@@ -81,34 +73,18 @@ inspect(Shard *shard)
 	return check_publisher(shard, results);
 }
 
-/* The files of a table and its partitions. After a rewrite, an older snapshot would see no rows. */
-static List *
-table_files(Oid table)
-{
-	List *files = NIL;
-	ListCell *cell;
-
-	foreach(cell, find_all_inheritors(table, NoLock, NULL))
-	{
-		HeapTuple tuple = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(lfirst_oid(cell)));
-
-		if (HeapTupleIsValid(tuple))
-			files = lappend_oid(files, ((Form_pg_class) GETSTRUCT(tuple))->relfilenode);
-	}
-	return files;
-}
-
+/* A commit from just before a new slot's start is not decoded, so the backfill must see it. */
 static void
-take_snapshot(Local *local, LogicalDecodingContext *decoder)
+await_running_transactions(void)
 {
-	MemoryContext context = own_transaction_begin();
-	Snapshot snapshot;
+	TransactionId next = ReadNextTransactionId();
+	TransactionId xid = GetOldestActiveTransactionId();
 
-	XactIsoLevel = XACT_REPEATABLE_READ;
-	snapshot = SnapBuildInitialSnapshot(decoder->snapshot_builder);
-	local->snapshot = palloc(EstimateSnapshotSpace(snapshot));
-	SerializeSnapshot(snapshot, local->snapshot);
-	own_transaction_commit(context);
+	while (TransactionIdPrecedes(xid, next))
+	{
+		XactLockTableWait(xid, NULL, NULL, XLTW_None);
+		TransactionIdAdvance(xid);
+	}
 }
 
 /*
@@ -116,7 +92,7 @@ take_snapshot(Local *local, LogicalDecodingContext *decoder)
  * so its lock_timeout is lifted.
  */
 static void
-find_start(LogicalDecodingContext *decoder)
+find_start(LogicalDecodingContext *decoder, bool backfills)
 {
 	int lock_timeout = LockTimeout;
 
@@ -124,6 +100,8 @@ find_start(LogicalDecodingContext *decoder)
 	PG_TRY();
 	{
 		DecodingContextFindStartpoint(decoder);
+		if (backfills)
+			await_running_transactions();
 	}
 	PG_FINALLY();
 	{
@@ -134,7 +112,7 @@ find_start(LogicalDecodingContext *decoder)
 
 /* Returns where the slot's changes begin. */
 static XLogRecPtr
-create_slot(Shard *shard, bool with_snapshot)
+create_slot(Shard *shard)
 {
 	MemoryContext context = own_transaction_begin();
 	Local *local = shard->transport;
@@ -143,10 +121,9 @@ create_slot(Shard *shard, bool with_snapshot)
 	MemoryContextSwitchTo(shard->context);
 	CheckLogicalDecodingRequirements();
 	drop_local_slot(shard->slot);
-	local->files = table_files(shard->view->stream);
 	InvalidateCatalogSnapshot();
 	ReplicationSlotCreate(shard->slot, true, RS_EPHEMERAL, false, false, false);
-	decoder = CreateInitDecodingContext("pgoutput", NIL, with_snapshot, InvalidXLogRecPtr,
+	decoder = CreateInitDecodingContext("pgoutput", NIL, false, InvalidXLogRecPtr,
 										XL_ROUTINE(.page_read = read_local_xlog_page,
 												   .segment_open = wal_segment_open,
 												   .segment_close = wal_segment_close),
@@ -154,9 +131,7 @@ create_slot(Shard *shard, bool with_snapshot)
 	local->decoder = decoder;
 	own_transaction_commit(shard->context);
 
-	find_start(decoder);
-	if (with_snapshot)
-		take_snapshot(local, decoder);
+	find_start(decoder, shard->source->backfills);
 	local->decoder = NULL;
 	FreeDecodingContext(decoder);
 	ReplicationSlotPersist();
@@ -168,41 +143,20 @@ create_slot(Shard *shard, bool with_snapshot)
 static void
 start(Shard *shard)
 {
-	Local *local = shard->transport;
 	SlotState slot = inspect(shard);
 	StartAction action = choose_start(shard, &slot);
+	XLogRecPtr lsn = shard->position.lsn;
 
 	shard->has_started = true;
-	local->first_lsn = action == START_STREAMING ? shard->position.lsn
-												 : create_slot(shard, action == START_BACKFILL);
-	record_start(shard);
-	if (action == START_BACKFILL)
-		shard->backfill_ready = true;
-	else
-		receiver_start(shard, local->first_lsn);
-}
-
-static bool
-local_backfill(Shard *shard, RowBatch *batch)
-{
-	Local *local = shard->transport;
-
-	if (local->scan == NULL)
+	shard->source->backfills |= action == START_BACKFILL;
+	if (action != START_STREAMING)
 	{
-		MemoryContext previous = MemoryContextSwitchTo(TopTransactionContext);
-
-		local->scan =
-			table_scan_begin(shard->view->stream, shard->query, RestoreSnapshot(local->snapshot));
-		MemoryContextSwitchTo(previous);
-		if (!equal(local->files, table_files(shard->view->stream)))
-			report_rewrite(&shard->tables[0]);
+		/* No earlier step saw a new slot's commits, and the overlap may be of another cluster. */
+		overlap_forget(shard);
+		lsn = create_slot(shard);
 	}
-	if (table_scan_read(local->scan, batch))
-		return true;
-	table_scan_end(local->scan);
-	local->scan = NULL;
-	receiver_start(shard, local->first_lsn);
-	return false;
+	record_start(shard);
+	receiver_start(shard, lsn);
 }
 
 /* We ask only for records that begin in flushed WAL, but their ends may not be flushed yet. */
@@ -222,8 +176,12 @@ prepare_message(LogicalDecodingContext *decoder, XLogRecPtr lsn, TransactionId x
 static void
 write_message(LogicalDecodingContext *decoder, XLogRecPtr lsn, TransactionId xid, bool last)
 {
-	receive_message(decoder->output_writer_private,
-					byte_reader(decoder->out->data, decoder->out->len));
+	Shard *shard = decoder->output_writer_private;
+
+	/* See overlap.c. After the worker's lock_timeout, the source is opened again. */
+	if (shard->source->backfills && decoder->out->data[0] == LOGICAL_REP_MSG_BEGIN)
+		XactLockTableWait(xid, NULL, NULL, XLTW_None);
+	receive_message(shard, byte_reader(decoder->out->data, decoder->out->len));
 }
 
 static DefElem *
@@ -246,7 +204,7 @@ open_decoder(Shard *shard)
 				   plugin_option("publication_names", quote_identifier(shard->publication)),
 				   plugin_option("binary", shard->binary ? "true" : "false"));
 
-	/* Releasing a new slot lets go of the backfill's snapshot. */
+	/* A new slot is still held. */
 	if (MyReplicationSlot != NULL)
 		ReplicationSlotRelease();
 	CheckLogicalDecodingRequirements();
@@ -350,15 +308,14 @@ local_poll(Shard *shard)
 	{
 		SlotState slot = inspect(shard);
 
-		if (!shard->backfill_ready)
-			check_slot(shard, &slot);
+		check_slot(shard, &slot);
 		check_tables(shard);
 	}
 	shard->goal = goal;
 	shard->goal_wanted = false;
 
 	end = GetFlushRecPtr(NULL);
-	if (!shard->backfill_ready && shard->buffer.bytes == 0 &&
+	if (shard->buffer.bytes == 0 &&
 		(local->decoder == NULL || local->decoder->reader->EndRecPtr < end))
 		decode(shard, end);
 	if (shard->buffer.bytes > 0)
@@ -393,7 +350,6 @@ local_shard_init(Shard *shard)
 {
 	static const ShardMethods methods = {
 		.poll = local_poll,
-		.backfill = local_backfill,
 		.confirm = local_confirm,
 		.stop = local_stop,
 	};

@@ -18,6 +18,9 @@
  * saves partial_changes = 5000, the receiver drops the first 5,000 changes when that transaction is
  * sent again.
  *
+ * A remote shard is backfilled in one batch, under its new slot's snapshot; see copy.c. A local one
+ * has the engine do that in steps; see overlap.c.
+ *
  * A "gap" is any reason to think that rows are missing, such as a slot that is found ahead of the
  * saved position. A gap stops the view until its owner calls skip_gap(); see gap.c. To find gaps,
  * the publisher's catalogs are queried at intervals, in an "inspection"; see inspect.c, evidence.c
@@ -32,6 +35,7 @@
 #include "utils/guc.h"
 #include "utils/inval.h"
 #include "utils/memutils.h"
+#include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
 #include "shmem/fail_point.h"
@@ -51,6 +55,9 @@
 #define LARGE_STEP_INTERVAL USECS_PER_SEC
 #define SMALL_STEP_INTERVAL (16 * USECS_PER_SEC)
 
+/* In a saved position, it stands in place of a shard's LSN before an overlap. */
+static const XLogRecPtr overlap_marker = PG_UINT64_MAX;
+
 typedef struct LogicalSource
 {
 	Source base;
@@ -63,6 +70,7 @@ typedef struct LogicalSource
 	int next_shard;			  /* to be read first */
 	ShardPosition *positions; /* as last saved, by shard number */
 	int npositions;
+	Overlap *overlap; /* as read with those, until its shard takes it */
 	Shard *backfilling;
 } LogicalSource;
 
@@ -95,24 +103,40 @@ prepare_process(void)
 	CacheRegisterSyscacheCallback(AUTHOID, note_catalog_change, (Datum) 0);
 }
 
+static void
+read_position(LogicalSource *source, ByteReader *position)
+{
+	while (!reader_at_end(position))
+	{
+		ByteReader ahead = *position;
+		XLogRecPtr lsn;
+
+		read_field(&ahead, lsn);
+		if (lsn == overlap_marker)
+		{
+			source->overlap = overlap_read(&ahead);
+			return;
+		}
+		read_field(position, source->positions[source->npositions]);
+		source->npositions++;
+	}
+}
+
 static Source *
 logical_open(const View *view, const ViewQuery *query, ByteReader *position)
 {
 	LogicalSource *source = palloc0(sizeof(LogicalSource));
 	Size size = position ? position->end - position->next : 0;
 
-	if (size % sizeof(ShardPosition) != 0)
-		report_damage("The position of a logical source has the wrong length.");
 	prepare_process();
 	source->view = view;
 	source->query = query;
 	source->context = CurrentMemoryContext;
 	source->poll_context =
 		AllocSetContextCreate(source->context, "windowstream poll", ALLOCSET_DEFAULT_SIZES);
-	source->npositions = (int) (size / sizeof(ShardPosition));
 	source->positions = palloc(size);
 	if (position != NULL)
-		memcpy(source->positions, read_bytes(position, size), size);
+		read_position(source, position);
 	source->base = (Source){.methods = &logical_source_methods,
 							.nshards = Max(source->npositions, 1),
 							.poll_at = TIME_MIN,
@@ -137,9 +161,13 @@ stop_shards(List *shards)
 }
 
 static void
-shard_init(Shard *shard, const ShardPosition *position)
+shard_init(LogicalSource *source, Shard *shard)
 {
-	shard->position = shard->saved = *position;
+	shard->source = &source->base;
+	shard->position = shard->saved = source->positions[shard->number];
+	shard->overlap = shard->publisher == NULL ? source->overlap : NULL;
+	source->overlap = NULL;
+	shard->overlap_from = TIME_MAX;
 	shard->goal = UNKNOWN_GOAL;
 	shard->goal_wanted = true;
 	record_buffer_init(&shard->buffer);
@@ -170,7 +198,7 @@ adopt_shards(LogicalSource *source, LogicalSettings *settings, List *shards)
 	{
 		Shard *shard = lfirst(cell);
 
-		shard_init(shard, &source->positions[shard->number]);
+		shard_init(source, shard);
 		source->base.retired_shards = bms_del_member(source->base.retired_shards, shard->number);
 	}
 }
@@ -429,11 +457,29 @@ logical_read(Source *base, RowBatch *batch)
 	return has_more;
 }
 
+/*
+ * The stream is a local one, with one shard. The step also waits for any backlog, whose rows it
+ * would make late by moving the watermark.
+ */
+static bool
+logical_begin_step(Source *base, EventTime from)
+{
+	Shard *shard = linitial(((LogicalSource *) base)->shards);
+
+	if (shard->behind || !overlap_ends_by(shard->overlap, shard->receiver.lsn))
+		return false;
+	overlap_forget(shard);
+	shard->overlap = overlap_create(shard->context, GetActiveSnapshot(), from);
+	fail_point("logical.backfill");
+	return true;
+}
+
 static void
 logical_end(Source *base, StringInfo position)
 {
 	LogicalSource *source = (LogicalSource *) base;
 	TimestampTz now = GetCurrentTimestamp();
+	Shard *first = linitial(source->shards);
 	ListCell *cell;
 
 	foreach(cell, source->shards)
@@ -449,6 +495,13 @@ logical_end(Source *base, StringInfo position)
 		record_evidence(shard);
 	}
 	write_bytes(position, source->positions, sizeof(ShardPosition) * source->npositions);
+	if (overlap_ends_by(first->overlap, first->position.lsn))
+		overlap_forget(first);
+	else
+	{
+		write_field(position, overlap_marker);
+		overlap_write(first->overlap, position);
+	}
 }
 
 static void
@@ -540,6 +593,7 @@ const SourceMethods logical_source_methods = {
 	.poll = logical_poll,
 	.begin = logical_begin,
 	.read = logical_read,
+	.begin_step = logical_begin_step,
 	.end = logical_end,
 	.committed = logical_committed,
 	.set_goal = logical_set_goal,

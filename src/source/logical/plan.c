@@ -164,7 +164,7 @@ plan_shards(const View *view, const ViewQuery *query, const LogicalSettings *set
 		.settings = settings,
 		.inputs = input_readers(query),
 		.ninputs = query->nstream_inputs,
-		.wants_backfill = view->options.backfill && query->time_kind == TIME_OF_EVENT,
+		.wants_backfill = source_wants_backfill(view, query),
 		.publication = view->options.publication,
 		.socket = PGINVALID_SOCKET,
 	};

@@ -266,6 +266,7 @@ read_begin(Shard *shard, ByteReader body)
 
 	read_field(&body, record);
 	shard->committed_at = record.time;
+	shard->overlap_from = overlap_from(shard->overlap, record.xid, record.lsn);
 	if (shard->position.partial_commit != record.lsn)
 		shard->position.partial_changes = 0;
 	shard->position.partial_commit = record.lsn;
@@ -282,7 +283,10 @@ read_commit(Shard *shard, ByteReader body)
 	move_ignored_changes(&shard->ignored, &record.ignored);
 }
 
-/* Reads while the batch has room. A transaction's rows may go on in a later call. */
+/*
+ * Reads while the batch has room, but never both transactions of an overlap and others. A
+ * transaction's rows may go on in a later call.
+ */
 void
 read_changes(Shard *shard, RowBatch *batch)
 {
@@ -290,7 +294,9 @@ read_changes(Shard *shard, RowBatch *batch)
 	RecordHeader header;
 	ByteReader body;
 
-	while (batch_has_room(batch) && record_buffer_next(&shard->buffer, &header, &body))
+	batch->counts_until = shard->overlap_from;
+	while (batch_has_room(batch) && shard->overlap_from == batch->counts_until &&
+		   record_buffer_next(&shard->buffer, &header, &body))
 	{
 		if (header.number > 0)
 			shard->position.partial_changes = header.number;

@@ -57,7 +57,8 @@ find_table(const Shard *shard, Oid published_id)
 static void
 add_commit_record(Shard *shard, char kind, XLogRecPtr lsn)
 {
-	CommitRecord record = {.lsn = lsn, .time = shard->receiver.committed_at};
+	CommitRecord record = {
+		.lsn = lsn, .time = shard->receiver.committed_at, .xid = shard->receiver.xid};
 
 	if (kind == LOGICAL_REP_MSG_COMMIT)
 		move_ignored_changes(&record.ignored, &shard->receiver.ignored);
@@ -86,6 +87,7 @@ receive_begin(Shard *shard, ByteReader *message)
 	receiver->in_transaction = true;
 	receiver->forwarded = false;
 	receiver->committed_at = (TimestampTz) read_uint64(message);
+	receiver->xid = read_uint32(message);
 	receiver->changes = 0;
 	receiver->consumed_changes = 0;
 	if (receiver->commit_lsn == shard->position.partial_commit)

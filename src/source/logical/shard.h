@@ -31,7 +31,7 @@ typedef struct LogicalSettings
 /* It is saved byte for byte, so it must have no padding. */
 typedef struct ShardPosition
 {
-	XLogRecPtr lsn;			   /* earlier commits are consumed; invalid before the backfill */
+	XLogRecPtr lsn;			   /* earlier commits are consumed; invalid before the start */
 	XLogRecPtr partial_commit; /* of a transaction that is consumed in part */
 	int64 partial_changes;	   /* how many of its changes */
 	int64 skips;			   /* how many calls of skip_gap() have taken effect */
@@ -59,8 +59,9 @@ typedef struct IgnoredChanges
 	int64 truncates;
 } IgnoredChanges;
 
-/* See evidence.c. */
+/* See evidence.c and overlap.c. */
 typedef struct Evidence Evidence;
+typedef struct Overlap Overlap;
 
 typedef struct Probe
 {
@@ -107,6 +108,7 @@ typedef struct Receiver
 	bool forwarded; /* the buffer has the transaction's beginning */
 	TimestampTz committed_at;
 	XLogRecPtr commit_lsn;
+	TransactionId xid;
 	int64 changes;
 	int64 consumed_changes; /* by earlier batches */
 	int64 own_changes;		/* to the shard's tables, since the start */
@@ -120,6 +122,7 @@ typedef struct CommitRecord
 {
 	XLogRecPtr lsn;
 	TimestampTz time;
+	TransactionId xid;
 	IgnoredChanges ignored;
 } CommitRecord;
 
@@ -130,7 +133,7 @@ typedef struct ShardMethods
 	/* Outside any transaction. Returns when to call it again. */
 	TimestampTz (*poll)(Shard *shard);
 
-	/* Adds rows while there is room. At the end it sets the position and returns false. */
+	/* Remote only. Adds rows while there is room. False at the end, when it sets the position. */
 	bool (*backfill)(Shard *shard, RowBatch *batch);
 
 	/* Lets the slot forget what lies before this. */
@@ -142,6 +145,7 @@ typedef struct ShardMethods
 struct Shard
 {
 	MemoryContext context;
+	Source *source;
 	const View *view;
 	const ViewQuery *query;
 	const LogicalSettings *settings;
@@ -176,9 +180,11 @@ struct Shard
 	RecordBuffer buffer;
 	TimestampTz gather_until; /* more is on its way, so a batch may wait until then */
 	TimestampTz committed_at; /* of the transaction being read */
+	EventTime overlap_from;	  /* of that transaction */
 	StringInfoData scratch;
 
 	ShardPosition position;
+	Overlap *overlap; /* of the backfill's last step, until the position has passed it; or NULL */
 	IgnoredChanges ignored; /* before the position, and not yet in the view's counters */
 	ShardPosition saved;
 	XLogRecPtr confirmed;
@@ -304,6 +310,14 @@ extern void report_missed_rows(const Shard *shard, const PublishedTable *table, 
 
 /* observe.c */
 extern void observe_decoder(LogicalDecodingContext *decoder);
+
+/* overlap.c */
+extern Overlap *overlap_create(MemoryContext context, Snapshot snapshot, EventTime from);
+extern bool overlap_ends_by(const Overlap *overlap, XLogRecPtr lsn);
+extern EventTime overlap_from(const Overlap *overlap, TransactionId xid, XLogRecPtr commit);
+extern void overlap_forget(Shard *shard);
+extern void overlap_write(const Overlap *overlap, StringInfo bytes);
+extern Overlap *overlap_read(ByteReader *bytes);
 
 /* receive.c */
 extern void receiver_start(Shard *shard, XLogRecPtr lsn);
