@@ -134,11 +134,14 @@ follow_parent(Reconciliation *work, TimeSpan touched)
 	const ProgressCounters counters = repair->progress->counters;
 	bool is_aligned = window_is_aligned(&repair->query->window);
 	EventTime open_from = engine_open_windows_from(repair->view, repair->query);
-	bool rebuilds =
-		(!is_aligned || touched.until > open_from) && !parent_lacks_rows(work, open_from);
+	bool rebuilds;
 	Scope scope = {TIME_MIN, touched.from, TIME_MAX, is_aligned ? touched.until - 1 : TIME_MAX};
 	TimeSpan rewritten = {TIME_MAX, TIME_MIN};
 
+	if (!is_aligned)
+		open_from =
+			Max(Min(open_from, first_stored_start(repair, touched.from)), counters.first_start);
+	rebuilds = (!is_aligned || touched.until > open_from) && !parent_lacks_rows(work, open_from);
 	if (is_aligned || !rebuilds)
 	{
 		recompute_closed(repair, scope, true);

@@ -11,6 +11,7 @@
 #include "query/statement.h"
 #include "repair/repair.h"
 #include "source/cascade.h"
+#include "util/sql.h"
 #include "worker/requests.h"
 
 /* The snapshot comes after the locks: to an earlier one, a table that was rewritten looks empty. */
@@ -109,8 +110,7 @@ static TimeSpan
 rows_within(ViewQuery *query, const Scope *scope)
 {
 	WindowSpec *window = &query->window;
-	TimeSpan span = {Max(scope->since, scope->after),
-					 Min(scope->until, time_add(scope->last_start, 1))};
+	TimeSpan span = {scope->since, Min(scope->until, time_add(scope->last_start, 1))};
 	SliceCache *slices;
 
 	if (!window_is_aligned(window))
@@ -124,6 +124,16 @@ rows_within(ViewQuery *query, const Scope *scope)
 		span.from = Max(span.from, slice_of(slices, scope->since - 1)->last_end);
 	}
 	return span;
+}
+
+EventTime
+first_stored_start(const Repair *repair, EventTime time)
+{
+	char *literal = time_literal(repair->query->time_type, time);
+
+	return statement_value(
+		psprintf("SELECT least(min(window_start), %s) FROM %s WHERE window_end >= %s", literal,
+				 qualified_name(repair->view->result), literal));
 }
 
 void
@@ -144,7 +154,10 @@ recompute_closed(Repair *repair, Scope scope, bool judges)
 		EventTime last = Min(scope.until, time_add(scope.last_start, 1));
 
 		request.whole = rows_within(repair->query, &scope);
-		request.judged = window_is_aligned(&repair->query->window) ? request.span : request.whole;
+		request.judged = request.span;
+		if (!window_is_aligned(&repair->query->window))
+			request.judged = (TimeSpan){Max(scope.since, first_stored_start(repair, scope.after)),
+										request.whole.until};
 
 		/* A partly late row is in its open windows already. */
 		request.partly_late_until =

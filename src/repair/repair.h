@@ -39,6 +39,9 @@ extern void check_order_is_irrelevant(const View *view, const char *hint);
 /* Narrows the scope to the windows whose rows a parent still has, and says so. */
 extern Scope scope_within_parent(const Repair *repair, Scope scope);
 
+/* The earliest start among the result rows that reach this time, or else the time itself. */
+extern EventTime first_stored_start(const Repair *repair, EventTime time);
+
 /* Recomputes the scope's closed windows for the comparison. "judges" settles the quarantine too. */
 extern void recompute_closed(Repair *repair, Scope scope, bool judges);
 

@@ -86,7 +86,13 @@ rewrite_difference(void *arg, const Difference *difference)
 		quarantine_put_window(quarantine_of(rewrite), difference->computed, difference->error);
 	if (row == NULL || !is_wanted(rewrite, difference))
 		return;
-	result_put(rewrite->results, removes ? ROW_REMOVE : ROW_REPLACE, row);
+
+	/* A part of an open session can have the bounds of a closed one. Adding it then fails. */
+	result_put(rewrite->results,
+			   removes				? ROW_REMOVE
+			   : difference->stored ? ROW_REPLACE
+									: ROW_ADD,
+			   row);
 	rewrite->count++;
 	if (row->is_partial)
 		counters->partial_until = Max(counters->partial_until, row->end);

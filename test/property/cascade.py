@@ -1,14 +1,15 @@
-"""The model of a view over another view: the batch query over the parent's closed windows."""
+"""The model of a view over another view, whose rows are the parent's closed windows."""
 
 from expressions import Row
 from model import Life, Shown, TimeView, number_windows
 from query import Query, Values
+from repair import Differences, judged_together, rewrite
 from times import END, NEVER, Time
-from windows import Aligned, Window
+from windows import Session, Window
 
 
 class Child:
-    removed_until = NEVER
+    lost_until = NEVER  # It has no retention.
 
     def __init__(self, name: str, parent: "TimeView | Child", query: Query, backfill: bool) -> None:
         self.name = name
@@ -17,59 +18,123 @@ class Child:
         self.options: dict = {}
         self.watermark = parent.watermark
         self.takes_after: Time = NEVER if backfill else self.watermark.closed_until
-        # A window that starts before this may have lost rows to the parent's retention before the
-        # child was made. It must be whole, or have no row.
-        self.whole_from: Time = parent.removed_until if backfill else NEVER
-        # Closed windows that could not follow a repair, since retention had removed rows of theirs.
-        self.stale: dict[Window, Values | None] = {}
+        self.closed_until = self.takes_after
+        self.first_start = NEVER if query.is_numbered() else self.whole_from()
+        self.closed: dict[Window, Values] = {}
+        self.open_rows: list[Row] = []  # Of count windows, all rows.
+        self.is_stale = False  # It has failed to follow its parent.
 
-    def has_all_history(self) -> bool:
-        return self.takes_after == self.whole_from == NEVER
+    def whole_from(self) -> Time:
+        """A window that starts earlier may have had rows that the parent has lost."""
+        gap = self.query.kind.gap.value({}) if isinstance(self.query.kind, Session) else 0
+        return max(self.parent.lost_until + gap, self.parent.first_start)
 
-    def row_of(self, window: Window, values: Values) -> Row:
-        key = window.key[: len(self.query.keys)]
-        return {"id": values["id_sum"], "ts": window.end - 1, "key": key}
+    def parent_rows(self, after: Time) -> list[Row]:
+        nkeys = len(self.query.keys)
+        return [
+            {"id": values["id_sum"], "ts": window.end - 1, "key": window.key[:nkeys]}
+            for window, values in sorted(self.parent.closed.items(), key=lambda item: item[0].end)
+            if window.end > after
+        ]
 
-    def rows(self) -> list[Row]:
-        closed = sorted(self.parent.closed.items(), key=lambda item: item[0].end)
-        return [self.row_of(*item) for item in closed if item[0].end > self.takes_after]
+    def results(self, rows: list[Row]) -> dict[Window, Values]:
+        results = self.query.results(self.query.group(rows))
+        return {window: v for window, v in results.items() if window.start >= self.first_start}
 
-    def results(self) -> dict[Window, Values]:
-        results = self.query.results(self.query.group(self.rows())) | self.stale
-        return {window: values for window, values in results.items() if values is not None}
+    def unclosed(self, rows: list[Row]) -> list[Row]:
+        groups = self.query.group(rows)
+        kept = {id(row) for w in groups if w.end > self.closed_until for row in groups[w]}
+        return [row for row in rows if id(row) in kept]
 
-    @property
-    def closed(self) -> dict[Window, Values]:
-        until = self.watermark.closed_until
-        return {window: values for window, values in self.results().items() if window.end <= until}
+    def open_windows(self) -> dict[Window, Values]:
+        return {w: v for w, v in self.results(self.open_rows).items() if w.end > self.closed_until}
+
+    def consume(self) -> None:
+        self.open_rows += self.parent_rows(self.closed_until)
+        if self.query.is_numbered():
+            self.closed_until = self.watermark.closed_until
+            return
+        windows, self.closed_until = self.open_windows(), self.watermark.closed_until
+        self.closed |= {w: values for w, values in windows.items() if w.end <= self.closed_until}
+        self.open_rows = self.unclosed(self.open_rows)
 
     def live(self) -> dict[Window, Shown]:
-        until = self.watermark.closed_until
         if self.query.is_numbered():
             lives: dict[tuple, list[Life]] = {}
-            for row in self.rows():
-                lives.setdefault(row["key"], [Life(expired=until == END)])[0].rows.append(row)
+            for row in self.open_rows:
+                life = lives.setdefault(row["key"], [Life(expired=self.closed_until == END)])[0]
+                life.rows.append(row)
             return number_windows(self.query, lives)
         return {
-            window: Shown(values, window.end > until, window.end <= until)
-            for window, values in self.results().items()
+            window: Shown(values, window not in self.closed, window in self.closed)
+            for window, values in (self.closed | self.open_windows()).items()
         }
 
-    def prepare_to_follow(self, rewritten: list[Window]) -> bool:
-        """Call before the parent's rows change. Returns whether the manual says what follows."""
-        removed_until = self.parent.removed_until
-        if self.query.is_numbered() or self.takes_after != NEVER:
-            return False
-        if removed_until == NEVER:
-            return True
-        if not isinstance(self.query.kind, Aligned):
-            return False
+    def open_from(self) -> Time:
+        """The start of the first window that is not closed."""
+        if isinstance(self.query.kind, Session):
+            start = min((row["ts"] for row in self.open_rows), default=END)
+        elif self.closed_until in (NEVER, END):
+            start = self.closed_until
+        else:
+            start = min(self.query.kind.bounds(self.closed_until))[0]
+        return max(start, self.first_start)
 
-        results, groups = self.results(), self.query.group(self.rows())
-        for window in self.query.group([self.row_of(each, {"id_sum": 0}) for each in rewritten]):
-            if window.start < removed_until:
-                lost_rows = any(row["ts"] < removed_until for row in groups.get(window, []))
-                if not lost_rows or window.end > self.watermark.closed_until:
-                    return False
-                self.stale[window] = results.get(window)
-        return True
+    def compare(self, rows: list[Row]) -> dict[Window, tuple[int, int, Values | None]]:
+        """The windows that differ from the batch query: the bounds that judge each, and its row."""
+        batch = self.results(rows)
+        bounds = judged_together(self.query, batch | self.closed | self.open_windows())
+        closed = {w: values for w, values in batch.items() if w.end <= self.closed_until}
+        return {
+            window: (*bounds[window], closed.get(window))
+            for window in bounds
+            if closed.get(window) != self.closed.get(window)
+        }
+
+    def differences(self, since: Time, until: Time) -> Differences:
+        """What verify lists."""
+        return {
+            window: values
+            for window, (start, end, values) in self.compare(self.parent_rows(NEVER)).items()
+            if start >= max(since, self.whole_from()) and end <= min(until, self.closed_until)
+        }
+
+    def follow(self, rewritten: list[Window]) -> tuple[list[Window], bool]:
+        """Returns the closed rows that it rewrites in turn, and whether it left any window alone."""
+        if self.query.is_numbered():
+            return [], True
+        first, last = (choose(w.end for w in rewritten) - 1 for choose in (min, max))
+        is_session = isinstance(self.query.kind, Session)
+        reached = self.open_from()
+        if is_session:
+            # A new row can link a closed session to an open one.
+            reached = min([reached, first, *(w.start for w in self.closed if w.end >= first)])
+            reached = max(reached, self.first_start)
+        is_stranded = reached <= last and reached < self.whole_from()
+        rebuilds = (is_session or reached <= last) and not is_stranded
+        redoes_all = is_session and rebuilds
+
+        differences = {}
+        rows = self.parent_rows(self.takes_after if redoes_all else NEVER)
+        for window, (start, end, values) in self.compare(rows).items():
+            is_touched = end > first and (is_session or start <= last)
+            if is_touched and (end <= self.closed_until or redoes_all):
+                if start < self.whole_from():
+                    is_stranded = True
+                else:
+                    differences[window] = values
+        self.closed = rewrite(self.closed, differences)
+        if rebuilds:
+            self.open_rows = self.unclosed(self.parent_rows(self.takes_after))
+        self.is_stale |= is_stranded
+        return list(differences), is_stranded
+
+
+def follow(children: list[Child], parent: TimeView | Child, rewritten: list[Window]) -> bool:
+    """Has the views built on a parent follow its rewritten rows. Returns whether all could."""
+    all_follow = True
+    for child in children if rewritten else []:
+        if child.parent is parent:
+            in_turn, is_stranded = child.follow(rewritten)
+            all_follow &= follow(children, child, in_turn) and not is_stranded
+    return all_follow

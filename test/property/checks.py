@@ -107,23 +107,31 @@ def check_view(player: "Player", view: View | Child) -> None:
 
 
 def may_be_absent(view: View | Child, window: Window) -> bool:
-    if isinstance(view, Child):
-        return window.start < view.whole_from
-    return window.end <= view.retention_horizon()
+    """Retention may have run since the last sync."""
+    return isinstance(view, View) and view.removed_until < window.end <= view.retention_horizon()
 
 
 def check_table(player: "Player", view: View | Child, table: dict, live: dict) -> None:
     """Fired windows must be in the result table. Early results must be there when promised."""
+    had_rows = player.partial_rows[view.name]
+    player.partial_rows[view.name] = {window for window in table if table[window].is_partial}
+    is_replaced = player.just_replaced == view.name
+    if is_replaced and view is player.view:
+        player.unwritten = {w: live[w] for w in live if w not in had_rows}
     expected = {
         window: shown._replace(is_final=False)
         for window, shown in live.items()
         if shown.is_final
         or not shown.is_partial
         or player.just_flushed == view.name
-        or (player.writes_every_row and view is player.view)
-        or (player.just_replaced == view.name and window in player.partial_rows[view.name])
+        or (is_replaced and window in had_rows)
+        or (window in table and not may_lag(player, view, window))
+        or (
+            view is player.view
+            and player.writes_every_row
+            and player.unwritten.get(window) != shown
+        )
     }
-    player.partial_rows[view.name] = {window for window in table if table[window].is_partial}
     actual = {
         window: shown
         for window, shown in table.items()
@@ -131,10 +139,21 @@ def check_table(player: "Player", view: View | Child, table: dict, live: dict) -
     }
     compare("result table", f"TABLE {view.name}", actual, expected)
 
+    # Only a paused view is sure to have written nothing since.
+    if (
+        is_replaced
+        and player.paused
+        and isinstance(view.query.kind, Aligned)
+        and not view.query.top
+    ):
+        for window in player.partial_rows[view.name] - had_rows:
+            raise Mismatch(f"early result added: {describe(window)}", f"TABLE {view.name}")
+
 
 def may_lag(player: "Player", view: View | Child, window: Window) -> bool:
     """Whether the table may have a partial row for the window that is not up to date."""
-    if player.just_flushed == view.name or (player.writes_every_row and view is player.view):
+    is_current = view.name in (player.just_flushed, player.just_replaced)
+    if is_current or (player.writes_every_row and view is player.view):
         return False
     is_early = view.name in player.may_have_partial_rows
     if view.query.is_numbered():
@@ -158,11 +177,31 @@ def check_quarantine(view: View | Child, seen: Observation) -> None:
                 f"quarantine, {fault}: row {row_id} has (reason, stamped) {entries}",
                 quarantine_query(view.name),
             )
+        note_entries(accounts[row_id], [reason for reason, is_stamped in entries if not is_stamped])
+
+
+def note_entries(copies: list[Account], unstamped: list[str]) -> None:
+    """Tells the model which of the allowed outcomes came about, since later repairs go by it."""
+    for copy in copies:
+        copy.waiting = set()
+    for reason in unstamped:
+        min(
+            copies,
+            key=lambda copy: (
+                reason in copy.waiting,
+                not copy.missing and not copy.stamp_unspecified,
+                bool(copy.waiting),
+                reason not in copy.reasons,
+            ),
+        ).waiting.add(reason)
+    for copy in copies:
+        if copy.stamp_unspecified and (copy.missing or not copy.waiting):
+            copy.missing, copy.stamp_unspecified = copy.missing if copy.waiting else set(), False
 
 
 def quarantine_fault(copies: list[Account], entries: list, unstamped: int) -> str | None:
     """Judges the entries of the rows that have one id."""
-    if unstamped < sum(bool(copy.missing) for copy in copies):
+    if unstamped < sum(bool(copy.missing) and not copy.stamp_unspecified for copy in copies):
         return "neither counted nor quarantined"
 
     # A row that was partly late and raises now may have an entry for each.
@@ -192,7 +231,6 @@ def check_accounting(player: "Player", owed: list[Account]) -> None:
     seen = Observation(player, view)
     counted = Counter(row_id for shown in seen.live.values() for row_id in shown.values["ids"])
     copies = Counter(account.row["id"] for account in view.accounts)
-    copies += Counter(row["id"] for rows, _ in view.queue for row in rows)
     needed = Counter(account.row["id"] for account in owed)
     for row_id in copies:
         total = counted[row_id] + seen.unstamped(row_id)

@@ -39,6 +39,8 @@ class Generator(random.Random):
         self.children: dict[str, Query] = {}
         self.columns_made = 0
         self.is_bulky = self.chance(0.04)
+        # Rows that reach far back make open sessions grow over closed ones.
+        self.is_wild = self.chance(0.2)
         self.query = self.first_query()
 
     def chance(self, probability: float) -> bool:
@@ -65,6 +67,9 @@ class Generator(random.Random):
         return Aligned(name, step, size, self.minutes(0, 0, 0, 1, -2))
 
     def kind(self) -> Kind:
+        if self.is_wild:
+            gap = self.maybe(0.4, e.ROW_GAPS) or e.fixed_gap(self.minutes(4, 8))
+            return Session(gap, self.maybe(0.15, [30 * MINUTE]))
         draw = self.random()
         if draw < 0.52:
             return self.aligned(self.minutes(2, 5, 5, 7, 10))
@@ -86,6 +91,7 @@ class Generator(random.Random):
         kind = self.kind()
         join = self.maybe(0.2, ["JOIN", "JOIN", "LEFT JOIN"])
         keys = self.sample(e.KEYS + [e.REGION] * (join == "JOIN"), self.choice([0, 0, 1, 1, 1, 2]))
+        keys = keys[: self.choice([0, 0, 1])] if self.is_wild else keys
         aggregates = {"id_sum": e.ID_SUM}
         aggregates |= {"ids": e.IDS} if self.chance(0.75) else {}
         aggregates |= {"bulk": e.BULKY} if self.is_bulky else {}
@@ -132,9 +138,12 @@ class Generator(random.Random):
     def row(self) -> e.Row:
         if self.rows and not self.has_primary_key and self.chance(0.08):
             return self.choice(self.rows[-10:])
+        return self.new_row(self.event_time())
+
+    def new_row(self, time: int | float | None) -> e.Row:
         row = {
             "id": (len(self.rows) + 1) * 10000 + self.randrange(10000),
-            "ts": self.event_time(),
+            "ts": time,
             "k": self.choice(["a", "a", "a", "A", "b", None]),
             "g": self.choice([0, 0, 0, 1, 1, 2, 2, 3, 4, None]),
             "v": self.choice([*range(10), None]),
@@ -143,6 +152,15 @@ class Generator(random.Random):
         }
         self.rows.append(row)
         return row
+
+    def rows_reaching_back(self) -> list[e.Row]:
+        """They start after a quiet spell, and go back in strides that a session can bridge."""
+        self.now = time = self.now + self.minutes(0, 5, 9)
+        rows = []
+        for _ in range(self.randint(3, 10)):
+            rows.append(self.new_row(time))
+            time -= self.minutes(1, 2, 3, 4, 4)
+        return rows
 
     # Steps
 
@@ -193,14 +211,38 @@ class Generator(random.Random):
         create.slow_paths = self.chance(0.2)
         if self.chance(0.6) and rows:
             create.settings["backfill_step_rows"] = self.choice(["1", "4"])
+            create.paused = self.can_watch_backfill(create) and self.chance(0.7)
         if self.is_bulky:
             create.settings["max_state_memory"] = "1MB"
         if self.has_fixed_clock:
             create.clock = self.now + self.minutes(0, 20, 60, 600)
         return create
 
+    def can_watch_backfill(self, create: steps.Create) -> bool:
+        """With retention a backfill looks ahead, to pass over windows, and the model does not."""
+        has_steps = (create.indexed or create.partition_bounds) and not self.query.is_numbered()
+        return bool(has_steps) and not {"backfill", "source", "retention"} & create.options.keys()
+
+    def insert_into_past(self) -> steps.Step:
+        return steps.Insert([self.new_row(self.past_time()) for _ in range(self.randint(1, 4))])
+
+    def during_backfill(self) -> list[steps.Step]:
+        weights = {
+            steps.BackfillStep: 8,
+            self.insert_into_past: 4,
+            self.insert: 1,
+            self.replace_view: 2,
+            self.set_option: 0.5,
+            self.reconcile: 1,
+        }
+        chosen = self.choices(list(weights), list(weights.values()), k=self.randint(5, 14))
+        return [*(make() for make in chosen), steps.Resume()]
+
     def insert(self) -> steps.Step:
-        rows = [self.row() for _ in range(self.choice([1, 1, 2, 3, 5, 8]))]
+        if self.is_wild and self.chance(0.4):
+            rows = self.rows_reaching_back()
+        else:
+            rows = [self.row() for _ in range(self.choice([1, 1, 2, 3, 5, 8]))]
         return steps.Insert(rows, hurried=self.chance(0.4))
 
     def advance_watermark(self) -> steps.Step:
@@ -272,7 +314,9 @@ class Generator(random.Random):
 
     def history(self) -> list[steps.Step]:
         history: list[steps.Step] = [self.create()]
-        if self.chance(0.3):
+        if history[0].paused:
+            history += self.during_backfill()
+        elif self.chance(0.3):
             self.now += (self.disorder + 1) * MINUTE  # These rows can come during the backfill.
             history.append(self.insert())
         has_children = self.chance(0.3)

@@ -102,9 +102,9 @@ def share_restarts(seeds: range, left_out: list[str]) -> list[list[int]]:
     alike = defaultdict(list)
     for seed in seeds:
         history = history_of(seed, left_out)
-        alike[restarts_of(history), str(history[0].settings)].append(seed)
+        alike[restarts_of(history), str(history[0].settings), history[0].paused].append(seed)
     groups = []
-    for (restarts, _), members in sorted(alike.items(), reverse=True):
+    for (restarts, *_), members in sorted(alike.items(), reverse=True):
         size = SEEDS_PER_RESTART if restarts else 1
         groups += [members[start : start + size] for start in range(0, len(members), size)]
     return groups

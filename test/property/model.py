@@ -4,6 +4,7 @@ It keeps every row, and has no batches, panes or checkpoints, so a restart or a 
 to it. The repairs are in repair.py, and views over views in cascade.py.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,12 +34,16 @@ class Account:
     missing: set = field(default_factory=set)
     # The reasons that its entry may give, if it got one on arrival.
     reasons: frozenset[str] = frozenset()
+    # The reasons of its entries without reconciled_at. Where the manual allows several outcomes,
+    # the checks put the one that they found here.
+    waiting: set[str] = field(default_factory=set)
     # Whether a repair has judged it differently since, and so may have added an entry.
     rejudged: bool = False
-    # The manual does not say whether it keeps an entry without reconciled_at, once it is counted.
+    # The manual does not say whether it has an entry without reconciled_at now.
     stamp_unspecified: bool = False
     before_view: bool = False
-    from_future: bool = False
+    # Whether its time was in the closed past when its session took it.
+    came_behind: bool = False
     # The last window to close with this row in it.
     closed_in: Window | None = None
 
@@ -47,6 +52,7 @@ class View:
     """What views of all kinds of window share: taking rows, the watermark and quarantine."""
 
     name = "main"
+    first_start = NEVER
 
     def __init__(self, query: Query, options: dict, places: dict[int, Row]) -> None:
         self.query = query
@@ -56,6 +62,9 @@ class View:
         self.accounts: list[Account] = []
         self.queue: list[tuple[list[Row], int]] = []
         self.removed_until: Time = NEVER
+        # The rows that a backfill has yet to read. Those from `unread_from` on wait for it.
+        self.unread: list[Row] = []
+        self.unread_from: Time = END
 
     def evaluate(self, account: Account) -> tuple[Verdict, Row]:
         verdict, row = self.query.evaluate(account.row, self.places)
@@ -66,6 +75,15 @@ class View:
         if isinstance(self.query.kind, Aligned) and has_time(row):
             return set(self.query.kind.bounds(row["ts"]))
         return {WHOLE}
+
+    def insert(self, rows: list[Row], committed_at: int) -> None:
+        self.unread += [row for row in rows if not is_before(row, self.unread_from)]
+        self.queue.append(([row for row in rows if is_before(row, self.unread_from)], committed_at))
+
+    def backfill(self, until: Time, clock: int) -> None:
+        """Queues the unread rows before a time, as one transaction."""
+        rows, self.unread, self.unread_from = self.unread, [], until
+        self.insert(rows, clock)
 
     def consume(self) -> None:
         """Takes the queued transactions, one at a time."""
@@ -86,15 +104,13 @@ class View:
         self.accounts.append(account)
         account.verdict, row = self.evaluate(account)
         reasons = set(account.verdict.faults)
-        if has_time(row):
-            max_future = self.options["max_future"]
-            account.from_future = max_future is not None and row["ts"] > committed_at + max_future
-            if not account.from_future:
-                self.watermark.see(row, committed_at)
+        from_future = has_time(row) and self.is_future(row, committed_at)
+        if has_time(row) and not from_future:
+            self.watermark.see(row, committed_at)
         if not account.verdict.counts and not reasons:
             return
 
-        if account.from_future:
+        if from_future:
             reasons.add("future")
         if not reasons:
             account.missing = self.place(row)
@@ -105,6 +121,12 @@ class View:
             if has_time(row) and self.may_be_late(row):
                 reasons.add("late")
         account.reasons = frozenset(reasons)
+        account.waiting = {"future"} if from_future else set(account.verdict.faults or reasons)
+        account.came_behind = has_time(row) and row["ts"] <= self.watermark.closed_until
+
+    def is_future(self, row: Row, clock: int) -> bool:
+        max_future = self.options["max_future"]
+        return max_future is not None and row["ts"] > clock + max_future
 
     def place(self, row: Row) -> set:
         """Counts the row, and returns the windows for which it is late."""
@@ -121,6 +143,9 @@ class View:
     def live(self) -> dict[Window, Shown]:
         raise NotImplementedError
 
+    def apply_retention(self) -> None:
+        self.removed_until = self.retention_horizon()
+
     def retention_horizon(self) -> Time:
         """Retention removes the windows that end by this time, when it next runs."""
         mark, retention = self.watermark, self.options.get("retention")
@@ -136,7 +161,12 @@ class TimeView(View):
     def __init__(self, query: Query, options: dict, places: dict[int, Row]) -> None:
         super().__init__(query, options, places)
         self.open: Groups = {}  # Those that have fired too.
-        self.closed: dict[Window, Values] = {}  # Those that retention has removed too.
+        self.closed: dict[Window, Values] = {}
+        self.rejected: set[Window] = set()  # Closed without a row.
+        # The end of the last row that retention has removed. A backfill passes over expired windows
+        # without asking whether they would have a row, so a view may take it to be a later time.
+        self.lost_until: Time = NEVER
+        self.may_have_lost_until: Time = NEVER
 
     def results(self, groups: Groups) -> dict[Window, Values]:
         return self.query.results(groups, self.options.get("keep_within"))
@@ -151,15 +181,28 @@ class TimeView(View):
         due = [window for window in self.open if window.end <= self.watermark.closed_until]
         groups = {window: self.open.pop(window) for window in due}
         self.closed |= self.results(groups)
+        self.rejected |= groups.keys() - self.closed.keys()
         for window, rows in groups.items():
             for row in rows:
                 row["account"].closed_in = window
+
+    def apply_retention(self) -> None:
+        until = self.retention_horizon()
+        if until > self.removed_until:
+            self.lost_until = last_end(self.closed, until, self.lost_until)
+            self.closed = {window: v for window, v in self.closed.items() if window.end > until}
+        self.removed_until = until
+
+    def end_backfill(self) -> None:
+        self.may_have_lost_until = last_end(self.rejected, self.retention_horizon(), NEVER)
+
+    def knows_its_losses(self) -> bool:
+        return self.may_have_lost_until <= self.lost_until
 
     def live(self) -> dict[Window, Shown]:
         return {
             window: Shown(values, window.end > self.watermark.at, window in self.closed)
             for window, values in (self.closed | self.results(self.open)).items()
-            if window.end > self.removed_until
         }
 
 
@@ -217,3 +260,12 @@ def number_windows(
 
 def has_time(row: Row) -> bool:
     return row["ts"] not in (None, NEVER, END)
+
+
+def is_before(row: Row, time: Time) -> bool:
+    """A row without a valid time sorts last."""
+    return time == END or (row["ts"] is not None and row["ts"] < time)
+
+
+def last_end(windows: Iterable[Window], until: Time, at_least: Time) -> Time:
+    return max([at_least, *(window.end for window in windows if window.end <= until)])

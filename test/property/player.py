@@ -1,15 +1,15 @@
 """Plays one history on a server and on the model, and compares them after each step."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import checks
 from cascade import Child
-from model import View
+from model import TimeView, View
 from repair import Unspecified
 from server import Server, ServerError
-from steps import CreateChild, Restart, Step
-from times import NEVER, parse_time, time_sql
+from steps import Restart, Step
+from times import END, parse_time, time_sql
 
 # Stands for the real clock. Every event time is either years before both, or years after.
 REAL_CLOCK = parse_time("2100-01-01T00:00+00:00")
@@ -29,7 +29,6 @@ class Player:
 
         self.view: View
         self.children: list[Child] = []
-        self.child_started_at = NEVER  # The latest child without a backfill.
         self.places: dict[int, dict] = {}
         self.clock = REAL_CLOCK
         self.has_fixed_clock = False
@@ -41,6 +40,7 @@ class Player:
         self.writes_every_row = history[0].options.get("emit_every_rows") == 1
         self.may_have_partial_rows: set[str] = set()
         self.partial_rows: dict[str, set] = defaultdict(set)
+        self.unwritten: dict = {}  # The open windows that replace_view left without a row.
         self.just_flushed: str | None = None
         self.just_replaced: str | None = None
 
@@ -67,8 +67,8 @@ class Player:
             self.settle()
         if not step.applies(self) or step.label(self) in self.left_out:
             return
-        self.played.append(step)
         self.tally[step.label(self)] += 1
+        self.played.append(step)
         step.play(self)
         if any(name.startswith("emit_") for name in self.view.options):
             self.may_have_partial_rows.add("main")
@@ -78,17 +78,26 @@ class Player:
 
     def settle(self) -> None:
         """Waits until every view that runs has caught up, and checks them."""
-        views = [self.view]
         if not self.paused:
-            views += self.children
-            names = ["main", *self.children_made()]
+            names = [view.name for view in [self.view, *self.children]]
             # Retention keeps a parent's rows until its children have read them.
-            if len(names) > 1 and self.view.options.get("retention") is not None:
+            if self.children and self.view.options.get("retention") is not None:
                 names.append("main")
             self.run("SELECT " + ", ".join(f"sync('{name}')" for name in names))
+            if self.view.unread_from != END:
+                self.view.backfill(END, self.clock)
             self.view.consume()
-            self.view.removed_until = self.view.retention_horizon()
-        for view in views:
+        for child in self.children:
+            if self.paused:
+                self.wait_for(
+                    f"closed_until('{child.name}') IS NOT DISTINCT FROM closed_until('main')"
+                )
+            child.consume()
+        if not self.paused:
+            if self.may_be_backfilling and isinstance(self.view, TimeView):
+                self.view.end_backfill()
+            self.view.apply_retention()
+        for view in [self.view, *self.children]:
             checks.check_view(self, view)
         self.tally["checks of spilled state"] += self.has_spilled()
         self.worker_is_behind = self.may_be_backfilling = False
@@ -96,17 +105,6 @@ class Player:
 
     def find(self, name: str) -> View | Child | None:
         return next((view for view in [self.view, *self.children] if view.name == name), None)
-
-    def keep_children(self, is_known: Callable[[Child], bool]) -> None:
-        """The others run on, but the model no longer says what they, or their children, show."""
-        kept: list[Child] = []
-        for child in self.children:
-            if (child.parent is self.view or child.parent in kept) and is_known(child):
-                kept.append(child)
-        self.children = kept
-
-    def children_made(self) -> list[str]:
-        return [step.name for step in self.played if isinstance(step, CreateChild)]
 
     def has_spilled(self) -> bool:
         query = "SELECT spilled_bytes > 0 FROM stats WHERE view_name = 'main'::regclass"
@@ -123,6 +121,35 @@ class Player:
         self.script.append(sql + ";")
         return self.read(sql)
 
+    def run_refused(self, sql: str, message: str) -> None:
+        try:
+            self.run(sql)
+        except ServerError as error:
+            if message not in str(error):
+                raise
+            self.tally["refusals"] += 1
+        else:
+            raise checks.Mismatch(f'no refusal: expected "{message}"')
+
+    def wait_for(self, condition: str) -> None:
+        self.run(
+            f"DO $$ BEGIN WHILE ({condition}) IS NOT TRUE LOOP"
+            " PERFORM pg_sleep(0.002), pg_stat_clear_snapshot(); END LOOP; END $$"
+        )
+
+    def pause_at_fail_point(self) -> None:
+        """Lets a worker that a fail point holds commit, but begin nothing more."""
+        self.wait_for(
+            "EXISTS (SELECT FROM pg_stat_activity WHERE pid IN (SELECT pid FROM pg_locks"
+            " WHERE relation = 'ev'::regclass) AND wait_event_type = 'Extension'"
+            " AND backend_xmin IS NOT NULL)"
+        )
+        pause = f"SELECT windowstream.pause('{self.schema}.main')"
+        self.script.append(f'\\! test/server psql -c "{pause}" &')
+        with self.server.run_in_background(pause):
+            self.wait_for("EXISTS (SELECT FROM pg_locks WHERE NOT granted)")
+            self.run("SELECT set_fail_point('', 'none')")
+
     def read(self, sql: str) -> str:
         return self.server.run(sql, self.schema)
 
@@ -138,9 +165,8 @@ class Player:
         self.run(f"SELECT set_clock({time_sql(time)})")
 
     def configure(self, name: str, value: str) -> None:
-        if self.server.has_setting(name):
-            self.run(f"ALTER SYSTEM SET windowstream.{name} = '{value}'; SELECT pg_reload_conf()")
-            self.server.changed_settings.add(name)
+        self.run(f"ALTER SYSTEM SET windowstream.{name} = '{value}'; SELECT pg_reload_conf()")
+        self.server.changed_settings.add(name)
 
     def report(self) -> str:
         """A script for psql that ends by showing the failure."""

@@ -1,15 +1,20 @@
 """The model of verify, reconcile and replace_view, as docs/repair.md describes them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from expressions import Row
 from model import Account, TimeView, has_time
 from query import Query, Values, Verdict
-from times import Time
+from times import END, NEVER, Time
 from windows import WHOLE, Groups, Session, Window
 
 # For each window that differs, what the batch query gives. That is None if it gives no row.
 Differences = dict[Window, Values | None]
+Judged = list[tuple[Account, Verdict, Row]]
+
+# The entries whose rows replace_view tries again.
+RETRIED = {"error", "no_match", "future"}
 
 
 class Unspecified(Exception):
@@ -19,87 +24,162 @@ class Unspecified(Exception):
         self.owed = list(owed)
 
 
+class SameBounds(Exception):
+    """A part of an open session would take the place of a closed one, so the call must fail."""
+
+
 def rejudge(account: Account, verdict: Verdict, windows: set) -> None:
     """Notes that these windows of a row were computed again, and judged it so."""
     missing = account.missing | windows if verdict.faults else account.missing - windows
     account.rejudged |= missing != account.missing or verdict != account.verdict
-    if account.missing and not missing:
-        account.stamp_unspecified = not verdict.counts
     account.missing, account.verdict = missing, verdict
 
 
 def allow_entry(account: Account, verdict: Verdict) -> None:
-    """A repair need not look at this row. If it does, and finds a change, it may record that."""
-    if verdict != account.verdict:
-        account.rejudged = True
-        account.stamp_unspecified |= bool(verdict.faults)
-        if account.missing and not verdict.counts and not verdict.faults:
-            account.missing, account.stamp_unspecified = set(), True
+    """A repair need not look at this row. If it does, it may record that it raises or is filtered."""
+    if verdict.faults:
+        account.rejudged |= verdict != account.verdict or not account.missing
+        account.stamp_unspecified |= not account.missing
+    elif not verdict.counts:
+        account.stamp_unspecified |= bool(account.missing)
 
 
-def replace(view: TimeView, query: Query) -> None:
-    if not query.columns_read() <= view.query.columns_read():
-        view.consume()
-    is_same, view.query = query == view.query, query
+def retry(account: Account, verdict: Verdict, windows: set, closed: set) -> None:
+    """What replace_view makes of a row whose windows it computes, apart from the closed ones."""
+    rejudge(account, verdict, windows)
+    if verdict.faults or not account.waiting & RETRIED:
+        return
+    account.rejudged = True
+    if verdict.counts:
+        account.missing |= closed
+    elif "partly_late" not in account.waiting:
+        account.missing = set()
+
+
+def replace_view(view: TimeView, query: Query, clock: int) -> list[Window]:
+    """Returns the rows that it writes in closed time."""
+    old = view.query
+    view.watermark.advance(NEVER)
+    view.close()
+    take_queue_at_once(view, query if query.columns_read() <= old.columns_read() else old)
+    view.query = query
 
     judged = []
     for account in view.accounts:
         verdict, row = view.evaluate(account)
-        if account.before_view:
+        if account.before_view or "late" in account.waiting:
             continue
-        if account.from_future and verdict.counts and not account.verdict.counts:
-            # No entry need say that the row came from the future, so it may be counted now.
-            raise Unspecified([account] if row["ts"] >= view.watermark.closed_until else [])
-        if account.from_future or not has_time(row):
+        if not has_time(row):
             allow_entry(account, verdict)
-        else:
+        elif not ("future" in account.waiting and view.is_future(row, clock)):
             judged.append((account, verdict, row))
 
     if isinstance(query.kind, Session):
-        rebuild_sessions(view, judged, is_same)
+        rebuild_sessions(view, judged, old)
     else:
         rebuild_aligned(view, judged)
-    view.consume()
+    parts = [w for w in view.results(view.open) if w.end <= view.watermark.closed_until]
+    if any(part in view.closed for part in parts):
+        raise SameBounds
+    view.watermark.advance(NEVER)
+    view.close()
+    return parts
 
 
-def rebuild_aligned(view: TimeView, judged: list[tuple[Account, Verdict, Row]]) -> None:
+def take_queue_at_once(view: TimeView, query: Query) -> None:
+    """The watermark moves, but nothing closes. Aggregates are left for the new query to compute."""
+    view.query = replace(query, aggregates={})
+    closed_until = view.watermark.closed_until
+    for rows, committed_at in view.queue or [([], 0)]:
+        for row in rows:
+            view.take(row, committed_at)
+        view.watermark.follow()
+        view.watermark.closed_until = closed_until
+    view.queue.clear()
+
+
+def rebuild_aligned(view: TimeView, judged: Judged) -> None:
     view.open = {}
     for account, verdict, row in judged:
-        windows = {each for each in view.windows_of(row) if each[1] > view.watermark.closed_until}
-        if windows:
-            rejudge(account, verdict, windows)
+        windows = view.windows_of(row)
+        closed = {each for each in windows if each[1] <= view.watermark.closed_until}
+        if windows != closed:
+            retry(account, verdict, windows - closed, closed)
         if verdict.counts:
             view.place(row)
 
 
-def rebuild_sessions(
-    view: TimeView, judged: list[tuple[Account, Verdict, Row]], is_same: bool
-) -> None:
+def rebuild_sessions(view: TimeView, judged: Judged, old: Query) -> None:
     """The open sessions keep their rows, and gain those that only the old query left out."""
-    closed_until = view.watermark.closed_until
-    members = {row["account"] for rows in view.open.values() for row in rows}
+    closed_until, own_end = view.watermark.closed_until, view.query.kind.own_end
+    members = {row["account"]: row for rows in view.open.values() for row in rows}
+    open_from = for_each_key(min, ((w.key, w.start) for w in view.open))
+    # No closed session of the key has a row after one that came in time.
+    clear_from = for_each_key(
+        min, ((row["key"], row["ts"]) for each, row in members.items() if not each.came_behind)
+    )
+    closed_end = for_each_key(max, ((w.key, w.end) for w in view.closed))
+    shows_all_closed = not old.having and view.lost_until == NEVER
+
     certain, doubtful = [], []
     for account, verdict, row in judged:
-        if account.closed_in:
+        key, time = row["key"], row["ts"]
+        if not verdict.counts:
             continue
-        if account in members or view.query.kind.own_end(row) > closed_until:
-            rejudge(account, verdict, {WHOLE})
-            certain += [row] if verdict.counts else []
+        if account in members or own_end(row) > closed_until:
+            certain.append(row)
+        elif own_end(row) <= closed_end.get(key, NEVER):
+            continue
+        elif (shows_all_closed and view.knows_its_losses()) or time >= clear_from.get(key, END):
+            certain.append(row)
+        elif shows_all_closed or (time >= open_from.get(key, END) and not account.closed_in):
+            doubtful.append(row)
+
+    def unclosed(rows: list[Row]) -> Groups:
+        return {
+            window: of_window
+            for window, of_window in view.query.group(rows).items()
+            if window.end > min(closed_until, open_from.get(window.key, END))
+        }
+
+    view.open = unclosed(certain)
+    if sizes(view.open) != sizes(unclosed(certain + doubtful)):
+        raise Unspecified(row["account"] for rows in view.open.values() for row in rows)
+
+    counted = {row["account"] for rows in view.open.values() for row in rows}
+    for account, verdict, row in judged:
+        if account in counted or account in members or own_end(row) > closed_until:
+            retry(account, verdict, {WHOLE}, set())
+            account.came_behind |= account not in members and row["ts"] <= closed_until
+            account.closed_in = None
         else:
             allow_entry(account, verdict)
-            was_late = account.reasons == {"late"}
-            if verdict.counts and not was_late and not (is_same and verdict == account.verdict):
-                doubtful.append(row)
 
-    # A part that breaks off a session may lie in closed time, and so may a row that would join one.
-    view.open = view.query.group(certain)
-    widest = view.query.group(certain + doubtful)
-    if sizes(view.open) != {w: size for w, size in sizes(widest).items() if w.end > closed_until}:
-        raise Unspecified(row["account"] for row in certain)
+
+def for_each_key(choose: Callable, times: Iterable[tuple[tuple, int]]) -> dict[tuple, int]:
+    chosen: dict[tuple, int] = {}
+    for key, time in times:
+        chosen[key] = choose(time, chosen.get(key, time))
+    return chosen
 
 
 def sizes(groups: Groups) -> dict[Window, int]:
     return {window: len(rows) for window, rows in groups.items()}
+
+
+def judged_together(query: Query, windows: Iterable[Window]) -> dict[Window, tuple[int, int]]:
+    """For each window, the bounds of all that are judged with it."""
+    if not isinstance(query.kind, Session):
+        return {window: (window.start, window.end) for window in windows}
+    return {
+        window: (cluster[0].start, max(each.end for each in cluster))
+        for cluster in overlapping(windows)
+        for window in cluster
+    }
+
+
+def rewrite(closed: dict[Window, Values], differences: Differences) -> dict[Window, Values]:
+    return {window: values for window, values in (closed | differences).items() if values}
 
 
 class Recomputation:
@@ -113,17 +193,8 @@ class Recomputation:
         self.groups = view.query.group([row for _, verdict, row in self.rows if verdict.counts])
 
         batch = view.results(self.groups)
-        windows = [w for w in self.groups | view.closed if w.end > view.removed_until]
-        if isinstance(view.query.kind, Session):
-            clusters = overlapping(windows)
-        else:
-            clusters = [[window] for window in windows]
-        self.judged = {
-            window
-            for cluster in clusters
-            if all(self.covers(each.start, each.end) for each in cluster)
-            for window in cluster
-        }
+        bounds = judged_together(view.query, self.groups | view.closed | view.open)
+        self.judged = {window for window in bounds if self.covers(*bounds[window])}
         self.differences: Differences = {
             window: batch.get(window)
             for window in self.judged
@@ -139,12 +210,7 @@ class Recomputation:
 
     def apply(self) -> None:
         """Does what reconcile does."""
-        for window, values in self.differences.items():
-            if values is None:
-                del self.view.closed[window]
-            else:
-                self.view.closed[window] = values
-
+        self.view.closed = rewrite(self.view.closed, self.differences)
         counted_in = {row["account"]: w for w in self.judged for row in self.groups.get(w, [])}
         for account, verdict, row in self.rows:
             if not has_time(row):
@@ -164,18 +230,20 @@ class Recomputation:
             # A stamp is promised only if the span has all of the row's closed windows.
             if was_missing and not account.missing and not self.has_all_closed(row, windows):
                 account.stamp_unspecified = True
-            elif verdict.counts and account.missing and self.are_removed(account.missing):
+            elif not verdict.faults and account.missing and self.are_removed(account.missing):
                 account.missing, account.stamp_unspecified = set(), True
 
     def are_removed(self, windows: set) -> bool:
         return all(end <= self.view.removed_until for _, end in windows)
 
     def has_all_closed(self, row: Row, windows: set) -> bool:
+        if windows == {WHOLE}:
+            return True
         closed_until = self.view.watermark.closed_until
         return all(end > closed_until for _, end in self.view.windows_of(row) - windows)
 
 
-def overlapping(sessions: list[Window]) -> list[list[Window]]:
+def overlapping(sessions: Iterable[Window]) -> list[list[Window]]:
     """Puts together the sessions of a key that overlap."""
     clusters: dict[tuple, list[list[Window]]] = {}
     for session in sorted(sessions, key=lambda session: session.start):

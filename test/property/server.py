@@ -17,7 +17,6 @@ class Server:
         self.psql: subprocess.Popen[str] | None = None
         self.schema: str | None = None
         self.changed_settings: set[str] = set()
-        self.settings = self.run("SELECT name FROM pg_settings").split()
 
     def run(self, sql: str, schema: str = "public") -> str:
         """An error ends psql, so the next call has a new session."""
@@ -44,6 +43,9 @@ class Server:
         self.disconnect()
         raise ServerError("error: " + "".join(reply).strip())
 
+    def run_in_background(self, sql: str) -> subprocess.Popen:
+        return subprocess.Popen(["psql", "-Xqc", sql], env=self.env, stdout=subprocess.DEVNULL)
+
     def disconnect(self) -> None:
         if self.psql:
             self.psql.communicate()
@@ -54,12 +56,10 @@ class Server:
         command = f'server_ctl "$PGHOST" restart -m {mode}'
         subprocess.run(["bash", "-c", command], env=self.env, check=True)
 
-    def has_setting(self, name: str) -> bool:
-        return f"windowstream.{name}" in self.settings
-
     def reset(self, schemas: list[str]) -> None:
         """Undoes what histories have done."""
-        statements = [f"DROP SCHEMA IF EXISTS {schema} CASCADE" for schema in schemas]
+        statements = ["SELECT set_fail_point('', 'none')"]
+        statements += [f"DROP SCHEMA IF EXISTS {schema} CASCADE" for schema in schemas]
         for name in self.changed_settings:
             statements += [f"ALTER SYSTEM RESET windowstream.{name}"]
         statements += ["SELECT pg_reload_conf()"] if self.changed_settings else []

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import cascade
 import checks
 import repair
 from cascade import Child
 from expressions import PICKY_SUM, Row
 from model import Account, NumberedView, TimeView, has_time
 from query import Query
-from times import END, NEVER, Time, length_sql, time_sql
-from windows import Aligned
+from times import END, NEVER, Time, length_sql, parse_time, time_sql
 
 if TYPE_CHECKING:
     from player import Player
@@ -44,7 +44,8 @@ def insert_sql(rows: list[Row]) -> str:
 class Step:
     def label(self, player: "Player") -> str:
         """The name by which the step is tallied, and can be left out."""
-        return type(self).__name__
+        is_during = player.played and player.view.unread_from not in (NEVER, END)
+        return type(self).__name__ + (" during a backfill" if is_during else "")
 
     def applies(self, player: "Player") -> bool:
         return True
@@ -75,10 +76,11 @@ class Create(Step):
     settings: dict[str, str] = field(default_factory=dict)  # Of the whole server.
     clock: int | None = None
     hurried: bool = False
+    paused: bool = False  # Before its backfill.
 
     def is_hurried(self) -> bool:
         # A logical source begins only when the worker has made its slot.
-        return self.hurried and "source" not in self.options
+        return self.hurried and not self.paused and "source" not in self.options
 
     def play(self, player: "Player") -> None:
         self.create_tables(player)
@@ -92,13 +94,18 @@ class Create(Step):
             options["limit_by"] = "{key0}"
         arguments = ", ".join(f"{name} => {option_sql(name, options[name])}" for name in options)
         call = f"SELECT create_view('main', $$\n    {self.query.sql()}\n$$, {arguments})"
+        if self.paused:
+            call = f"BEGIN;\n{call};\nSELECT pause('main');\nCOMMIT"
         if self.slow_paths:
             call = f"SET windowstream.fast_paths = off;\n{call};\nRESET windowstream.fast_paths"
         player.run(call)
 
         model = NumberedView if self.query.is_numbered() else TimeView
         player.view = view = model(self.query, options, player.places)
-        if options.get("backfill", True):
+        player.paused = self.paused
+        if self.paused:
+            view.unread, view.unread_from = list(self.rows), NEVER
+        elif options.get("backfill", True):
             view.queue.append((self.rows, player.clock))
         else:
             view.accounts += [Account(row, before_view=True) for row in self.rows]
@@ -153,7 +160,7 @@ class Insert(Step):
 
     def play(self, player: "Player") -> None:
         player.run(insert_sql(self.rows))
-        player.view.queue.append((self.rows, player.clock))
+        player.view.insert(self.rows, player.clock)
 
 
 @dataclass
@@ -214,11 +221,9 @@ class SetOption(Step):
     name: str
     value: int | None
 
-    def label(self, player: "Player") -> str:
-        is_new = player.child_started_at == player.view.watermark.closed_until != NEVER
-        return "SetRetentionOverNewChild" if self.name == "retention" and is_new else "SetOption"
-
     def applies(self, player: "Player") -> bool:
+        if self.name == "retention" and player.view.unread_from != END:
+            return False
         return self.name != "emit_every_rows" or self.name in player.view.options
 
     def play(self, player: "Player") -> None:
@@ -246,6 +251,24 @@ class Resume(Step):
     def play(self, player: "Player") -> None:
         player.run("SELECT resume('main')")
         player.paused = False
+
+
+@dataclass
+class BackfillStep(Step):
+    """Runs one transaction of a paused view's backfill. The server chooses how far it reads."""
+
+    def applies(self, player: "Player") -> bool:
+        return player.paused and player.view.unread_from != END
+
+    def play(self, player: "Player") -> None:
+        player.run("SELECT set_fail_point('backfill.read', 'wait'), resume('main')")
+        player.pause_at_fail_point()
+        until = player.read(
+            "SELECT to_jsonb(coalesce(backfill_from, 'infinity')) #>> '{}'"
+            " FROM progress JOIN view_catalog USING (view_id) WHERE result = 'main'::regclass"
+        )
+        player.view.backfill(parse_time(until.strip()), player.clock)
+        player.view.consume()
 
 
 @dataclass
@@ -279,25 +302,20 @@ class CreateChild(Step):
     backfill: bool = True
 
     def label(self, player: "Player") -> str:
-        has_lost_rows = player.find(self.query.stream).removed_until != NEVER
+        has_lost_rows = player.find(self.query.stream).lost_until != NEVER
         return "CreateChildAfterRetention" if has_lost_rows else "CreateChild"
 
     def applies(self, player: "Player") -> bool:
         parent = player.find(self.query.stream)
         if player.paused or parent is None or parent.query.is_numbered():
             return False
-        if isinstance(parent, Child):
-            return parent.has_all_history()
-        # Only aligned windows have a first whole one.
-        return parent.removed_until == NEVER or isinstance(self.query.kind, Aligned)
+        return player.view.knows_its_losses()
 
     def play(self, player: "Player") -> None:
         options = "" if self.backfill else ", backfill => false"
         player.run(f"SELECT create_view('{self.name}', $$\n    {self.query.sql()}\n$${options})")
         parent = player.find(self.query.stream)
         player.children.append(Child(self.name, parent, self.query, self.backfill))
-        if not self.backfill:
-            player.child_started_at = player.view.watermark.closed_until
 
 
 @dataclass
@@ -328,19 +346,40 @@ class ReplaceView(Step):
         if view is None or view.query.is_numbered():
             return False
         if isinstance(view, Child):
-            return not player.paused and view.parent.removed_until == NEVER
+            return not player.paused and not view.is_stale
         return not (player.paused and "source" in view.options)
 
     def can_overtake(self, player: "Player") -> bool:
-        return self.query is None and self.name == "main" and not player.view.query.join
+        """Only one transaction may wait, and the call must have no row to try again."""
+        view = player.view
+        if self.query or self.name != "main" or view.query.join or len(view.queue) > 1:
+            return False
+        return not any(
+            isinstance(step, ReplaceView) and step.query for step in player.played
+        ) and not any(
+            [view.query.evaluate(row, {})[0].faults for rows, _ in view.queue for row in rows]
+            + ["future" in account.waiting for account in view.accounts]
+        )
 
     def play(self, player: "Player") -> None:
         view = player.find(self.name)
         query = self.query or view.query
-        player.run(f"SELECT replace_view('{self.name}', $$\n    {query.sql()}\n$$)")
-        player.just_replaced = self.name
+        call = f"SELECT replace_view('{self.name}', $$\n    {query.sql()}\n$$)"
+        if isinstance(view, Child) and view.open_from() < view.whole_from():
+            player.run_refused(call, "cannot rebuild the open windows")
+            return
         if view is player.view:
-            repair.replace(view, query)
+            try:
+                written = repair.replace_view(view, query, player.clock)
+            except repair.SameBounds:
+                player.run_refused(call, "duplicate key")
+                raise repair.Unspecified([]) from None
+            except repair.Unspecified:
+                player.run(call)
+                raise
+            cascade.follow(player.children, view, written)
+        player.run(call)
+        player.just_replaced = self.name
 
 
 @dataclass
@@ -354,7 +393,7 @@ class Verify(Step):
         if view is None or view.query.is_numbered():
             return False
         if isinstance(view, Child):
-            return not player.paused and view.takes_after == NEVER
+            return True
         # A logical source cannot tell which rows wait, and a paused view's retention may be behind.
         waits_unseen = "source" in view.options and player.paused and view.queue
         return not waits_unseen and not (player.paused and player.retention_is_behind())
@@ -366,8 +405,9 @@ class Verify(Step):
 
     def play(self, player: "Player") -> None:
         view = player.find(self.name)
-        expected = {}
-        if view is player.view:
+        if isinstance(view, Child):
+            expected = view.differences(self.since, self.until)
+        else:
             expected = repair.Recomputation(view, self.since, self.until).differences
         checks.check_verify(player, view, f"verify({self.arguments()})", expected)
 
@@ -378,17 +418,21 @@ class Reconcile(Verify):
 
     def play(self, player: "Player") -> None:
         view = player.find(self.name)
-        has_removed = player.view.removed_until != NEVER and player.children_made()
-        force = ", force => true" if self.force or view.query.join or has_removed else ""
-        call = f"SELECT reconcile({self.arguments()}{force})"
-        count = int(player.run(call))
-
-        expected = 0
-        if view is player.view:
+        if isinstance(view, Child):
+            differences = view.differences(self.since, self.until)
+            view.closed = repair.rewrite(view.closed, differences)
+        else:
             recomputation = repair.Recomputation(view, self.since, self.until)
-            if expected := len(recomputation.differences):
-                player.keep_children(lambda c: c.prepare_to_follow(list(recomputation.differences)))
+            differences = recomputation.differences
             recomputation.apply()
-        if count != expected:
-            raise checks.Mismatch(f"reconcile: returned {count}, not {expected}")
+
+        force = self.force or view.query.join
+        if not cascade.follow(player.children, view, list(differences)) and not force:
+            player.run_refused(f"SELECT reconcile({self.arguments()})", "cannot follow")
+            force = True
+        count = int(
+            player.run(f"SELECT reconcile({self.arguments()}{', force => true' * bool(force)})")
+        )
+        if count != len(differences):
+            raise checks.Mismatch(f"reconcile: returned {count}, not {len(differences)}")
         checks.check_verify(player, view, f"verify({self.arguments()})", {})

@@ -13,6 +13,7 @@ typedef enum EntryKind
 	ENTRY_ANY,			 /* it has an entry in the quarantine, and needs no other if it raises */
 	ENTRY_MISSED,		 /* it has an entry that is settled if it counts */
 	ENTRY_PARTLY_MISSED, /* the same, for an entry that is "partly_late" */
+	ENTRY_PARTLY_LATE,	 /* it has such an entry, which stays, and needs no second */
 	ENTRY_STRAGGLER		 /* see catalog/stragglers.h */
 } EntryKind;
 

@@ -5,10 +5,11 @@
  * Time alone does not tell: a closed session can overlap an open one, and has no result row if
  * HAVING rejected it. So the old state is asked. A key's rows belong to its open sessions if they
  * are recorded as stragglers, or lie at or after its "own_from". That is the start of the first
- *open session, or with stragglers the time that they give.
+ * open session, or with stragglers the time that they give.
  *
  * A new WHERE can let in rows from before own_from, which may join an open session. They are taken
- * if the result table shows that no closed session of the key reaches them.
+ * if the result table shows that no closed session of the key reaches them. Those that join none
+ * make sessions in closed time, which are "dropped": closed time does not change.
  */
 #include "postgres.h"
 
@@ -25,9 +26,18 @@
 typedef struct KeyHistory
 {
 	bool has_closed;
-	EventTime closed_end; /* of its last closed session in the result table */
-	EventTime own_from;	  /* valid if it has an open session */
+	EventTime closed_end;	  /* of its last closed session in the result table */
+	EventTime own_from;		  /* valid if it has an open session */
+	EventTime *dropped_until; /* the end of its last dropped session; allocated on demand */
 } KeyHistory;
+
+/* A quarantine entry whose row has been taken. It counts unless its session is dropped. */
+typedef struct Recount
+{
+	int64 entry;
+	EventTime time;
+	const EventTime *dropped_until;
+} Recount;
 
 struct OpenSessions
 {
@@ -36,6 +46,7 @@ struct OpenSessions
 	EventTime closed_until;
 	bool trusts_results; /* every closed session has a row, or else the old state is lost */
 	List *stragglers;	 /* the numbers of such rows in the present run */
+	List *recounts;
 };
 
 static KeyRef
@@ -193,28 +204,49 @@ open_sessions_attach(OpenSessions *sessions, Engine *engine)
 	engine->replay->sessions = sessions;
 }
 
+static const KeyHistory *
+history_of(const KeyRef *key)
+{
+	static const KeyHistory none;
+
+	return key->record ? key_fields(key) : &none;
+}
+
+/* No closed session of the key has a row from this time on. It is the new state's own_from. */
+static EventTime
+clear_from(const OpenSessions *sessions, const KeyRef *key)
+{
+	const KeyHistory *history = history_of(key);
+	EventTime from = time_add(sessions->closed_until, 1 - sessions->skeleton->rows.constant_gap);
+
+	if (sessions->trusts_results)
+		from = Min(from, history->has_closed ? history->closed_end : TIME_MIN);
+	return key_npanes(key) > 0 ? Min(from, history->own_from) : from;
+}
+
 bool
 open_sessions_take(OpenSessions *sessions, Engine *engine, const Rows *keys, uint32 row)
 {
 	KeyRef key = private_key(sessions->skeleton, &keys->keys[row], false);
-	const KeyHistory *history = key.record ? key_fields(&key) : &(KeyHistory){0};
+	const KeyHistory *history = history_of(&key);
 	bool is_open = key_npanes(&key) > 0;
 	EventTime time = row_time(keys, row);
 	EventTime end = time_add(time, row_gap(keys, row));
+	bool takes;
 
 	if (window_splits(&engine->query->window))
 		end = Min(end, slice_of(&engine->slices, time)->end);
-	if (is_open && time >= key_pane(&key, 0)->start && time < history->own_from &&
-		ledger_take(engine->replay->ledger, ENTRY_STRAGGLER, row, NULL))
-	{
+	if (end > sessions->closed_until ||
+		(is_open && time >= key_pane(&key, 0)->start && time < history->own_from &&
+		 ledger_take(engine->replay->ledger, ENTRY_STRAGGLER, row, NULL)))
+		takes = true;
+	else if (history->has_closed && end <= history->closed_end)
+		takes = false;
+	else
+		takes = sessions->trusts_results || (is_open && time >= history->own_from);
+	if (takes && time < clear_from(sessions, &key))
 		sessions->stragglers = lappend_int(sessions->stragglers, (int) row);
-		return true;
-	}
-	if (end > sessions->closed_until)
-		return true;
-	if (history->has_closed && end <= history->closed_end)
-		return false;
-	return sessions->trusts_results || (is_open && time >= history->own_from);
+	return takes;
 }
 
 void
@@ -226,6 +258,7 @@ open_sessions_note_stragglers(OpenSessions *sessions, Engine *engine)
 	foreach(cell, sessions->stragglers)
 	{
 		int row = lfirst_int(cell);
+		EventTime time = row_time(rows, row);
 		KeyRef key;
 		KeyRef old;
 
@@ -235,20 +268,56 @@ open_sessions_note_stragglers(OpenSessions *sessions, Engine *engine)
 		old = private_key(sessions->skeleton, &rows->keys[row], false);
 
 		/* The row's session may have closed already. Otherwise it ends after the row's time. */
-		if (key_npanes(&key) > 0 && key_pane(&key, 0)->start <= row_time(rows, row))
-			session_add_straggler(engine, &key, row, row_time(rows, row),
-								  ((KeyHistory *) key_fields(&old))->own_from);
+		if (key_npanes(&key) > 0 && key_pane(&key, 0)->start <= time)
+			session_add_straggler(engine, &key, panes_before(&key, time + 1) - 1, row, time,
+								  clear_from(sessions, &old));
 	}
 	sessions->stragglers = NIL;
 }
 
-bool
-open_sessions_cover(OpenSessions *sessions, const ResultRow *row)
+static KeyRef
+key_of_result(OpenSessions *sessions, const ResultRow *row)
 {
 	KeyValues values = key_of_row(sessions->skeleton->query, row);
-	KeyRef key = private_key_by_values(sessions->skeleton, &values, false);
 
-	return key_npanes(&key) > 0 && row->end > key_pane(&key, 0)->start;
+	return private_key_by_values(sessions->skeleton, &values, true);
+}
+
+/* The fields of a key move when another key is added, so this time is kept outside them. */
+static EventTime *
+dropped_until(OpenSessions *sessions, const KeyRef *key)
+{
+	KeyHistory *history = key_fields(key);
+
+	if (history->dropped_until == NULL)
+	{
+		history->dropped_until = MemoryContextAlloc(sessions->skeleton->context, sizeof(EventTime));
+		*history->dropped_until = TIME_MIN;
+	}
+	return history->dropped_until;
+}
+
+bool
+open_sessions_keep(OpenSessions *sessions, const ResultRow *row)
+{
+	KeyRef key = key_of_result(sessions, row);
+
+	if (key_npanes(&key) > 0 && row->end > key_pane(&key, 0)->start)
+		return true;
+	*dropped_until(sessions, &key) = row->end;
+	return false;
+}
+
+void
+open_sessions_hold_recount(OpenSessions *sessions, int64 entry, const ResultRow *row)
+{
+	KeyRef key = key_of_result(sessions, row);
+	MemoryContext previous = MemoryContextSwitchTo(sessions->skeleton->context);
+	Recount *recount = palloc(sizeof(Recount));
+
+	*recount = (Recount){entry, row->start, dropped_until(sessions, &key)};
+	sessions->recounts = lappend(sessions->recounts, recount);
+	MemoryContextSwitchTo(previous);
 }
 
 typedef struct Rewriting
@@ -279,8 +348,17 @@ rewrite_key(void *arg, KeyRef *key)
 }
 
 void
-open_sessions_rewrite(OpenSessions *sessions, Engine *engine)
+open_sessions_finish(OpenSessions *sessions, Engine *engine)
 {
+	ListCell *cell;
+
+	foreach(cell, sessions->recounts)
+	{
+		const Recount *recount = lfirst(cell);
+
+		if (recount->time >= *recount->dropped_until)
+			engine->output.recount(engine->output.arg, recount->entry, NULL, false);
+	}
 	bucket_visit_marked(linitial(engine->store.buckets), 0, rewrite_key,
 						&(Rewriting){sessions->skeleton, engine});
 }

@@ -29,10 +29,13 @@ extern bool open_sessions_take(OpenSessions *sessions, Engine *engine, const Row
 /* Records the run's stragglers anew, once it has been folded. */
 extern void open_sessions_note_stragglers(OpenSessions *sessions, Engine *engine);
 
-/* Is this result row for a part of a session that was open? */
-extern bool open_sessions_cover(OpenSessions *sessions, const ResultRow *row);
+/* For each session that is computed in closed time: is it a part of one that was open? */
+extern bool open_sessions_keep(OpenSessions *sessions, const ResultRow *row);
 
-/* Gives an early result to each of the engine's sessions that takes the place of one with a row. */
-extern void open_sessions_rewrite(OpenSessions *sessions, Engine *engine);
+/* Holds back the news that an entry's row counts, until it is known that its session is kept. */
+extern void open_sessions_hold_recount(OpenSessions *sessions, int64 entry, const ResultRow *row);
+
+/* Passes that news on, and gives an early result to each session that replaces one with a row. */
+extern void open_sessions_finish(OpenSessions *sessions, Engine *engine);
 
 #endif

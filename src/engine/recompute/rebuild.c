@@ -33,7 +33,7 @@ static bool
 was_unclosed(Unclosed *unclosed, const ResultRow *row)
 {
 	return row->end > unclosed->closed_until ||
-		   (unclosed->sessions != NULL && open_sessions_cover(unclosed->sessions, row));
+		   (unclosed->sessions != NULL && open_sessions_keep(unclosed->sessions, row));
 }
 
 static void
@@ -57,9 +57,12 @@ fail_unclosed(void *arg, const ResultRow *row, const char *error)
 static void
 pass_recount(void *arg, int64 entry, const ResultRow *row, bool has_keys)
 {
-	const Output *output = &((Unclosed *) arg)->output;
+	Unclosed *unclosed = arg;
 
-	output->recount(output->arg, entry, row, has_keys);
+	if (has_keys && unclosed->sessions != NULL)
+		open_sessions_hold_recount(unclosed->sessions, entry, row);
+	else
+		unclosed->output.recount(unclosed->output.arg, entry, row, has_keys);
 }
 
 static void
@@ -99,6 +102,7 @@ load_quarantine(Engine *engine, TimeSpan span)
 	ledger_add_quarantined(ledger, ENTRY_MISSED, (TimeSpan){span.from, Min(horizon, span.until)},
 						   "reason = 'future'");
 	ledger_add_quarantined(ledger, ENTRY_MISSED, span, "reason IN ('error', 'no_match')");
+	ledger_add_quarantined(ledger, ENTRY_PARTLY_LATE, span, "reason = 'partly_late'");
 	ledger_add_quarantined(ledger, ENTRY_ANY, span, "reason IN ('error', 'no_match', 'future')");
 	PopActiveSnapshot();
 }
@@ -130,7 +134,7 @@ replay_table(const Rebuild *rebuild, Progress *progress, Unclosed *unclosed, uin
 										  .fail = fail_unclosed,
 										  .recount = pass_recount,
 										  .arg = unclosed,
-										  .wants_rejected = rebuild->output.wants_rejected});
+										  .wants_rejected = sessions != NULL});
 
 	engine->careful = engine->writes = true;
 	engine->rows.required_keys = required_keys;
@@ -138,14 +142,14 @@ replay_table(const Rebuild *rebuild, Progress *progress, Unclosed *unclosed, uin
 	engine->replay->closed_until = unclosed->closed_until;
 	load_quarantine(engine, selection.span);
 	if (rebuild->redoes_closed)
-		unclosed->closed_until = TIME_MIN;
+		unclosed->closed_until = selection.span.from = TIME_MIN;
 	else if (sessions != NULL)
 		open_sessions_attach(sessions, engine);
 	progress_delete_checkpoint(progress);
 	recompute_rows(engine, &selection, NULL);
 	replay_finish(engine);
 	if (sessions != NULL)
-		open_sessions_rewrite(sessions, engine);
+		open_sessions_finish(sessions, engine);
 	else if (progress->counters.partial_until > progress->counters.watermark)
 		engine_visit_keys(engine, 0, emit_open_windows);
 	ranking_finish(engine);

@@ -211,7 +211,8 @@ account_for_counted(Engine *engine, int row)
 
 	/* The row is still missing from those of its windows that have closed. */
 	if (rows->fates[row] == FATE_COUNTED && window_is_aligned(&engine->query->window) &&
-		slice_of(&engine->slices, row_time(rows, row))->first_end <= engine->replay->closed_until)
+		slice_of(&engine->slices, row_time(rows, row))->first_end <= engine->replay->closed_until &&
+		!ledger_take(engine->replay->ledger, ENTRY_PARTLY_LATE, row, NULL))
 	{
 		row_quarantine(rows, row, REASON_PARTLY_LATE, NULL);
 		quarantine_anew(engine, row);

@@ -113,10 +113,10 @@ session_key_hash(const KeyRef *key)
 }
 
 void
-session_add_straggler(Engine *engine, KeyRef *key, uint32 row, EventTime closed_until,
+session_add_straggler(Engine *engine, KeyRef *key, int index, uint32 row, EventTime closed_until,
 					  EventTime own_from)
 {
-	key_pane(key, 0)->state[0] |= (char) SESSION_STRAGGLES;
+	key_pane(key, index)->state[0] |= (char) SESSION_STRAGGLES;
 	straggler_store(engine->progress, &(Straggler){.key_hash = session_key_hash(key),
 												   .time = row_time(&engine->rows, row),
 												   .closed_until = closed_until,
@@ -139,7 +139,7 @@ note_if_straggler(Engine *engine, KeyRef *key, uint32 row, const Placement *plac
 	if (placement->count > 0 && !(first->state[0] & SESSION_STRAGGLES))
 		own_from = Min(own_from, first->start);
 	if (placement->first == 0 && placement->start < own_from)
-		session_add_straggler(engine, key, row, closed, own_from);
+		session_add_straggler(engine, key, 0, row, closed, own_from);
 }
 
 static void
@@ -239,6 +239,8 @@ session_advance(void *arg, KeyRef *key)
 		if (end > step->closed_from && ((marks & MARK_REVISED) || (next_write(key, i) <= step->to &&
 																   !(marks & SESSION_FINAL))))
 			session_write(engine, key, i, !has_ended);
+		if (end <= step->closed_to && (marks & SESSION_STRAGGLES) && engine->writes)
+			stragglers_forget(engine->view->id, session_key_hash(key), end);
 		if (end <= step->closed_to)
 			nclosed++;
 		else
@@ -246,8 +248,6 @@ session_advance(void *arg, KeyRef *key)
 		if (!has_ended && !revised)
 			break;
 	}
-	if (nclosed > 0 && (key_pane(key, 0)->state[0] & SESSION_STRAGGLES) && engine->writes)
-		stragglers_forget(engine->view->id, session_key_hash(key), session_at(key, 0)->end);
 	if (nclosed == key_npanes(key))
 		return KEY_GONE;
 	panes_remove(key, 0, nclosed);

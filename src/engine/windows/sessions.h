@@ -28,9 +28,9 @@ session_at(const KeyRef *key, int index)
 
 extern void session_write(Engine *engine, KeyRef *key, int index, bool is_partial);
 
-/* Records a row of the key's first session as a straggler. */
-extern void session_add_straggler(Engine *engine, KeyRef *key, uint32 row, EventTime closed_until,
-								  EventTime own_from);
+/* Records a row of one of the key's sessions as a straggler. */
+extern void session_add_straggler(Engine *engine, KeyRef *key, int index, uint32 row,
+								  EventTime closed_until, EventTime own_from);
 
 /* What the key's stragglers are filed under. It holds for as long as the key is in the state. */
 extern int64 session_key_hash(const KeyRef *key);
