@@ -57,6 +57,12 @@ SELECT count(*) AS cut_sessions FROM visits_live;
 SELECT count(*) FROM windowstream.verify('new');
 SELECT windowstream.drop_view('visits') \gset
 
+-- The windows that "new" passed over end up to 40 s after its first one starts. Its child skips them.
+CALL watch('newer', $$ SELECT sum(n) AS n FROM new GROUP BY windowstream.hop(window_time, '20 s', '40 s') $$);
+CALL send(305);
+SELECT s(window_start), n FROM newer_live ORDER BY 1;
+SELECT windowstream.drop_view('newer') \gset
+
 -- Late rows cannot reach a child's window that retention has cut into, nor a removed window.
 CALL send(5, 205);
 SELECT windowstream.reconcile('v');
@@ -81,6 +87,17 @@ CALL send(2, 21, 41);
 SELECT windowstream.reconcile('v');
 SELECT windowstream.reconcile('v', force => true);
 SELECT span(window_start, window_end), n, is_final FROM visits_live;
+CALL start_over();
+
+-- A child follows the windows that replace_view closes in a paused parent, without a call of sync.
+CALL watch('v', $$ SELECT count(*) AS n FROM events GROUP BY windowstream.tumble(ts, '10 s') $$);
+CALL watch('child', $$ SELECT sum(n) AS n FROM v GROUP BY windowstream.tumble(window_time, '20 s') $$);
+CALL send(1, 2);
+SELECT windowstream.pause('v') \gset
+INSERT INTO events VALUES (t(25), 25);
+SELECT windowstream.replace_view('v', $$ SELECT count(*) AS n FROM events GROUP BY windowstream.tumble(ts, '10 s') $$);
+CALL test.wait_for('EXISTS (TABLE child)');
+SELECT s(window_start), n FROM child;
 CALL start_over();
 
 -- NaN has several forms.

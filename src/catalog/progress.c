@@ -131,7 +131,7 @@ from_row(TableRow *row)
 }
 
 void
-progress_create(int32 view_id, EventTime first_start, Datum start)
+progress_create(int32 view_id, EventTime first_start, EventTime lost_until, Datum start)
 {
 	Relation table = extension_table_open("progress", RowExclusiveLock);
 
@@ -148,7 +148,7 @@ progress_create(int32 view_id, EventTime first_start, Datum start)
 									  .backfill_from = TIME_MAX,
 									  .oldest_time = TIME_MAX,
 									  .first_start = first_start,
-									  .lost_until = TIME_MIN},
+									  .lost_until = lost_until},
 						 .start = start};
 
 	table_row_store(to_row(table, &progress));

@@ -64,7 +64,8 @@ typedef struct Progress
 	Oid file;
 } Progress;
 
-extern void progress_create(int32 view_id, EventTime first_start, Datum start);
+extern void progress_create(int32 view_id, EventTime first_start, EventTime lost_until,
+							Datum start);
 extern void progress_delete(int32 view_id); /* with the checkpoint */
 extern void progress_delete_checkpoint(Progress *progress);
 
@@ -75,8 +76,9 @@ extern bool progress_is_current(Progress *progress, Snapshot snapshot);
 extern void progress_write(Progress *progress);
 
 /*
- * The result table lacks rows that end by this time. It is lower than removed_until where retention
- * found nothing to remove. The counter is TIME_MAX in a view from release 1.0, which had none.
+ * The result table lacks rows that end by this time, through retention or first_start. It is lower
+ * than removed_until where retention found nothing to remove. The counter is TIME_MAX in a view
+ * from release 1.0, which had none.
  */
 static inline EventTime
 progress_lost_until(const ProgressCounters *counters)

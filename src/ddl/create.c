@@ -229,20 +229,28 @@ announce(const View *view, const ViewQuery *query)
 				errhint("%s", misalignment.remedy));
 }
 
-/* A window over rows that retention has removed from the parent would be wrong for good. */
+/*
+ * A window over rows that retention has removed from the parent would be wrong for good. Views
+ * built on this one lack the windows that are passed over, which end by "lost_until".
+ */
 static EventTime
-first_whole_start(const View *view, ViewQuery *query)
+first_whole_start(const View *view, ViewQuery *query, EventTime *lost_until)
 {
 	WindowSpec *spec = &query->window;
 	EventTime from = cascade_whole_from(view, query, SnapshotSelf);
 	Window window;
 
+	*lost_until = TIME_MIN;
 	if (from == TIME_MIN || window_is_numbered(spec) || query->time_kind != TIME_OF_EVENT)
 		return TIME_MIN;
+	*lost_until = from;
 	if (!window_is_aligned(spec) || from < spec->min_time || from > spec->max_time)
 		return from;
 	for (window = window_first_ending_after(spec, from); window.start < from;)
+	{
+		*lost_until = window.end;
 		window = window_following(spec, &window);
+	}
 	return window.start;
 }
 
@@ -254,6 +262,7 @@ view_create(View *view, text *name, text *sql)
 	SavedIdentity saved;
 	Oid schema;
 	EventTime first_start;
+	EventTime lost_until;
 
 	check_room();
 
@@ -266,8 +275,8 @@ view_create(View *view, text *name, text *sql)
 	store_definition(view, definition);
 	view_insert(view);
 	source_attach(view, query);
-	first_start = first_whole_start(view, query);
-	progress_create(view->id, first_start, start_describe(view));
+	first_start = first_whole_start(view, query, &lost_until);
+	progress_create(view->id, first_start, lost_until, start_describe(view));
 	CommandCounterIncrement();
 	restore_identity(saved);
 	announce(view, query);

@@ -179,13 +179,11 @@ EventTime
 cascade_whole_from(const View *view, const ViewQuery *query, Snapshot snapshot)
 {
 	const ProgressCounters *parent;
-	EventTime lost_until;
 
 	if (view->source != SOURCE_CASCADE)
 		return TIME_MIN;
 	parent = &progress_require(find_parent(view)->id, snapshot)->counters;
-	lost_until = progress_lost_until(parent);
-	return Max(time_add(lost_until, query_constant_gap(query)), parent->first_start);
+	return time_add(progress_lost_until(parent), query_constant_gap(query));
 }
 
 static Source *

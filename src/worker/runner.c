@@ -184,7 +184,7 @@ open_engine(Runner *runner)
 	commit_turn();
 	runner->owes_batch = true;
 
-	/* replace_view() may have closed windows. */
+	/* The last engine may have ended between a commit and its announcement. */
 	if (runner->has_children)
 		stream_signal_commit(runner->view.result);
 	return runner->engine != NULL;

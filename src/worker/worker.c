@@ -187,6 +187,9 @@ update_runner(Runner *runner, const View *view, List *views)
 		stream_signal_commit(view->result);
 	runner->owes_batch |= runner->may_be_broken || has_children != runner->has_children;
 	runner->has_children = has_children;
+
+	/* replace_view() can close a parent's windows while it is paused, and so announces nothing. */
+	runner->owes_batch |= view->source == SOURCE_CASCADE;
 }
 
 static void

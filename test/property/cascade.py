@@ -9,8 +9,6 @@ from windows import Session, Window
 
 
 class Child:
-    lost_until = NEVER  # It has no retention.
-
     def __init__(self, name: str, parent: "TimeView | Child", query: Query, backfill: bool) -> None:
         self.name = name
         self.parent = parent
@@ -20,6 +18,7 @@ class Child:
         self.takes_after: Time = NEVER if backfill else self.watermark.closed_until
         self.closed_until = self.takes_after
         self.first_start = NEVER if query.is_numbered() else self.whole_from()
+        self.lost_until = self.end_of_passed_over()
         self.closed: dict[Window, Values] = {}
         self.open_rows: list[Row] = []  # Of count windows, all rows.
         self.is_stale = False  # It has failed to follow its parent.
@@ -27,7 +26,14 @@ class Child:
     def whole_from(self) -> Time:
         """A window that starts earlier may have had rows that the parent has lost."""
         gap = self.query.kind.gap.value({}) if isinstance(self.query.kind, Session) else 0
-        return max(self.parent.lost_until + gap, self.parent.first_start)
+        return self.parent.lost_until + gap
+
+    def end_of_passed_over(self) -> Time:
+        """The windows before the first whole one end by this time, unless they are sessions."""
+        first = self.first_start
+        if first == NEVER or isinstance(self.query.kind, Session):
+            return first
+        return max([first, *(end for start, end in self.query.kind.bounds(first) if start < first)])
 
     def parent_rows(self, after: Time) -> list[Row]:
         nkeys = len(self.query.keys)

@@ -52,7 +52,6 @@ class View:
     """What views of all kinds of window share: taking rows, the watermark and quarantine."""
 
     name = "main"
-    first_start = NEVER
 
     def __init__(self, query: Query, options: dict, places: dict[int, Row]) -> None:
         self.query = query

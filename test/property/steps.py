@@ -263,12 +263,15 @@ class BackfillStep(Step):
     def play(self, player: "Player") -> None:
         player.run("SELECT set_fail_point('backfill.read', 'wait'), resume('main')")
         player.pause_at_fail_point()
-        until = player.read(
-            "SELECT to_jsonb(coalesce(backfill_from, 'infinity')) #>> '{}'"
+        shown = player.read(
+            "SELECT to_jsonb(CASE WHEN position IS NULL THEN '-infinity'"
+            " ELSE coalesce(backfill_from, 'infinity') END) #>> '{}'"
             " FROM progress JOIN view_catalog USING (view_id) WHERE result = 'main'::regclass"
         )
-        player.view.backfill(parse_time(until.strip()), player.clock)
-        player.view.consume()
+        # A step in which an aggregate raises is rolled back, and the pause precedes its next try.
+        if (until := parse_time(shown.strip())) != player.view.unread_from:
+            player.view.backfill(until, player.clock)
+            player.view.consume()
 
 
 @dataclass
