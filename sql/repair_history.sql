@@ -100,6 +100,16 @@ CALL test.wait_for('EXISTS (TABLE child)');
 SELECT s(window_start), n FROM child;
 CALL start_over();
 
+-- A partly late row is settled by a span that has its closed windows, even if that ends before closed_until.
+CALL watch('v', $$ SELECT count(*) FROM events GROUP BY windowstream.hop(ts, '10 s', '30 s') $$);
+CALL send(25);
+CALL send(5);
+SELECT windowstream.reconcile('v', until => t(19));
+SELECT reason, reconciled_at IS NOT NULL AS settled FROM v_quarantine;
+SELECT windowstream.reconcile('v', until => t(20));
+SELECT reason, reconciled_at IS NOT NULL AS settled FROM v_quarantine;
+CALL start_over();
+
 -- NaN has several forms.
 CALL watch('v', $$ SELECT sum(('{Infinity, -Infinity, NaN}'::float8[])[id]) FROM events
                    GROUP BY windowstream.tumble(ts, '10 s') $$);

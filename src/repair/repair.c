@@ -136,6 +136,18 @@ first_stored_start(const Repair *repair, EventTime time)
 				 qualified_name(repair->view->result), literal));
 }
 
+/* Whether every closed window ends by this time. */
+static bool
+has_last_closed(const Repair *repair, EventTime until)
+{
+	WindowSpec *window = &repair->query->window;
+	EventTime closed_until = repair->progress->counters.closed_until;
+
+	if (!window_is_aligned(window) || until < window->min_time || until > window->max_time)
+		return until >= closed_until;
+	return window_first_ending_after(window, until).end > closed_until;
+}
+
 void
 recompute_closed(Repair *repair, Scope scope, bool judges)
 {
@@ -161,7 +173,7 @@ recompute_closed(Repair *repair, Scope scope, bool judges)
 
 		/* A partly late row is in its open windows already. */
 		request.partly_late_until =
-			scope.until == counters->closed_until ? last : request.whole.until;
+			has_last_closed(repair, scope.until) ? last : request.whole.until;
 	}
 	repair->loss.nqueued = engine_recompute(&request);
 }

@@ -43,6 +43,10 @@ class Child:
             if window.end > after
         ]
 
+    def consumed_rows(self, after: Time) -> list[Row]:
+        """replace_view can close windows of the parent that the child has yet to read."""
+        return [row for row in self.parent_rows(after) if row["ts"] < self.closed_until]
+
     def results(self, rows: list[Row]) -> dict[Window, Values]:
         results = self.query.results(self.query.group(rows))
         return {window: v for window, v in results.items() if window.start >= self.first_start}
@@ -121,7 +125,7 @@ class Child:
         redoes_all = is_session and rebuilds
 
         differences = {}
-        rows = self.parent_rows(self.takes_after if redoes_all else NEVER)
+        rows = self.consumed_rows(self.takes_after if redoes_all else NEVER)
         for window, (start, end, values) in self.compare(rows).items():
             is_touched = end > first and (is_session or start <= last)
             if is_touched and (end <= self.closed_until or redoes_all):
@@ -131,7 +135,7 @@ class Child:
                     differences[window] = values
         self.closed = rewrite(self.closed, differences)
         if rebuilds:
-            self.open_rows = self.unclosed(self.parent_rows(self.takes_after))
+            self.open_rows = self.unclosed(self.consumed_rows(self.takes_after))
         self.is_stale |= is_stranded
         return list(differences), is_stranded
 

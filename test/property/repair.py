@@ -224,6 +224,8 @@ class Recomputation:
 
             if not windows or (account.before_view and not verdict.counts):
                 allow_entry(account, verdict)
+                if "partly_late" in account.waiting and self.lacks_only_removed(account, row):
+                    account.stamp_unspecified = True
                 continue
             was_missing = bool(account.missing)
             rejudge(account, verdict, windows)
@@ -232,6 +234,9 @@ class Recomputation:
                 account.stamp_unspecified = True
             elif not verdict.faults and account.missing and self.are_removed(account.missing):
                 account.missing, account.stamp_unspecified = set(), True
+
+    def lacks_only_removed(self, account: Account, row: Row) -> bool:
+        return self.are_removed(account.missing) and not self.are_removed(self.view.windows_of(row))
 
     def are_removed(self, windows: set) -> bool:
         return all(end <= self.view.removed_until for _, end in windows)
