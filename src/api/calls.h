@@ -12,6 +12,18 @@
 /* Sets each option that has an argument of its name. */
 extern void options_from_arguments(View *view, FunctionCallInfo fcinfo);
 
+/* Counting from 1; zero if there is none. */
+static inline int
+first_null_argument(FunctionCallInfo fcinfo)
+{
+	for (int i = 0; i < PG_NARGS(); i++)
+	{
+		if (PG_ARGISNULL(i))
+			return i + 1;
+	}
+	return 0;
+}
+
 static inline NullableDatum
 present(Datum value)
 {

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "api/calls.h"
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
 #include "funcapi.h"
@@ -28,16 +29,14 @@ PG_FUNCTION_INFO_V1(windowstream_same_values);
 static View *
 owned_view(FunctionCallInfo fcinfo)
 {
+	int missing = first_null_argument(fcinfo);
 	View *view;
 
-	for (int i = 0; i < PG_NARGS(); i++)
-	{
-		if (PG_ARGISNULL(i))
-			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-					errmsg("argument %d of %s() must not be null", i + 1,
-						   get_func_name(fcinfo->flinfo->fn_oid)),
-					errhint("Give a value for every argument. A time may be infinite."));
-	}
+	if (missing > 0)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("argument %d of %s() must not be null", missing,
+					   get_func_name(fcinfo->flinfo->fn_oid)),
+				errhint("Give a value for every argument. A time may be infinite."));
 	release_require_update();
 	view = view_require(PG_GETARG_OID(0));
 	view_check_owner(view);

@@ -10,6 +10,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "api/calls.h"
 #include "worker/requests.h"
 
 PG_FUNCTION_INFO_V1(windowstream_sync);
@@ -55,13 +56,10 @@ owned_view(FunctionCallInfo fcinfo)
 {
 	View *view;
 
-	for (int i = 0; i < PG_NARGS(); i++)
-	{
-		if (PG_ARGISNULL(i))
-			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-					errmsg("the %s must not be null", i == 0 ? "view" : "watermark"),
-					errhint("Give a value for every argument."));
-	}
+	if (first_null_argument(fcinfo) > 0)
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the %s must not be null", PG_ARGISNULL(0) ? "view" : "watermark"),
+				errhint("Give a value for every argument."));
 	view = view_require(PG_GETARG_OID(0));
 	view_check_owner(view);
 	PreventCommandIfReadOnly(psprintf("%s()", get_func_name(fcinfo->flinfo->fn_oid)));

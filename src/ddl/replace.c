@@ -189,7 +189,7 @@ check_source(const Repair *repair)
 			errdetail("It had no backfill, and those rows can no longer be told from the others."));
 	if (view->source != SOURCE_CASCADE && read_from != TIME_MIN &&
 		Max(from, read_from) != TIME_MAX &&
-		engine_oldest_time(view, repair->query) > Max(from, read_from))
+		engine_oldest_time(view, repair->query, (SortedTimes){0}) > Max(from, read_from))
 		ereport(
 			WARNING, errmsg("the open windows of view \"%s\" may lose rows", view->name),
 			errdetail("They are computed from the table, whose oldest rows have been removed."));
@@ -272,7 +272,8 @@ clear_retired_columns(const View *view, const ViewQuery *old, ViewQuery *new, Ev
 	{
 		if (!has_output(new, old->outputs[i].name))
 			run_statement(psprintf(
-				"UPDATE %s SET %s = NULL WHERE window_start >= %s AND window_end > %s",
+				"UPDATE %s SET %s = NULL WHERE window_start OPERATOR(pg_catalog.>=) %s "
+				"AND window_end OPERATOR(pg_catalog.>) %s",
 				qualified_name(view->result), quote_identifier(old->outputs[i].name),
 				time_literal(new->time_type, window_first_time_after(&new->window, closed)),
 				time_literal(new->time_type, closed)));

@@ -30,10 +30,8 @@
 #include "source/steps.h"
 #include "source/table_scan.h"
 
-/* The first step is a cautious share of the most, and later ones are sized by the last one's time.
- */
-#define FIRST_STEP_SHARE 8
-#define LEAST_STEP_SHARE 16
+/* The first step, and the least, is this share of backfill_step_rows. */
+#define LEAST_STEP_SHARE 64
 #define MAX_GROWTH 4
 #define STEP_TIME USECS_PER_SEC
 
@@ -43,7 +41,8 @@ typedef struct Backfill
 	Steps *steps;		   /* NULL if the rest of the table must be read at once */
 	bool is_planned;
 	int64 step_rows;
-	EventTime foreseen; /* a watermark that the table's rows will bring */
+	int64 shortest_step; /* in microseconds */
+	EventTime foreseen;	 /* a watermark that the table's rows will bring */
 
 	/* During a batch. */
 	List *leaves;
@@ -57,7 +56,8 @@ backfill_open(Engine *engine)
 
 	backfill->context =
 		AllocSetContextCreate(engine->context, "windowstream backfill", ALLOCSET_SMALL_SIZES);
-	backfill->step_rows = Max(backfill_step_rows / FIRST_STEP_SHARE, 1);
+	backfill->step_rows = backfill_step_rows / LEAST_STEP_SHARE + 1;
+	backfill->shortest_step = PG_INT64_MAX;
 	backfill->foreseen = TIME_MIN;
 	engine->backfill = backfill;
 	engine->source->backfills = true;
@@ -157,6 +157,23 @@ finish(Engine *engine)
 	fail_point("backfill.end");
 }
 
+/*
+ * A step aims to take STEP_TIME. If even the shortest took longer, as where a BRIN index over
+ * unordered rows has each read the whole table, then small steps would only repeat that cost.
+ */
+static void
+size_next_step(Backfill *backfill, int64 elapsed)
+{
+	double aim;
+	double rows;
+
+	backfill->shortest_step = Min(backfill->shortest_step, elapsed);
+	aim = (double) Max(STEP_TIME, 2 * backfill->shortest_step);
+	rows = (double) backfill->step_rows * Min(aim / (double) elapsed, MAX_GROWTH);
+	backfill->step_rows =
+		Min(Max((int64) rows, backfill_step_rows / LEAST_STEP_SHARE + 1), backfill_step_rows);
+}
+
 /* Call it when the source has nothing more to read in this batch. */
 void
 backfill_step(Engine *engine, const BatchOrder *order)
@@ -165,7 +182,6 @@ backfill_step(Engine *engine, const BatchOrder *order)
 	Source *source = engine->source;
 	Selection selection = {.is_local = true};
 	TimestampTz began;
-	double growth;
 
 	if (source->methods->begin_step != NULL &&
 		!source->methods->begin_step(source, engine->counters->backfill_from))
@@ -174,12 +190,7 @@ backfill_step(Engine *engine, const BatchOrder *order)
 	began = GetCurrentTimestamp();
 	recompute_rows(engine, &selection, order);
 	fail_point("backfill.read");
-	growth = Min((double) STEP_TIME / (double) Max(GetCurrentTimestamp() - began, 1), MAX_GROWTH);
-
-	/* Where the scan takes the time, as over a poorly ordered table, small steps only repeat it. */
-	backfill->step_rows = Max((int64) ((double) backfill->step_rows * growth),
-							  backfill_step_rows / LEAST_STEP_SHARE + 1);
-	backfill->step_rows = Min(backfill->step_rows, backfill_step_rows);
+	size_next_step(backfill, Max(GetCurrentTimestamp() - began, 1));
 	engine->counters->backfill_from = selection.span.until;
 	if (selection.span.until == TIME_MAX)
 		finish(engine);

@@ -27,8 +27,7 @@ typedef struct Output
 	/* Computing a fired window raised this error. The row has only the window and the keys. */
 	void (*fail)(void *arg, const ResultRow *row, const char *error);
 
-	/* A recomputation has counted the row of a quarantine entry. "row" has its time and any keys.
-	 */
+	/* A quarantine entry's row has now been counted. "row" has its time and any keys. */
 	void (*recount)(void *arg, int64 entry, const ResultRow *row, bool has_keys);
 
 	/* A recomputation starts over, so all that it has given is void. */
@@ -135,10 +134,10 @@ typedef struct Recomputation
  * Computes every window of the consumed rows, as if the stream ended with them. Returns how many of
  * the table's rows, of any time, the view has yet to consume.
  */
-extern int64 engine_recompute(const Recomputation *recomputation);
+extern int64 engine_recompute(const Recomputation *request);
 
-/* The oldest event time in the view's table, or TIME_MAX. */
-extern EventTime engine_oldest_time(const View *view, ViewQuery *query);
+/* The oldest event time in the table, or TIME_MAX. Each "ignored" time leaves out one row. */
+extern EventTime engine_oldest_time(const View *view, ViewQuery *query, SortedTimes ignored);
 
 /* Puts windows in a tuplestore with the result table's columns. */
 extern Output tuplestore_output(const View *view, const ViewQuery *query, Tuplestorestate *rows);

@@ -98,6 +98,6 @@ time_text(Oid type, EventTime time)
 char *
 time_literal(Oid type, EventTime time)
 {
-	return psprintf("'%s'::%s", time_text(type, time),
+	return psprintf("'%s'::pg_catalog.%s", time_text(type, time),
 					type == TIMESTAMPOID ? "timestamp" : "timestamptz");
 }

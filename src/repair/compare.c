@@ -39,8 +39,7 @@ floats_agree(float8 a, float8 b, float8 tolerance)
 	return isfinite(a - b) && fabs(a - b) <= tolerance * Max(Max(fabs(a), fabs(b)), NEAR_ZERO);
 }
 
-/* Equal values agree even if their bytes differ: which one a key or min() keeps depends on order.
- */
+/* Equal values agree whatever their bytes: which one a key or min() keeps depends on order. */
 static bool
 values_agree(Form_pg_attribute column, Datum a, Datum b)
 {

@@ -13,11 +13,10 @@
 #include "util/sql.h"
 
 static SortedTimes
-quarantined_times(const View *view, const char *reasons)
+quarantined_times(const View *view, const char *condition)
 {
-	return statement_times(psprintf("SELECT event_time FROM %s WHERE reason IN (%s) "
-									"AND event_time IS NOT NULL AND reconciled_at IS NULL",
-									qualified_name(view->quarantine), reasons));
+	return statement_times(psprintf("SELECT event_time FROM %s WHERE event_time IS NOT NULL AND %s",
+									qualified_name(view->quarantine), condition));
 }
 
 /* Rows from before a view without a backfill must not stand in for lost ones. */
@@ -44,13 +43,19 @@ load(LossCheck *check)
 	bool has_all = has_all_rows(check);
 
 	check->is_loaded = true;
-	check->oldest = engine_oldest_time(view, check->query);
+
+	/* Late rows can come after a purge, and must not hide it. */
+	check->oldest =
+		engine_oldest_time(view, check->query,
+						   has_all ? (SortedTimes){0} : quarantined_times(view, "reason = 'late'"));
 	check->is_purged = oldest_read == TIME_MIN ? !has_all : check->oldest > oldest_read;
 	check->is_complete = has_all && !check->is_purged;
 	if (!check->is_complete)
 	{
-		check->missed = quarantined_times(view, "'late', 'future'");
-		check->partly_missed = quarantined_times(view, "'partly_late'");
+		check->missed =
+			quarantined_times(view, "reason IN ('late', 'future') AND reconciled_at IS NULL");
+		check->partly_missed =
+			quarantined_times(view, "reason = 'partly_late' AND reconciled_at IS NULL");
 	}
 	MemoryContextSwitchTo(previous);
 }

@@ -156,7 +156,9 @@ recompute_closed(Repair *repair, Scope scope, bool judges)
 		.view = repair->view, .query = repair->query, .progress = repair->progress};
 
 	scope.until = Min(scope.until, counters->closed_until);
-	scope.after = Max(scope.after, counters->removed_until);
+
+	/* A backfill leaves out expired windows before retention has got that far. */
+	scope.after = Max(scope.after, Max(counters->removed_until, progress_lost_until(counters)));
 	request.output =
 		comparison_begin(&repair->comparison, repair->view, repair->query, COMPARE_CLOSED);
 	repair->comparison.scope = scope;

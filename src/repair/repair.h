@@ -59,14 +59,13 @@ typedef struct Rewrite
 	Repair *repair;
 	ResultSink *results;
 	Quarantine *quarantine;
-	SortedTimes failed; /* the window_time of the windows that are in quarantine already */
 	int64 count;
 	EventTime closed_until;
 	TimeSpan closed_times; /* covers the window_time of the rewritten rows that end by then */
 } Rewrite;
 
 extern void rewrite_begin(Rewrite *rewrite, Repair *repair, EventTime closed_until);
-extern void rewrite_difference(void *rewrite, const Difference *difference);
+extern void rewrite_difference(void *arg, const Difference *difference);
 extern void rewrite_end(Rewrite *rewrite);
 
 /*

@@ -24,12 +24,12 @@ quarantine_of(Rewrite *rewrite)
 	return rewrite->quarantine;
 }
 
-/* So that repairing a view again does not repeat its entries. */
-static bool
-is_quarantined(const Rewrite *rewrite, const ResultRow *window)
+/* Repairing a view again must not repeat its entries. */
+static void
+quarantine_once(Rewrite *rewrite, const ResultRow *window, const char *error)
 {
-	return sorted_times_before(&rewrite->failed, window->end) >
-		   sorted_times_before(&rewrite->failed, window->end - 1);
+	if (!quarantine_has_window(quarantine_of(rewrite), window))
+		quarantine_put_window(rewrite->quarantine, window, error);
 }
 
 /* A TooWideHandler. */
@@ -38,8 +38,7 @@ leave_out_wide_row(void *arg, const ResultRow *row, const char *error)
 {
 	Rewrite *rewrite = arg;
 
-	if (!is_quarantined(rewrite, row))
-		quarantine_put_window(quarantine_of(rewrite), row, error);
+	quarantine_once(rewrite, row, error);
 	ereport(WARNING, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 			errmsg("left out a result row of the window that starts at %s: %s",
 				   time_text(rewrite->repair->query->time_type, row->start), error));
@@ -48,14 +47,10 @@ leave_out_wide_row(void *arg, const ResultRow *row, const char *error)
 void
 rewrite_begin(Rewrite *rewrite, Repair *repair, EventTime closed_until)
 {
-	*rewrite = (Rewrite){
-		.repair = repair,
-		.results = result_open(repair->view->result, repair->comparison.query),
-		.failed = statement_times(psprintf(
-			"SELECT event_time FROM %s WHERE reason = 'error' AND event_time IS NOT NULL AND " ENTRY_IS_WINDOW,
-			qualified_name(repair->view->quarantine))),
-		.closed_until = closed_until,
-		.closed_times = {TIME_MAX, TIME_MIN}};
+	*rewrite = (Rewrite){.repair = repair,
+						 .results = result_open(repair->view->result, repair->comparison.query),
+						 .closed_until = closed_until,
+						 .closed_times = {TIME_MAX, TIME_MIN}};
 	result_skip_too_wide(rewrite->results, leave_out_wide_row, rewrite);
 }
 
@@ -81,9 +76,10 @@ rewrite_difference(void *arg, const Difference *difference)
 	bool removes = difference->computed == NULL || difference->error != NULL;
 	const ResultRow *row = removes ? difference->stored : difference->computed;
 
-	if (difference->error != NULL &&
-		(row != NULL || !is_quarantined(rewrite, difference->computed)))
+	if (difference->error != NULL && row != NULL)
 		quarantine_put_window(quarantine_of(rewrite), difference->computed, difference->error);
+	else if (difference->error != NULL)
+		quarantine_once(rewrite, difference->computed, difference->error);
 	if (row == NULL || !is_wanted(rewrite, difference))
 		return;
 

@@ -11,10 +11,12 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "query/statement.h"
 #include "shmem/registry.h"
 #include "sink/quarantine.h"
 #include "sink/row_json.h"
 #include "sink/writer.h"
+#include "util/sql.h"
 
 #define BUFFER_BYTES ((Size) 1024 * 1024)
 
@@ -43,6 +45,7 @@ struct Quarantine
 	RowJson *rows;
 	RowJson *windows;
 	MemoryContext buffered;
+	SortedTimes fingerprints; /* of the windows that the table had */
 };
 
 static void
@@ -128,28 +131,82 @@ quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful)
 	}
 }
 
-/* Of the result row, only the window and the keys are read. */
-void
-quarantine_put_window(Quarantine *quarantine, const ResultRow *window, const char *error)
+static Quarantined
+window_entry(const Quarantine *quarantine, const ResultRow *window, Datum *values, bool *nulls)
 {
 	const ViewQuery *query = quarantine->query;
-	Datum values[MAX_KEYS + 2] = {TimestampGetDatum(window->start), TimestampGetDatum(window->end)};
-	bool nulls[MAX_KEYS + 2] = {0};
 
+	values[0] = TimestampGetDatum(window->start);
+	values[1] = TimestampGetDatum(window->end);
+	nulls[0] = nulls[1] = false;
 	for (int i = 0; i < query->nkeys; i++)
 	{
 		values[i + 2] = window->values[query->keys[i].output];
 		nulls[i + 2] = window->nulls[query->keys[i].output];
 	}
-	quarantine_put(quarantine,
-				   &(Quarantined){.reason = REASON_ERROR,
-								  .time.value = TimestampGetDatum(window->end - 1),
-								  .watermark = quarantine->counters->watermark,
-								  .detail = error,
-								  .is_window = true,
-								  .values = values,
-								  .nulls = nulls},
-				   true);
+	return (Quarantined){.reason = REASON_ERROR,
+						 .time.value = TimestampGetDatum(window->end - 1),
+						 .watermark = quarantine->counters->watermark,
+						 .is_window = true,
+						 .values = values,
+						 .nulls = nulls};
+}
+
+/* Of the result row, only the window and the keys are read. */
+void
+quarantine_put_window(Quarantine *quarantine, const ResultRow *window, const char *error)
+{
+	Datum values[MAX_KEYS + 2];
+	bool nulls[MAX_KEYS + 2];
+	Quarantined entry = window_entry(quarantine, window, values, nulls);
+
+	entry.detail = error;
+	quarantine_put(quarantine, &entry, true);
+}
+
+/* The bounds are left out, since their text follows the view's time zone. */
+static int64
+window_fingerprint(EventTime time, Datum row)
+{
+	row = DirectFunctionCall2(jsonb_delete, row, CStringGetTextDatum("window_start"));
+	row = DirectFunctionCall2(jsonb_delete, row, CStringGetTextDatum("window_end"));
+	return DatumGetInt64(DirectFunctionCall2(jsonb_hash_extended, row, Int64GetDatum(0))) ^ time;
+}
+
+static void
+add_fingerprint(void *fingerprints, Datum *values, bool *nulls)
+{
+	sorted_times_add(fingerprints, window_fingerprint(DatumGetTimestamp(values[0]), values[1]));
+}
+
+/* The table is read at the first call, with the active snapshot. */
+bool
+quarantine_has_window(Quarantine *quarantine, const ResultRow *window)
+{
+	SortedTimes *known = &quarantine->fingerprints;
+	Datum values[MAX_KEYS + 2];
+	bool nulls[MAX_KEYS + 2];
+	Quarantined entry = window_entry(quarantine, window, values, nulls);
+	const char *error;
+	Jsonb *row = row_json(quarantine->windows, entry.values, entry.nulls, true, &error);
+	int64 fingerprint;
+	int64 place;
+
+	if (row == NULL)
+		return false;
+	if (known->times == NULL)
+	{
+		known->times = MemoryContextAlloc(GetMemoryChunkContext(quarantine), 0);
+		statement_fetch(psprintf("SELECT event_time::%s, source_row::jsonb FROM %s WHERE "
+								 "reason = 'error' AND event_time IS NOT NULL AND " ENTRY_IS_WINDOW,
+								 format_type_be(quarantine->query->time_type),
+								 qualified_name(RelationGetRelid(quarantine->table))),
+						NULL, add_fingerprint, known);
+		sorted_times_sort(known);
+	}
+	fingerprint = window_fingerprint(window->end - 1, JsonbPGetDatum(row));
+	place = sorted_times_before(known, fingerprint);
+	return place < known->count && known->times[place] == fingerprint;
 }
 
 void

@@ -29,6 +29,7 @@ extern Quarantine *quarantine_open(Oid relation, const ViewQuery *query,
 extern void quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful);
 extern void quarantine_put_window(Quarantine *quarantine, const ResultRow *window,
 								  const char *error);
+extern bool quarantine_has_window(Quarantine *quarantine, const ResultRow *window);
 extern void quarantine_close(Quarantine *quarantine);
 
 #endif

@@ -10,8 +10,7 @@
 /* Describes this moment, for the view's progress. Zero for a view that has no need of it. */
 extern Datum start_describe(const View *view);
 
-/* Conditions in SQL that hold for the rows inserted since. NIL if they cannot be told.
- */
-extern List *start_conditions(const View *view, Datum start);
+/* Conditions in SQL for the rows inserted since the start, or NIL if those are not known. */
+extern List *start_conditions(const View *view, Datum sealed);
 
 #endif

@@ -10,9 +10,11 @@
 #include "access/table.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
+#include "miscadmin.h"
 #include "partitioning/partbounds.h"
 #include "partitioning/partdesc.h"
 #include "storage/bufmgr.h"
+#include "storage/lock.h"
 #include "utils/builtins.h"
 #include "utils/date.h"
 #include "utils/lsyscache.h"
@@ -31,17 +33,19 @@ struct Steps
 {
 	Oid stream;
 	TimeKey *key;
+	LocalClock *clock;	/* set if the key is a reading of it, while stream time is the instant */
 	SortedTimes sample; /* of the key's values */
 	double share;		/* of the table's pages that were sampled */
 	SortedTimes bounds; /* without an index, the only cuts: where partitions begin and end */
 };
 
 static double
-count_pages(Oid leaf)
+count_pages(Oid leaf, int *nlocks)
 {
 	Relation table = table_open(leaf, NoLock);
 	BlockNumber pages = RelationGetNumberOfBlocks(table);
 
+	*nlocks += 1 + list_length(RelationGetIndexList(table));
 	table_close(table, NoLock);
 	return pages;
 }
@@ -93,6 +97,7 @@ steps_plan(Oid stream, List *leaves, ViewQuery *query, EventTime from)
 	Steps *steps = palloc0(sizeof(Steps));
 	bool indexed = true;
 	double pages = 0;
+	int nlocks = 0;
 	const char *key;
 	ListCell *cell;
 
@@ -100,14 +105,20 @@ steps_plan(Oid stream, List *leaves, ViewQuery *query, EventTime from)
 	steps->key = time_key_find(stream, query);
 	if (steps->key == NULL)
 		return NULL;
+	if (query->clock.knows_instant && steps->key->clock == NULL)
+		steps->clock = &query->clock;
 	foreach(cell, leaves)
 	{
-		double own = count_pages(lfirst_oid(cell));
+		double own = count_pages(lfirst_oid(cell), &nlocks);
 
 		heartbeat();
 		pages += own;
 		indexed &= own == 0 || time_key_is_indexed(steps->key, lfirst_oid(cell));
 	}
+
+	/* The planner locks every index, which must not fill the server's table of locks. */
+	if (nlocks > (int64) max_locks_per_xact * MaxBackends / 2)
+		return NULL;
 	if (!indexed)
 		find_partition_bounds(steps);
 	if (!indexed && steps->bounds.count == 0)
@@ -155,12 +166,15 @@ EventTime
 steps_newest(const Steps *steps, EventTime horizon)
 {
 	const TimeKey *key = steps->key;
-	int64 count = sorted_times_before(&steps->sample, horizon);
+	Timestamp limit = steps->clock ? local_clock_lowest(steps->clock, horizon) : horizon;
+	int64 count = sorted_times_before(&steps->sample, limit);
+	Timestamp newest;
 
 	if (count == 0)
 		return TIME_MIN;
-	return statement_value(psprintf(
+	newest = statement_value(psprintf(
 		"SELECT coalesce(max(%s)::%s, '-infinity') FROM %s WHERE %s BETWEEN %s AND %s", key->sql,
 		format_type_be(key->type), qualified_name(steps->stream), key->sql,
-		time_literal(key->type, steps->sample.times[count - 1]), time_literal(key->type, horizon)));
+		time_literal(key->type, steps->sample.times[count - 1]), time_literal(key->type, limit)));
+	return steps->clock ? local_clock_first_reaches(steps->clock, newest) : newest;
 }

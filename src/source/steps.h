@@ -11,7 +11,7 @@ typedef struct Steps Steps;
 
 /*
  * Looks at the rows from an event time on, as the owner and with the table's leaves locked. Returns
- * NULL if the table has neither an index on that time nor partitions by it.
+ * NULL if the table has neither an index on that time nor partitions by it, or too many to lock.
  */
 extern Steps *steps_plan(Oid stream, List *leaves, ViewQuery *query, EventTime from);
 

@@ -50,8 +50,13 @@ static char *
 expression_sql(Node *expression, Oid table)
 {
 	int level = use_system_search_path();
-	char *sql = deparse_expression(expression, deparse_context_for("stream", table), false, false);
+	char *sql;
 
+	/* Constants must read back exactly, and not by a zone's abbreviation, for one. */
+	set_local_option("DateStyle", "ISO");
+	set_local_option("IntervalStyle", "postgres");
+	set_local_option("extra_float_digits", "3");
+	sql = deparse_expression(expression, deparse_context_for("stream", table), false, false);
 	AtEOXact_GUC(false, level);
 	return psprintf("(%s)", sql);
 }
@@ -96,18 +101,22 @@ time_key_find(Oid stream, ViewQuery *query)
 	TimeKey *key = palloc(sizeof(TimeKey));
 
 	*key = (TimeKey){.column = column_of(query, query->time), .type = query->time_type};
-	if (key->column == NULL && query->instant != NULL && column_of(query, query->instant) != NULL &&
-		clock->ahead == 0 && clock->behind == 0 && !clock->may_be_instant)
+	if (key->column == NULL)
+	{
+		key->sql = expression_sql(inputs_to_columns((Node *) query->time, query), stream);
+		if (time_key_is_indexed(key, stream))
+			return key;
+		if (query->instant == NULL || clock->ahead != 0 || clock->behind != 0 ||
+			clock->may_be_instant)
+			return NULL;
 		*key = (TimeKey){.column = column_of(query, query->instant),
 						 .type = TIMESTAMPTZOID,
 						 .clock = &query->clock};
-	if (key->column != NULL)
-	{
-		key->sql = quote_identifier(key->column);
-		return key;
 	}
-	key->sql = expression_sql(inputs_to_columns((Node *) query->time, query), stream);
-	return time_key_is_indexed(key, stream) ? key : NULL;
+	if (key->column == NULL)
+		return NULL;
+	key->sql = quote_identifier(key->column);
+	return key;
 }
 
 char *

@@ -133,8 +133,7 @@ await_ticket(const View *view, uint64 ticket, TimestampTz deadline)
 	return served;
 }
 
-/* A cascade is up to date only if its parent is, so the parent is synced first. False if dropped.
- */
+/* Syncs a cascade's parent first, since it depends on that. False if the view was dropped. */
 static bool
 request(Oid result, const ViewRequests *what, TimestampTz deadline)
 {

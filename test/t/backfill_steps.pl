@@ -7,7 +7,7 @@ use lib "$FindBin::RealBin/../lib";
 use Test::More;
 use WindowStream qw(start_node sql is_exact start_pgbench stop_cleanly);
 
-my $node = start_node('backfill_steps', 'windowstream.backfill_step_rows = 500');
+my $node = start_node('backfill_steps', 'windowstream.backfill_step_rows = 500', 'max_locks_per_transaction = 20');
 
 # The local clock of New York repeats an hour within these rows, which are stored in disorder.
 sql($node, <<'SQL');
@@ -61,15 +61,32 @@ SELECT windowstream.create_view('recent', $$
     SELECT k, count(*) FROM indexed GROUP BY k, windowstream.tumble(ts, '1 min') $$, retention => '1 hour');
 SELECT windowstream.create_view('unindexed', $$
     SELECT k, count(*) FROM template GROUP BY k, windowstream.tumble(ts, '1 min') $$, retention => '1 hour');
+CREATE INDEX ON indexed ((ts AT TIME ZONE 'Asia/Tokyo'));
+SELECT windowstream.create_view('eastern', $$
+    SELECT k, count(*) FROM indexed GROUP BY k, windowstream.tumble(ts AT TIME ZONE 'Asia/Tokyo', '1 min') $$,
+    retention => '1 hour');
 SELECT windowstream.sync();
 SQL
-for my $view (qw(recent unindexed))
+for my $view (qw(recent unindexed eastern))
 {
 	is( sql($node, "SELECT rows_written = count, count BETWEEN 250 AND 310 "
 			  . "FROM windowstream.stats, (SELECT count(*) FROM $view) c WHERE view_name = '$view'::regclass"),
 		't|t', "$view wrote only what retention keeps");
 }
 sql($node, 'SELECT windowstream.drop_view(view_name) FROM windowstream.views');
+
+# These partitions and indexes are more than the server has locks for.
+sql($node, <<'SQL');
+CREATE TABLE crowded (ts timestamptz, k int) PARTITION BY RANGE (ts);
+SELECT 'CREATE INDEX ON crowded (ts)' FROM generate_series(1, 30) \gexec
+SELECT format('CREATE TABLE crowded_%s PARTITION OF crowded FOR VALUES FROM (%L) TO (%L)', i, t(i), t(i + 1)),
+       format('INSERT INTO crowded VALUES (%L)', t(i))
+FROM generate_series(1, 150) i \gexec
+SELECT windowstream.create_view('v', $$ SELECT count(*) FROM crowded GROUP BY windowstream.tumble(ts, '10 s') $$);
+SELECT windowstream.sync();
+SQL
+is(sql($node, 'SELECT sum(count) FROM v_live'), '150', 'a table with too many indexes to lock is backfilled');
+sql($node, "SELECT windowstream.drop_view('v')");
 
 # The view's function holds the backfill at a time, for as long as the table "gate" says so.
 my $query = <<'SQL';
@@ -151,6 +168,15 @@ SELECT windowstream.create_view('readings', $$
 SELECT outcome('SELECT windowstream.sync(''readings'')');
 SELECT error_text('SELECT windowstream.set_option(''readings'', ''time_zone'', ''Asia/Tokyo'')');
 SQL
+
+sql($node, <<'SQL');
+SELECT windowstream.drop_view('readings');
+SELECT windowstream.create_view('expiring', $$
+    SELECT count(*) FROM events WHERE passes(ts) GROUP BY windowstream.tumble(ts, '10 s') $$, retention => '1 min');
+SELECT outcome('SELECT windowstream.sync(''expiring'')'), windowstream.pause('expiring');
+SQL
+is(sql($node, "SELECT count(*) FROM windowstream.verify('expiring')"),
+	'0', 'windows that a backfill spares do not differ');
 
 stop_cleanly($node);
 done_testing();

@@ -26,7 +26,7 @@ typedef struct SortedSource
 	Rows *rows;
 	int64 arrival;
 	Tuplesortstate *sort;
-	TupleTableSlot *slot;
+	TupleTableSlot *slot; /* once the rows are sorted, the next one to give */
 	RowCopier *copier;
 } SortedSource;
 
@@ -76,22 +76,34 @@ sort_row(void *arg, int row)
 	tuplesort_puttupleslot(self->sort, ExecStoreVirtualTuple(slot));
 }
 
+static void
+fetch_next(SortedSource *self)
+{
+	if (!tuplesort_gettupleslot(self->sort, true, false, self->slot, NULL))
+		tuplesort_end(self->sort);
+}
+
 static bool
 sorted_read(Source *source, RowBatch *batch)
 {
 	SortedSource *self = (SortedSource *) source;
 
-	while (batch_has_room(batch))
+	while (!TupIsNull(self->slot) && batch_has_room(batch))
 	{
-		if (!tuplesort_gettupleslot(self->sort, true, false, self->slot, NULL))
-		{
-			tuplesort_end(self->sort);
-			return false;
-		}
 		row_copier_add(self->copier, self->slot, batch);
 		column_set(&self->rows->arrivals, batch->nrows - 1, self->slot->tts_values[1], false);
+		fetch_next(self);
 	}
-	return true;
+	return !TupIsNull(self->slot);
+}
+
+EventTime
+sorted_source_next_time(Source *source)
+{
+	TupleTableSlot *slot = ((SortedSource *) source)->slot;
+	bool isnull;
+
+	return TupIsNull(slot) ? TIME_MAX : DatumGetInt64(slot_getattr(slot, 1, &isnull));
 }
 
 Source *
@@ -117,5 +129,6 @@ sorted_source_open(Source *unsorted, Rows *rows, TimeSpan span)
 	(void) rows_scan(unsorted, rows, span, sort_row, self);
 	tuplesort_performsort(self->sort);
 	self->slot = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple);
+	fetch_next(self);
 	return &self->source;
 }

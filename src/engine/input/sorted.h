@@ -13,6 +13,9 @@
  */
 extern Source *sorted_source_open(Source *unsorted, Rows *rows, TimeSpan span);
 
+/* The time of the first row that has not been read, or TIME_MAX. */
+extern EventTime sorted_source_next_time(Source *source);
+
 /* Reads a source to its end, and visits the rows of the span whose times are valid. */
 extern int64 rows_scan(Source *source, Rows *rows, TimeSpan span, void (*visit)(void *arg, int row),
 					   void *arg);

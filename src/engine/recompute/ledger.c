@@ -2,190 +2,177 @@
  * ledger.c
  *		What is known about single rows of the table, such as that one is in quarantine.
  *
- * An entry names its row by the event time and the primary key, or else by the time and all the
- * columns that it recorded. Rows that agree in those are interchangeable, so each entry stands for
- * one of them. Entries that were made under an earlier query may have other columns. Each such set
- * of columns is a "shape", and a row is looked up in every shape.
+ * A replay's rows come in order of time, so the entries are sorted likewise, and only those of one
+ * "moment", or event time, are in memory. They are paired with the moment's rows in rounds:
+ *
+ *	1. by the primary key, or without one by all the columns that the entry recorded;
+ *	2. by the columns of the view's keys, for a row that has been updated since;
+ *	3. by the time alone, where a wrong guess changes no result.
+ *
+ * Rows that agree in a round's columns are interchangeable, and each takes one entry of a kind.
+ * Entries from an earlier query may have other columns. Each such set of columns is a "shape".
  */
 #include "postgres.h"
 
 #include "access/sysattr.h"
 #include "catalog/pg_constraint.h"
+#include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
-#include "common/hashfn.h"
+#include "executor/executor.h"
+#include "miscadmin.h"
+#include "optimizer/optimizer.h"
 #include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+#include "utils/tuplesort.h"
 
 #include "engine/recompute/ledger.h"
 #include "query/statement.h"
 #include "util/sql.h"
 
-/* Entries with the same identity. Without values, it only says that the time has some entry. */
-typedef struct Identity
+typedef enum Round
 {
-	EventTime time;
-	EntryKind kind;
-	const char *values;
-} Identity;
+	BY_IDENTITY,
+	BY_KEYS,
+	BY_TIME
+} Round;
 
-typedef struct Entries
+typedef enum SortColumn
 {
-	Identity identity;
-	List *ids; /* of int64 */
-} Entries;
+	COLUMN_TIME,
+	COLUMN_KIND,
+	COLUMN_ID,
+	COLUMN_ROW,
+	NUM_SORT_COLUMNS
+} SortColumn;
+
+typedef struct Entry
+{
+	EntryKind kind;
+	int64 id;
+	Jsonb *row;
+	char *values; /* in its shape for this round */
+	bool is_paired;
+	int npaired; /* in the first of several equal entries: how many of them are */
+} Entry;
+
+/* The entries that a row of the run has. */
+typedef struct Pairing
+{
+	bits32 kinds;
+	int64 ids[NUM_ENTRY_KINDS];
+	Jsonb *row;
+} Pairing;
 
 struct Ledger
 {
 	Engine *engine;
 	MemoryContext context;
 	Bitmapset *primary_key; /* as numbers of inputs; NULL unless the view reads all of it */
-	List *shapes;			/* of such sets, the largest first */
-	HTAB *entries;
+	Bitmapset *key_inputs;
+	Bitmapset *zoned_inputs;
+
+	Tuplesortstate *sort; /* NULL without entries */
+	TupleTableSlot *added;
+	TupleTableSlot *next; /* the first entry after the moment; NULL before the first run */
+
+	MemoryContext moment_context;
+	EventTime moment;
+	List *entries; /* of the moment, ordered by compare_entries() */
+	List *shapes;  /* of those, the largest first */
+	bits32 kinds;  /* of those */
+
+	Pairing *pairings; /* for each row of the run; NULL if none has an entry */
 };
 
-static uint32
-hash_identity(const void *key, Size size)
-{
-	const Identity *identity = key;
-	uint32 hash = hash_bytes((const unsigned char *) &identity->time, sizeof(EventTime));
+#define KIND_BIT(kind) ((bits32) 1 << (kind))
 
-	return hash_combine(
-		hash, hash_bytes((const unsigned char *) identity->values, (int) strlen(identity->values)));
+/* A row with such an entry stays out, and so takes no other. */
+#define WITHHOLDING_KINDS (KIND_BIT(ENTRY_QUEUED) | KIND_BIT(ENTRY_WITHHELD))
+
+/* A queued row that is not found may be deleted, and then another must not stay out for it. */
+static Round
+last_round(EntryKind kind)
+{
+	if (kind == ENTRY_QUEUED)
+		return BY_IDENTITY;
+	return kind == ENTRY_WITHHELD || kind == ENTRY_STRAGGLER ? BY_KEYS : BY_TIME;
 }
 
-static int
-compare_identities(const void *a, const void *b, Size size)
+static void
+classify_inputs(Ledger *ledger)
 {
-	const Identity *left = a;
-	const Identity *right = b;
-
-	return left->time != right->time || left->kind != right->kind ||
-		   strcmp(left->values, right->values) != 0;
-}
-
-static Bitmapset *
-primary_key_inputs(const Engine *engine)
-{
+	const ViewQuery *query = ledger->engine->query;
 	Oid constraint;
-	Bitmapset *columns = get_primary_key_attnos(engine->view->stream, true, &constraint);
-	Bitmapset *inputs = NULL;
+	Bitmapset *primary_key =
+		get_primary_key_attnos(ledger->engine->view->stream, true, &constraint);
+	Bitmapset *in_keys = NULL;
+	bool keys_are_joined;
+	ListCell *cell;
 
-	for (int i = 0; i < engine->query->nstream_inputs; i++)
+	for (int i = 0; i < query->nkeys; i++)
 	{
-		if (bms_is_member(engine->query->inputs[i].attnum - FirstLowInvalidHeapAttributeNumber,
-						  columns))
-			inputs = bms_add_member(inputs, i);
+		foreach(cell, pull_var_clause((Node *) query->keys[i].expression, 0))
+			in_keys = bms_add_member(in_keys, lfirst_node(Var, cell)->varattno - 1);
 	}
-	return bms_num_members(inputs) == bms_num_members(columns) ? inputs : NULL;
+	keys_are_joined = bms_next_member(in_keys, query->nstream_inputs - 1) >= 0;
+	for (int i = 0; i < query->nstream_inputs; i++)
+	{
+		if (bms_is_member(query->inputs[i].attnum - FirstLowInvalidHeapAttributeNumber,
+						  primary_key))
+			ledger->primary_key = bms_add_member(ledger->primary_key, i);
+		if (keys_are_joined || bms_is_member(i, in_keys))
+			ledger->key_inputs = bms_add_member(ledger->key_inputs, i);
+		if (getBaseType(query->inputs[i].type) == TIMESTAMPTZOID)
+			ledger->zoned_inputs = bms_add_member(ledger->zoned_inputs, i);
+	}
+	if (bms_num_members(ledger->primary_key) < bms_num_members(primary_key))
+		ledger->primary_key = NULL;
 }
 
 Ledger *
 ledger_create(Engine *engine)
 {
 	Ledger *ledger = palloc(sizeof(Ledger));
-	HASHCTL table = {.keysize = sizeof(Identity),
-					 .entrysize = sizeof(Entries),
-					 .hash = hash_identity,
-					 .match = compare_identities,
-					 .hcxt = CurrentMemoryContext};
 
-	*ledger =
-		(Ledger){.engine = engine,
-				 .context = CurrentMemoryContext,
-				 .primary_key = primary_key_inputs(engine),
-				 .entries = hash_create("windowstream ledger", 64, &table,
-										HASH_ELEM | HASH_FUNCTION | HASH_COMPARE | HASH_CONTEXT)};
+	*ledger = (Ledger){.engine = engine,
+					   .context = CurrentMemoryContext,
+					   .moment_context = AllocSetContextCreate(
+						   CurrentMemoryContext, "windowstream ledger", ALLOCSET_DEFAULT_SIZES),
+					   .moment = TIME_MIN};
+	classify_inputs(ledger);
 	return ledger;
 }
 
-static JsonbValue *
-field_of(Jsonb *row, const InputColumn *input)
-{
-	if (row == NULL || !JB_ROOT_IS_OBJECT(row))
-		return NULL;
-	return getKeyJsonValueFromContainer(&row->root, input->name, (int) strlen(input->name), NULL);
-}
-
-/* The text of a timestamptz follows the view's time_zone, which set_option() can change. */
 static void
-append_field(StringInfo values, const InputColumn *input, JsonbValue *field)
+begin_sort(Ledger *ledger)
 {
-	Jsonb *json;
+	MemoryContext previous = MemoryContextSwitchTo(ledger->context);
+	TupleDesc columns = CreateTemplateTupleDesc(NUM_SORT_COLUMNS);
 
-	if (input->type == TIMESTAMPTZOID && field->type == jbvString)
-	{
-		char *text = pnstrdup(field->val.string.val, field->val.string.len);
-
-		appendStringInfo(values, INT64_FORMAT,
-						 DatumGetTimestampTz(
-							 DirectFunctionCall3(timestamptz_in, CStringGetDatum(text),
-												 ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1))));
-		return;
-	}
-	json = JsonbValueToJsonb(field);
-	(void) JsonbToCString(values, &json->root, (int) VARSIZE(json));
-}
-
-/* The row's values in the shape's columns, as one string, which is never empty. */
-static char *
-values_in_shape(const Ledger *ledger, Jsonb *row, const Bitmapset *shape)
-{
-	StringInfoData values;
-
-	initStringInfo(&values);
-	appendStringInfoChar(&values, '{');
-	for (int i = bms_next_member(shape, -1); i >= 0; i = bms_next_member(shape, i))
-	{
-		const InputColumn *input = &ledger->engine->query->inputs[i];
-		JsonbValue *field = field_of(row, input);
-
-		appendStringInfo(&values, ",%d:", i);
-		if (field != NULL)
-			append_field(&values, input, field);
-	}
-	return values.data;
-}
-
-static Bitmapset *
-note_shape(Ledger *ledger, Jsonb *row)
-{
-	const ViewQuery *query = ledger->engine->query;
-	Bitmapset *shape = NULL;
-	MemoryContext previous;
-	int place = 0;
-	ListCell *cell;
-
-	for (int i = 0; i < query->nstream_inputs; i++)
-	{
-		if (field_of(row, &query->inputs[i]) != NULL)
-			shape = bms_add_member(shape, i);
-	}
-	if (ledger->primary_key != NULL && bms_is_subset(ledger->primary_key, shape))
-		shape = ledger->primary_key;
-	foreach(cell, ledger->shapes)
-	{
-		if (bms_equal(lfirst(cell), shape))
-			return shape;
-		place += bms_num_members(lfirst(cell)) > bms_num_members(shape);
-	}
-	previous = MemoryContextSwitchTo(ledger->context);
-	ledger->shapes = list_insert_nth(ledger->shapes, place, bms_copy(shape));
+	for (int i = 0; i < NUM_SORT_COLUMNS; i++)
+		TupleDescInitEntry(columns, (AttrNumber) (i + 1), NULL,
+						   i == COLUMN_ROW ? JSONBOID : INT8OID, -1, 0);
+	ledger->sort = tuplesort_begin_heap(
+		columns, 1, (AttrNumber[]){COLUMN_TIME + 1}, (Oid[]){Int8LessOperator}, (Oid[]){InvalidOid},
+		(bool[]){false}, maintenance_work_mem, NULL, TUPLESORT_NONE);
+	ledger->added = MakeSingleTupleTableSlot(columns, &TTSOpsVirtual);
 	MemoryContextSwitchTo(previous);
-	return shape;
 }
 
 void
 ledger_add(Ledger *ledger, EntryKind kind, EventTime time, Jsonb *row, int64 id)
 {
-	Identity identity = {time, kind, values_in_shape(ledger, row, note_shape(ledger, row))};
-	MemoryContext previous = MemoryContextSwitchTo(ledger->context);
-	bool found;
-	Entries *entries = hash_search(ledger->entries, &identity, HASH_ENTER, &found);
+	Datum values[] = {Int64GetDatum(time), Int64GetDatum(kind), Int64GetDatum(id),
+					  JsonbPGetDatum(row)};
+	bool nulls[] = {false, false, false, row == NULL};
 
-	if (!found)
-		*entries = (Entries){{time, kind, pstrdup(identity.values)}};
-	entries->ids = lappend(entries->ids, memcpy(palloc(sizeof(id)), &id, sizeof(id)));
-	(void) hash_search(ledger->entries, &(Identity){time, kind, ""}, HASH_ENTER, NULL);
-	MemoryContextSwitchTo(previous);
+	if (ledger->sort == NULL)
+		begin_sort(ledger);
+	ExecClearTuple(ledger->added);
+	memcpy(ledger->added->tts_values, values, sizeof(values));
+	memcpy(ledger->added->tts_isnull, nulls, sizeof(nulls));
+	tuplesort_puttupleslot(ledger->sort, ExecStoreVirtualTuple(ledger->added));
 }
 
 typedef struct Loading
@@ -219,28 +206,291 @@ ledger_add_quarantined(Ledger *ledger, EntryKind kind, TimeSpan span, const char
 		NULL, add_fetched, &(Loading){ledger, kind});
 }
 
-bool
-ledger_take(Ledger *ledger, EntryKind kind, uint32 row, int64 *id)
+static JsonbValue *
+field_of(const Ledger *ledger, Jsonb *row, int input)
 {
-	Identity identity = {row_time(&ledger->engine->rows, row), kind, ""};
+	const char *name = ledger->engine->query->inputs[input].name;
+
+	if (row == NULL || !JB_ROOT_IS_OBJECT(row))
+		return NULL;
+	return getKeyJsonValueFromContainer(&row->root, name, (int) strlen(name), NULL);
+}
+
+/* The text of a timestamptz follows the view's time_zone, which set_option() can change. */
+static void
+append_field(StringInfo values, JsonbValue *field, bool is_zoned)
+{
 	Jsonb *json;
+
+	if (is_zoned && field->type == jbvString)
+	{
+		char *text = pnstrdup(field->val.string.val, field->val.string.len);
+
+		appendStringInfo(values, INT64_FORMAT,
+						 DatumGetTimestampTz(
+							 DirectFunctionCall3(timestamptz_in, CStringGetDatum(text),
+												 ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1))));
+		return;
+	}
+	json = JsonbValueToJsonb(field);
+	(void) JsonbToCString(values, &json->root, (int) VARSIZE(json));
+}
+
+/* The row's values in the shape's columns, as one string. */
+static char *
+values_in_shape(const Ledger *ledger, Jsonb *row, const Bitmapset *shape)
+{
+	StringInfoData values;
+
+	initStringInfo(&values);
+	for (int i = bms_next_member(shape, -1); i >= 0; i = bms_next_member(shape, i))
+	{
+		JsonbValue *field = field_of(ledger, row, i);
+
+		appendStringInfo(&values, ",%d:", i);
+		if (field != NULL)
+			append_field(&values, field, bms_is_member(i, ledger->zoned_inputs));
+	}
+	return values.data;
+}
+
+static Bitmapset *
+shape_of(const Ledger *ledger, Jsonb *row, Round round)
+{
+	Bitmapset *shape = NULL;
+
+	for (int i = 0; i < ledger->engine->query->nstream_inputs; i++)
+	{
+		if (field_of(ledger, row, i) != NULL)
+			shape = bms_add_member(shape, i);
+	}
+	if (ledger->primary_key != NULL && bms_is_subset(ledger->primary_key, shape))
+		return ledger->primary_key;
+	if (round == BY_IDENTITY)
+		return shape;
+	return round == BY_KEYS ? bms_intersect(shape, ledger->key_inputs) : NULL;
+}
+
+static int
+compare_to_entry(const Entry *entry, EntryKind kind, const char *values)
+{
+	return entry->kind != kind ? (int) entry->kind - (int) kind : strcmp(entry->values, values);
+}
+
+/* Of equal entries the newest comes first. */
+static int
+compare_entries(const ListCell *a, const ListCell *b)
+{
+	const Entry *left = lfirst(a);
+	const Entry *right = lfirst(b);
+	int order = compare_to_entry(left, right->kind, right->values);
+
+	return order != 0 ? order : (left->id < right->id) - (left->id > right->id);
+}
+
+static void
+note_shape(Ledger *ledger, Bitmapset *shape)
+{
+	int place = 0;
 	ListCell *cell;
 
-	if (ledger->shapes == NIL || hash_search(ledger->entries, &identity, HASH_FIND, NULL) == NULL)
-		return false;
-	json = engine_row_json(ledger->engine, row);
 	foreach(cell, ledger->shapes)
 	{
-		Entries *entries;
-
-		identity.values = values_in_shape(ledger, json, lfirst(cell));
-		entries = hash_search(ledger->entries, &identity, HASH_FIND, NULL);
-		if (entries == NULL || entries->ids == NIL)
-			continue;
-		if (id != NULL)
-			*id = *(int64 *) llast(entries->ids);
-		entries->ids = list_delete_last(entries->ids);
-		return true;
+		if (bms_equal(lfirst(cell), shape))
+			return;
+		place += bms_num_members(lfirst(cell)) > bms_num_members(shape);
 	}
-	return false;
+	ledger->shapes = list_insert_nth(ledger->shapes, place, shape);
+}
+
+/* Keeps the moment's entries that take part in the round, and orders them for it. */
+static void
+begin_round(Ledger *ledger, Round round)
+{
+	List *entries = ledger->entries;
+	ListCell *cell;
+
+	ledger->entries = ledger->shapes = NIL;
+	ledger->kinds = 0;
+	foreach(cell, entries)
+	{
+		Entry *entry = lfirst(cell);
+		MemoryContext previous;
+		char *values;
+
+		CHECK_FOR_INTERRUPTS();
+		if (entry->is_paired || round > last_round(entry->kind))
+			continue;
+		values = values_in_shape(ledger, entry->row, shape_of(ledger, entry->row, round));
+		previous = MemoryContextSwitchTo(ledger->moment_context);
+		note_shape(ledger, shape_of(ledger, entry->row, round));
+		entry->values = pstrdup(values);
+		entry->npaired = 0;
+		ledger->entries = lappend(ledger->entries, entry);
+		ledger->kinds |= KIND_BIT(entry->kind);
+		MemoryContextSwitchTo(previous);
+		pfree(values);
+	}
+	list_sort(ledger->entries, compare_entries);
+}
+
+static void
+fetch_next(Ledger *ledger)
+{
+	if (tuplesort_gettupleslot(ledger->sort, true, false, ledger->next, NULL))
+		slot_getallattrs(ledger->next);
+}
+
+static bool
+has_entry_by(const Ledger *ledger, EventTime time)
+{
+	return !TupIsNull(ledger->next) && DatumGetInt64(ledger->next->tts_values[COLUMN_TIME]) <= time;
+}
+
+/* Entries of the times that are passed over have no row. */
+static void
+load_moment(Ledger *ledger, EventTime time)
+{
+	const TupleTableSlot *next = ledger->next;
+	MemoryContext previous = MemoryContextSwitchTo(ledger->moment_context);
+
+	MemoryContextReset(ledger->moment_context);
+	ledger->moment = time;
+	ledger->entries = NIL;
+	while (has_entry_by(ledger, time - 1))
+		fetch_next(ledger);
+	for (; has_entry_by(ledger, time); fetch_next(ledger))
+	{
+		Entry *entry = palloc(sizeof(Entry));
+
+		*entry = (Entry){.kind = (EntryKind) DatumGetInt64(next->tts_values[COLUMN_KIND]),
+						 .id = DatumGetInt64(next->tts_values[COLUMN_ID])};
+		if (!next->tts_isnull[COLUMN_ROW])
+			entry->row = DatumGetJsonbPCopy(next->tts_values[COLUMN_ROW]);
+		ledger->entries = lappend(ledger->entries, entry);
+	}
+	MemoryContextSwitchTo(previous);
+	begin_round(ledger, BY_IDENTITY);
+}
+
+/* Uses up one of the moment's entries that have this kind and these values, if any is left. */
+static Entry *
+take_entry(const Ledger *ledger, EntryKind kind, const char *values)
+{
+	int count = list_length(ledger->entries);
+	int low = 0;
+	Entry *first;
+	Entry *entry;
+
+	for (int high = count; low < high;)
+	{
+		int middle = low + (high - low) / 2;
+
+		if (compare_to_entry(list_nth(ledger->entries, middle), kind, values) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low == count)
+		return NULL;
+	first = list_nth(ledger->entries, low);
+	entry = low + first->npaired < count ? list_nth(ledger->entries, low + first->npaired) : NULL;
+	if (entry == NULL || compare_to_entry(entry, kind, values) != 0)
+		return NULL;
+	first->npaired++;
+	entry->is_paired = true;
+	return entry;
+}
+
+static void
+pair_row(Ledger *ledger, int row)
+{
+	Pairing *pairing = &ledger->pairings[row];
+	ListCell *cell;
+
+	if (pairing->row == NULL)
+		pairing->row = engine_row_json(ledger->engine, row);
+	foreach(cell, ledger->shapes)
+	{
+		char *values = values_in_shape(ledger, pairing->row, lfirst(cell));
+
+		for (int kind = 0; kind < NUM_ENTRY_KINDS && !(pairing->kinds & WITHHOLDING_KINDS); kind++)
+		{
+			Entry *entry = ledger->kinds & ~pairing->kinds & KIND_BIT(kind)
+							   ? take_entry(ledger, kind, values)
+							   : NULL;
+
+			if (entry == NULL)
+				continue;
+			pairing->kinds |= KIND_BIT(kind);
+			pairing->ids[kind] = entry->id;
+		}
+		pfree(values);
+	}
+}
+
+/*
+ * For the rows from "first" to before "end". The later rounds wait until every row of the moment
+ * has had the first, so they see only the rows of the moment's last run.
+ */
+static void
+pair_moment(Ledger *ledger, int first, int end, bool is_complete)
+{
+	for (int round = BY_IDENTITY; ledger->entries != NIL; begin_round(ledger, ++round))
+	{
+		if (ledger->pairings == NULL)
+			ledger->pairings = palloc0(sizeof(Pairing) * ledger->engine->rows.batch.nrows);
+		for (int row = first; row < end; row++)
+			pair_row(ledger, row);
+		if (!is_complete)
+			return;
+	}
+}
+
+void
+ledger_pair_run(Ledger *ledger, EventTime next_time)
+{
+	const Rows *rows = &ledger->engine->rows;
+	int nrows = rows->batch.nrows;
+
+	ledger->pairings = NULL;
+	if (ledger->sort == NULL)
+		return;
+	if (ledger->next == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(ledger->context);
+
+		ledger->next =
+			MakeSingleTupleTableSlot(ledger->added->tts_tupleDescriptor, &TTSOpsMinimalTuple);
+		MemoryContextSwitchTo(previous);
+		tuplesort_performsort(ledger->sort);
+		fetch_next(ledger);
+	}
+	for (int first = 0, end = 0; first < nrows; first = end)
+	{
+		EventTime time = row_time(rows, first);
+
+		while (end < nrows && row_time(rows, end) == time)
+			end++;
+		if (time != ledger->moment)
+			load_moment(ledger, time);
+		pair_moment(ledger, first, end, time != next_time);
+	}
+}
+
+bool
+ledger_has(const Ledger *ledger, EntryKind kind, uint32 row, int64 *id)
+{
+	if (ledger->pairings == NULL || !(ledger->pairings[row].kinds & KIND_BIT(kind)))
+		return false;
+	if (id != NULL)
+		*id = ledger->pairings[row].ids[kind];
+	return true;
+}
+
+void
+ledger_end(Ledger *ledger)
+{
+	if (ledger->sort != NULL)
+		tuplesort_end(ledger->sort);
 }

@@ -238,7 +238,7 @@ open_sessions_take(OpenSessions *sessions, Engine *engine, const Rows *keys, uin
 		end = Min(end, slice_of(&engine->slices, time)->end);
 	if (end > sessions->closed_until ||
 		(is_open && time >= key_pane(&key, 0)->start && time < history->own_from &&
-		 ledger_take(engine->replay->ledger, ENTRY_STRAGGLER, row, NULL)))
+		 ledger_has(engine->replay->ledger, ENTRY_STRAGGLER, row, NULL)))
 		takes = true;
 	else if (history->has_closed && end <= history->closed_end)
 		takes = false;

@@ -18,8 +18,7 @@ extern OpenSessions *open_sessions_copy(Engine *skeleton, const View *view, View
 /* The earliest start among the sessions, or TIME_MAX. */
 extern EventTime open_sessions_from(const OpenSessions *sessions);
 
-/* Has a replay take only their rows. It reads the stragglers, so call it before those are deleted.
- */
+/* Limits a replay to the sessions' rows. Call it before the stragglers are deleted. */
 extern void open_sessions_attach(OpenSessions *sessions, Engine *engine);
 
 /* "keys" has the keys and gaps of the engine's run. */

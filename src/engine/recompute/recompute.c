@@ -28,7 +28,7 @@ withhold_queued(void *arg, int row)
 {
 	Engine *engine = arg;
 
-	ledger_add(engine->replay->ledger, ENTRY_WITHHELD, row_time(&engine->rows, row),
+	ledger_add(engine->replay->ledger, ENTRY_QUEUED, row_time(&engine->rows, row),
 			   engine_row_json(engine, row), 0);
 }
 
@@ -105,29 +105,46 @@ engine_recompute(const Recomputation *request)
 	return attempt.nqueued;
 }
 
+typedef struct OldestSearch
+{
+	Engine *engine;
+	SortedTimes ignored;
+	int64 *nused; /* at the first of each run of equal ignored times */
+	EventTime oldest;
+} OldestSearch;
+
 static void
 note_oldest(void *arg, int row)
 {
-	Engine *engine = arg;
+	OldestSearch *search = arg;
+	EventTime time = row_time(&search->engine->rows, row);
+	int64 first;
 
-	engine->counters->oldest_time =
-		Min(engine->counters->oldest_time, row_time(&engine->rows, row));
+	if (time >= search->oldest)
+		return;
+	first = sorted_times_before(&search->ignored, time);
+	if (first + search->nused[first] < sorted_times_before(&search->ignored, time + 1))
+		search->nused[first]++;
+	else
+		search->oldest = time;
 }
 
 EventTime
-engine_oldest_time(const View *view, ViewQuery *query)
+engine_oldest_time(const View *view, ViewQuery *query, SortedTimes ignored)
 {
 	TimeKey *key = time_key_find(view->stream, query);
-	Progress progress = {.counters.oldest_time = TIME_MAX};
-	Engine *engine;
+	Progress progress = {0};
+	OldestSearch search = {.ignored = ignored, .oldest = TIME_MAX};
 
-	if (key != NULL && key->clock == NULL)
+	if (key != NULL && key->clock == NULL && ignored.count == 0)
 		return statement_value(psprintf(
 			"SELECT coalesce(min(%s), 'infinity')::%s FROM %s WHERE %s", key->sql,
 			format_type_be(key->type), qualified_name(view->stream),
 			time_key_condition(key, (TimeSpan){query->window.min_time, query->window.max_time})));
-	engine = skeleton_open(view, query, &progress, false);
-	(void) rows_scan(table_source_open(view, query, &(Selection){ALL_TIME}), &engine->rows,
-					 ALL_TIME, note_oldest, engine);
-	return progress.counters.oldest_time;
+	search.engine = skeleton_open(view, query, &progress, false);
+	search.nused =
+		palloc_extended(sizeof(int64) * (ignored.count + 1), MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
+	(void) rows_scan(table_source_open(view, query, &(Selection){ALL_TIME}), &search.engine->rows,
+					 ALL_TIME, note_oldest, &search);
+	return search.oldest;
 }

@@ -23,7 +23,8 @@ recompute_rows(Engine *engine, const Selection *selection, const BatchOrder *ord
 	Source *source = table_source_open(engine->view, engine->query, selection);
 
 	if (engine->replay != NULL)
-		source = sorted_source_open(source, &engine->rows, selection->span);
+		source = engine->replay->source =
+			sorted_source_open(source, &engine->rows, selection->span);
 	(void) engine_consume(engine, source, selection->span, order);
 }
 
@@ -120,6 +121,7 @@ replay_finish(Engine *engine)
 	if (engine_ranks(engine))
 		engine_visit_keys(engine, 0, aligned_rerank);
 	ranking_finish(engine);
+	ledger_end(engine->replay->ledger);
 	if (engine->quarantine != NULL)
 		quarantine_close(engine->quarantine);
 }
@@ -156,13 +158,16 @@ withhold_by_key(Engine *engine)
 void
 replay_admit(Engine *engine)
 {
+	Ledger *ledger = engine->replay->ledger;
 	Rows *rows = &engine->rows;
 
+	ledger_pair_run(ledger, sorted_source_next_time(engine->replay->source));
 	for (int row = 0; row < rows->batch.nrows; row++)
 	{
 		engine->settle_limit = Min(row_time(rows, row) - 1, engine->counters->watermark);
 		rows->watermarks[row] = engine->settle_limit;
-		if (ledger_take(engine->replay->ledger, ENTRY_WITHHELD, row, NULL))
+		if (ledger_has(ledger, ENTRY_QUEUED, row, NULL) ||
+			ledger_has(ledger, ENTRY_WITHHELD, row, NULL))
 			row_withhold(rows, row);
 	}
 	if (engine->replay->keys != NULL && rows->batch.nrows > 0)
@@ -203,16 +208,16 @@ account_for_counted(Engine *engine, int row)
 	int64 entry;
 
 	/* A partly late row can have both kinds of entry, if it raised under a later query. */
-	if (ledger_take(engine->replay->ledger, ENTRY_PARTLY_MISSED, row, &entry))
+	if (ledger_has(engine->replay->ledger, ENTRY_PARTLY_MISSED, row, &entry))
 		report_recount(engine, row, entry);
-	if (!ledger_take(engine->replay->ledger, ENTRY_MISSED, row, &entry))
+	if (!ledger_has(engine->replay->ledger, ENTRY_MISSED, row, &entry))
 		return;
 	report_recount(engine, row, entry);
 
 	/* The row is still missing from those of its windows that have closed. */
 	if (rows->fates[row] == FATE_COUNTED && window_is_aligned(&engine->query->window) &&
 		slice_of(&engine->slices, row_time(rows, row))->first_end <= engine->replay->closed_until &&
-		!ledger_take(engine->replay->ledger, ENTRY_PARTLY_LATE, row, NULL))
+		!ledger_has(engine->replay->ledger, ENTRY_PARTLY_LATE, row, NULL))
 	{
 		row_quarantine(rows, row, REASON_PARTLY_LATE, NULL);
 		quarantine_anew(engine, row);
@@ -233,7 +238,7 @@ replay_account(Engine *engine)
 			account_for_counted(engine, row);
 		else if (rows->fates[row] >= FATE_QUARANTINED &&
 				 span_has(replay->judged, row_time(rows, row)) &&
-				 !ledger_take(replay->ledger, ENTRY_ANY, row, NULL))
+				 !ledger_has(replay->ledger, ENTRY_ANY, row, NULL))
 			quarantine_anew(engine, row);
 	}
 }

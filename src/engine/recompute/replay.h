@@ -10,6 +10,7 @@
 /* What a private engine needs in order to take the table's rows in order of time. */
 typedef struct Replay
 {
+	Source *source; /* the sorted one */
 	Ledger *ledger;
 	TimeSpan judged;				/* as in a Recomputation */
 	EventTime quarantine_watermark; /* what new entries show */

@@ -165,8 +165,7 @@ enter(Lanes *lanes, LaneKey key)
 	dlist_push_tail(&lanes->all, &lane->node);
 	lanes->lowest = NULL;
 
-	/* Until its first row, a shard holds the watermark by a lane with no value. That lane goes now.
-	 */
+	/* Drop the lane with no value, by which a shard holds the watermark until its first row. */
 	stand_in = hash_search(lanes->table, &(LaneKey){key.shard, 0, ""}, HASH_FIND, NULL);
 	if (stand_in != NULL && stand_in != lane)
 		forget(lanes, stand_in);
@@ -235,8 +234,7 @@ lanes_commit(Lanes *lanes, int shard)
 	}
 }
 
-/* Adds idle time to the lanes that had no row in this batch. Returns how soon the next times out.
- */
+/* Adds idle time to the lanes with no row in this batch. Returns how soon the next times out. */
 int64
 lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout)
 {
