@@ -110,6 +110,15 @@ SELECT windowstream.reconcile('v', until => t(20));
 SELECT reason, reconciled_at IS NOT NULL AS settled FROM v_quarantine;
 CALL start_over();
 
+-- A row that makes an aggregate raise is quarantined, though the backfill does not write its window.
+CREATE FUNCTION add_inverse(total int, id int) RETURNS int IMMUTABLE STRICT RETURN total + 100 / id;
+CREATE AGGREGATE inverse_sum(int) (sfunc = add_inverse, stype = int, initcond = 0, combinefunc = int4pl);
+INSERT INTO events VALUES (t(0), 0), (t(1000), 50);
+CALL watch('v', $$ SELECT inverse_sum(id) FROM events GROUP BY windowstream.tumble(ts, '10 s') $$, '100 s');
+CALL send(1000);
+SELECT s(event_time), reason FROM v_quarantine;
+CALL start_over();
+
 -- NaN has several forms.
 CALL watch('v', $$ SELECT sum(('{Infinity, -Infinity, NaN}'::float8[])[id]) FROM events
                    GROUP BY windowstream.tumble(ts, '10 s') $$);

@@ -251,11 +251,36 @@ compute_and_emit(Engine *engine, KeyRef *key, const Emission *window)
 	ResetExprContext(emitter->econtext);
 }
 
+/*
+ * Some aggregates have yet to read their rows. They do so even for a window that is not written, so
+ * that a row which raises is quarantined however the batches fall. A careful batch has tried each.
+ */
+static void
+pass_over(Engine *engine, KeyRef *key, const Emission *window)
+{
+	AggregateSet *aggregates = engine->layout.aggregates;
+	ExprContext *econtext = engine->emitter->econtext;
+	MemoryContext previous;
+
+	if (!aggregates->needs_settling || engine->careful)
+		return;
+	heartbeat();
+	previous = MemoryContextSwitchTo(econtext->ecxt_per_tuple_memory);
+	for (int i = 0; i < window->count; i++)
+		aggregates_settle(aggregates, &key->bucket->arena, key_pane(key, window->first + i)->state);
+	MemoryContextSwitchTo(previous);
+	ResetExprContext(econtext);
+}
+
 void
 emit_window(Engine *engine, KeyRef *key, const Emission *window)
 {
-	if (unlikely(window->end <= engine->expired_until))
+	bool is_expired = window->end <= engine->expired_until;
+
+	if (unlikely(is_expired))
 		note_lost_windows(engine, window->end);
-	else if (likely(window->start >= engine->counters->first_start))
+	if (unlikely(is_expired || window->start < engine->counters->first_start))
+		pass_over(engine, key, window);
+	else
 		compute_and_emit(engine, key, window);
 }
