@@ -1,7 +1,6 @@
 /*
  * logical.c
- *		Functions for views with a logical source: look at their slots, and restart them after a
- *gap.
+ *		SQL functions that look at a logical source's slots, and restart it after a gap.
  */
 #include "postgres.h"
 

@@ -12,7 +12,7 @@
  * with shared_preload_libraries is everywhere.
  *
  * One case cannot be followed here. A view with a logical source meets its table's DDL later, in
- *the WAL or on another server: see source/logical/observe.c and inspect.c.
+ * the WAL or on another server: see source/logical/observe.c and inspect.c.
  */
 #include "postgres.h"
 

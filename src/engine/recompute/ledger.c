@@ -10,32 +10,21 @@
  *	3. by the time alone, where a wrong guess changes no result.
  *
  * Rows that agree in a round's columns are interchangeable, and each takes one entry of a kind.
- * Entries from an earlier query may have other columns. Each such set of columns is a "shape".
  */
 #include "postgres.h"
 
-#include "access/sysattr.h"
-#include "catalog/pg_constraint.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
-#include "optimizer/optimizer.h"
 #include "utils/builtins.h"
-#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/tuplesort.h"
 
 #include "engine/recompute/ledger.h"
+#include "engine/recompute/row_identity.h"
 #include "query/statement.h"
 #include "util/sql.h"
-
-typedef enum Round
-{
-	BY_IDENTITY,
-	BY_KEYS,
-	BY_TIME
-} Round;
 
 typedef enum SortColumn
 {
@@ -68,9 +57,7 @@ struct Ledger
 {
 	Engine *engine;
 	MemoryContext context;
-	Bitmapset *primary_key; /* as numbers of inputs; NULL unless the view reads all of it */
-	Bitmapset *key_inputs;
-	Bitmapset *zoned_inputs;
+	RowIdentity identity;
 
 	Tuplesortstate *sort; /* NULL without entries */
 	TupleTableSlot *added;
@@ -91,43 +78,12 @@ struct Ledger
 #define WITHHOLDING_KINDS (KIND_BIT(ENTRY_QUEUED) | KIND_BIT(ENTRY_WITHHELD))
 
 /* A queued row that is not found may be deleted, and then another must not stay out for it. */
-static Round
+static Likeness
 last_round(EntryKind kind)
 {
 	if (kind == ENTRY_QUEUED)
 		return BY_IDENTITY;
 	return kind == ENTRY_WITHHELD || kind == ENTRY_STRAGGLER ? BY_KEYS : BY_TIME;
-}
-
-static void
-classify_inputs(Ledger *ledger)
-{
-	const ViewQuery *query = ledger->engine->query;
-	Oid constraint;
-	Bitmapset *primary_key =
-		get_primary_key_attnos(ledger->engine->view->stream, true, &constraint);
-	Bitmapset *in_keys = NULL;
-	bool keys_are_joined;
-	ListCell *cell;
-
-	for (int i = 0; i < query->nkeys; i++)
-	{
-		foreach(cell, pull_var_clause((Node *) query->keys[i].expression, 0))
-			in_keys = bms_add_member(in_keys, lfirst_node(Var, cell)->varattno - 1);
-	}
-	keys_are_joined = bms_next_member(in_keys, query->nstream_inputs - 1) >= 0;
-	for (int i = 0; i < query->nstream_inputs; i++)
-	{
-		if (bms_is_member(query->inputs[i].attnum - FirstLowInvalidHeapAttributeNumber,
-						  primary_key))
-			ledger->primary_key = bms_add_member(ledger->primary_key, i);
-		if (keys_are_joined || bms_is_member(i, in_keys))
-			ledger->key_inputs = bms_add_member(ledger->key_inputs, i);
-		if (getBaseType(query->inputs[i].type) == TIMESTAMPTZOID)
-			ledger->zoned_inputs = bms_add_member(ledger->zoned_inputs, i);
-	}
-	if (bms_num_members(ledger->primary_key) < bms_num_members(primary_key))
-		ledger->primary_key = NULL;
 }
 
 Ledger *
@@ -140,7 +96,7 @@ ledger_create(Engine *engine)
 					   .moment_context = AllocSetContextCreate(
 						   CurrentMemoryContext, "windowstream ledger", ALLOCSET_DEFAULT_SIZES),
 					   .moment = TIME_MIN};
-	classify_inputs(ledger);
+	row_identity_init(&ledger->identity, engine->view->stream, engine->query);
 	return ledger;
 }
 
@@ -206,71 +162,6 @@ ledger_add_quarantined(Ledger *ledger, EntryKind kind, TimeSpan span, const char
 		NULL, add_fetched, &(Loading){ledger, kind});
 }
 
-static JsonbValue *
-field_of(const Ledger *ledger, Jsonb *row, int input)
-{
-	const char *name = ledger->engine->query->inputs[input].name;
-
-	if (row == NULL || !JB_ROOT_IS_OBJECT(row))
-		return NULL;
-	return getKeyJsonValueFromContainer(&row->root, name, (int) strlen(name), NULL);
-}
-
-/* The text of a timestamptz follows the view's time_zone, which set_option() can change. */
-static void
-append_field(StringInfo values, JsonbValue *field, bool is_zoned)
-{
-	Jsonb *json;
-
-	if (is_zoned && field->type == jbvString)
-	{
-		char *text = pnstrdup(field->val.string.val, field->val.string.len);
-
-		appendStringInfo(values, INT64_FORMAT,
-						 DatumGetTimestampTz(
-							 DirectFunctionCall3(timestamptz_in, CStringGetDatum(text),
-												 ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1))));
-		return;
-	}
-	json = JsonbValueToJsonb(field);
-	(void) JsonbToCString(values, &json->root, (int) VARSIZE(json));
-}
-
-/* The row's values in the shape's columns, as one string. */
-static char *
-values_in_shape(const Ledger *ledger, Jsonb *row, const Bitmapset *shape)
-{
-	StringInfoData values;
-
-	initStringInfo(&values);
-	for (int i = bms_next_member(shape, -1); i >= 0; i = bms_next_member(shape, i))
-	{
-		JsonbValue *field = field_of(ledger, row, i);
-
-		appendStringInfo(&values, ",%d:", i);
-		if (field != NULL)
-			append_field(&values, field, bms_is_member(i, ledger->zoned_inputs));
-	}
-	return values.data;
-}
-
-static Bitmapset *
-shape_of(const Ledger *ledger, Jsonb *row, Round round)
-{
-	Bitmapset *shape = NULL;
-
-	for (int i = 0; i < ledger->engine->query->nstream_inputs; i++)
-	{
-		if (field_of(ledger, row, i) != NULL)
-			shape = bms_add_member(shape, i);
-	}
-	if (ledger->primary_key != NULL && bms_is_subset(ledger->primary_key, shape))
-		return ledger->primary_key;
-	if (round == BY_IDENTITY)
-		return shape;
-	return round == BY_KEYS ? bms_intersect(shape, ledger->key_inputs) : NULL;
-}
-
 static int
 compare_to_entry(const Entry *entry, EntryKind kind, const char *values)
 {
@@ -305,7 +196,7 @@ note_shape(Ledger *ledger, Bitmapset *shape)
 
 /* Keeps the moment's entries that take part in the round, and orders them for it. */
 static void
-begin_round(Ledger *ledger, Round round)
+begin_round(Ledger *ledger, Likeness round)
 {
 	List *entries = ledger->entries;
 	ListCell *cell;
@@ -321,9 +212,10 @@ begin_round(Ledger *ledger, Round round)
 		CHECK_FOR_INTERRUPTS();
 		if (entry->is_paired || round > last_round(entry->kind))
 			continue;
-		values = values_in_shape(ledger, entry->row, shape_of(ledger, entry->row, round));
+		values = row_identity_values(&ledger->identity, entry->row,
+									 row_identity_shape(&ledger->identity, entry->row, round));
 		previous = MemoryContextSwitchTo(ledger->moment_context);
-		note_shape(ledger, shape_of(ledger, entry->row, round));
+		note_shape(ledger, row_identity_shape(&ledger->identity, entry->row, round));
 		entry->values = pstrdup(values);
 		entry->npaired = 0;
 		ledger->entries = lappend(ledger->entries, entry);
@@ -412,7 +304,7 @@ pair_row(Ledger *ledger, int row)
 		pairing->row = engine_row_json(ledger->engine, row);
 	foreach(cell, ledger->shapes)
 	{
-		char *values = values_in_shape(ledger, pairing->row, lfirst(cell));
+		char *values = row_identity_values(&ledger->identity, pairing->row, lfirst(cell));
 
 		for (int kind = 0; kind < NUM_ENTRY_KINDS && !(pairing->kinds & WITHHOLDING_KINDS); kind++)
 		{
