@@ -119,6 +119,15 @@ CALL send(1000);
 SELECT s(event_time), reason FROM v_quarantine;
 CALL start_over();
 
+-- A row that raises only now gets an entry, though a row of the same time has one as "future".
+CALL watch('v', $$ SELECT sum(100 / id) FROM events WHERE id > 0 GROUP BY windowstream.tumble(ts, '10 s') $$);
+CALL send(1);
+INSERT INTO events VALUES ('2200-01-01', 0), ('2200-01-01', 1);
+CALL send(2);
+SELECT windowstream.replace_view('v', $$ SELECT sum(100 / id) FROM events GROUP BY windowstream.tumble(ts, '10 s') $$) \gset
+SELECT source_row->'id' AS id, reason FROM v_quarantine ORDER BY 1;
+CALL start_over();
+
 -- NaN has several forms.
 CALL watch('v', $$ SELECT sum(('{Infinity, -Infinity, NaN}'::float8[])[id]) FROM events
                    GROUP BY windowstream.tumble(ts, '10 s') $$);

@@ -88,10 +88,12 @@ load_quarantine(Engine *engine, TimeSpan span)
 	const View *view = engine->view;
 	Ledger *ledger = engine->replay->ledger;
 	EventTime horizon = TIME_MAX;
+	TimeSpan near;
 
 	if (view->options.max_future != OPTION_OFF)
 		horizon = time_add(
 			local_clock_horizon(&engine->query->clock, clock_now(), view->options.max_future), 1);
+	near = (TimeSpan){span.from, Min(horizon, span.until)};
 
 	/* A new snapshot shows the entries of the queued rows. */
 	CommandCounterIncrement();
@@ -99,11 +101,13 @@ load_quarantine(Engine *engine, TimeSpan span)
 	ledger_add_quarantined(ledger, ENTRY_WITHHELD, span, "reason = 'late'");
 	ledger_add_quarantined(ledger, ENTRY_WITHHELD, (TimeSpan){horizon, span.until},
 						   "reason = 'future'");
-	ledger_add_quarantined(ledger, ENTRY_MISSED, (TimeSpan){span.from, Min(horizon, span.until)},
-						   "reason = 'future'");
+	ledger_add_quarantined(ledger, ENTRY_MISSED, near, "reason = 'future'");
 	ledger_add_quarantined(ledger, ENTRY_MISSED, span, "reason IN ('error', 'no_match')");
 	ledger_add_quarantined(ledger, ENTRY_PARTLY_LATE, span, "reason = 'partly_late'");
-	ledger_add_quarantined(ledger, ENTRY_ANY, span, "reason IN ('error', 'no_match', 'future')");
+
+	/* Not for a withheld row: it takes no second entry, so another row of its time would. */
+	ledger_add_quarantined(ledger, ENTRY_ANY, near, "reason = 'future'");
+	ledger_add_quarantined(ledger, ENTRY_ANY, span, "reason IN ('error', 'no_match')");
 	PopActiveSnapshot();
 }
 
