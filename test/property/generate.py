@@ -140,7 +140,7 @@ class Generator(random.Random):
             return self.choice(self.rows[-10:])
         return self.new_row(self.event_time())
 
-    def new_row(self, time: int | float | None) -> e.Row:
+    def new_row(self, time: float | None) -> e.Row:
         row = {
             "id": (len(self.rows) + 1) * 10000 + self.randrange(10000),
             "ts": time,
