@@ -82,5 +82,16 @@ SELECT windowstream.sync() \gset
 SELECT (SELECT count(*) FROM backfilled) AS windows,
        (SELECT array_agg(reason ORDER BY reason) FROM backfilled_quarantine) AS quarantined;
 
+-- A session's early result is old enough to go, but the session grows and stays. So no row is lost to a child.
+CREATE TABLE visits AS SELECT t(s) AS ts FROM unnest('{-24, -20, 0}'::int[]) s;
+SELECT windowstream.create_view('grown', $$
+    SELECT count(*) AS n FROM visits GROUP BY windowstream.session(ts, '5 s') $$,
+    watermark_delay => '0', allowed_lateness => '0', retention => '17 s', emit_every_rows => 1) \gset
+SELECT windowstream.sync() \gset
+SELECT windowstream.create_view('on_grown', $$
+    SELECT sum(n) FROM grown GROUP BY windowstream.session(window_time, '10 s') $$) \gset
+SELECT windowstream.sync() \gset
+SELECT sum FROM on_grown_live;
+
 SELECT windowstream.set_clock(NULL) \gset
 CALL test.leave();

@@ -277,7 +277,8 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 {
 	bool is_expired = window->end <= engine->expired_until;
 
-	if (unlikely(is_expired))
+	/* An early result is no loss: its session may yet grow past what retention removes. */
+	if (unlikely(is_expired) && !window->is_partial)
 		note_lost_windows(engine, window->end);
 	if (unlikely(is_expired || window->start < engine->counters->first_start))
 		pass_over(engine, key, window);
