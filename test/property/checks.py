@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from itertools import product
 from typing import TYPE_CHECKING
 
 from cascade import Child
@@ -210,12 +211,10 @@ def quarantine_fault(copies: list[Account], entries: list, unstamped: int) -> st
         return "quarantined though counted, or twice"
 
     reasons = Counter(reason for reason, _ in entries)
-    for allowed in sorted((copy.reasons for copy in copies if copy.reasons), key=len):
-        found = [reason for reason in sorted(allowed, reverse=True) if reasons[reason] > 0]
-        if not found:
-            return f"no entry for {' or '.join(sorted(allowed))}"
-        reasons[found[0]] -= 1
-    if reasons.total() > 0 and not any(copy.rejudged for copy in copies):
+    allowed = [sorted(copy.reasons) for copy in copies if copy.reasons]
+    if not any(Counter(choice) <= reasons for choice in product(*allowed)):
+        return "no entry for " + ", and ".join(" or ".join(each) for each in allowed)
+    if len(entries) > len(allowed) and not any(copy.rejudged for copy in copies):
         return "an entry too many"
     return None
 
