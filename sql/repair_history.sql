@@ -128,6 +128,18 @@ SELECT windowstream.replace_view('v', $$ SELECT sum(100 / id) FROM events GROUP 
 SELECT source_row->'id' AS id, reason FROM v_quarantine ORDER BY 1;
 CALL start_over();
 
+-- Of two equal rows one had no match, and one was partly late. Then the closed windows lack both.
+CREATE TABLE known (id int PRIMARY KEY);
+INSERT INTO known VALUES (25);
+\set query 'SELECT count(*) FROM events JOIN known USING (id) GROUP BY windowstream.hop(ts, ''10 s'', ''30 s'')'
+CALL watch('v', :'query');
+CALL send(5, 25);
+INSERT INTO known VALUES (5);
+CALL send(5);
+SELECT windowstream.replace_view('v', :'query') \gset
+SELECT reason, reconciled_at IS NOT NULL AS settled FROM v_quarantine ORDER BY quarantine_id;
+CALL start_over();
+
 -- NaN has several forms.
 CALL watch('v', $$ SELECT sum(('{Infinity, -Infinity, NaN}'::float8[])[id]) FROM events
                    GROUP BY windowstream.tumble(ts, '10 s') $$);

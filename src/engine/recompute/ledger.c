@@ -77,6 +77,11 @@ struct Ledger
 /* A row with such an entry stays out, and so takes no other. */
 #define WITHHOLDING_KINDS (KIND_BIT(ENTRY_QUEUED) | KIND_BIT(ENTRY_WITHHELD))
 
+/* Equal rows can fare differently, so they share out such entries before any takes a second. */
+#define SHARED_KINDS \
+	(KIND_BIT(ENTRY_MISSED) | KIND_BIT(ENTRY_PARTLY_MISSED) | KIND_BIT(ENTRY_PARTLY_LATE) | \
+	 KIND_BIT(ENTRY_STRAGGLER))
+
 /* A queued row that is not found may be deleted, and then another must not stay out for it. */
 static Likeness
 last_round(EntryKind kind)
@@ -294,21 +299,36 @@ take_entry(const Ledger *ledger, EntryKind kind, const char *values)
 	return entry;
 }
 
+/* The kinds of the moment's entries that a row can still take. */
+static bits32
+wanted_kinds(const Ledger *ledger, const Pairing *pairing, bool takes_second)
+{
+	bits32 kinds = ledger->kinds & ~pairing->kinds;
+
+	if (pairing->kinds & WITHHOLDING_KINDS)
+		return 0;
+	if (pairing->kinds & SHARED_KINDS)
+		return takes_second ? kinds & SHARED_KINDS : kinds & ~SHARED_KINDS;
+	return takes_second ? 0 : kinds;
+}
+
 static void
-pair_row(Ledger *ledger, int row)
+pair_row(Ledger *ledger, int row, bool takes_second)
 {
 	Pairing *pairing = &ledger->pairings[row];
 	ListCell *cell;
 
+	if (wanted_kinds(ledger, pairing, takes_second) == 0)
+		return;
 	if (pairing->row == NULL)
 		pairing->row = engine_row_json(ledger->engine, row);
 	foreach(cell, ledger->shapes)
 	{
 		char *values = row_identity_values(&ledger->identity, pairing->row, lfirst(cell));
 
-		for (int kind = 0; kind < NUM_ENTRY_KINDS && !(pairing->kinds & WITHHOLDING_KINDS); kind++)
+		for (int kind = 0; kind < NUM_ENTRY_KINDS; kind++)
 		{
-			Entry *entry = ledger->kinds & ~pairing->kinds & KIND_BIT(kind)
+			Entry *entry = wanted_kinds(ledger, pairing, takes_second) & KIND_BIT(kind)
 							   ? take_entry(ledger, kind, values)
 							   : NULL;
 
@@ -333,7 +353,9 @@ pair_moment(Ledger *ledger, int first, int end, bool is_complete)
 		if (ledger->pairings == NULL)
 			ledger->pairings = palloc0(sizeof(Pairing) * ledger->engine->rows.batch.nrows);
 		for (int row = first; row < end; row++)
-			pair_row(ledger, row);
+			pair_row(ledger, row, false);
+		for (int row = first; row < end; row++)
+			pair_row(ledger, row, true);
 		if (!is_complete)
 			return;
 	}
