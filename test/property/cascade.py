@@ -88,7 +88,14 @@ class Child:
             start = self.closed_until
         else:
             start = min(self.query.kind.bounds(self.closed_until))[0]
-        return max(start, self.first_start)
+        return max(start, self.first_window_start())
+
+    def first_window_start(self) -> Time:
+        first = self.first_start
+        if first == NEVER or isinstance(self.query.kind, Session):
+            return first
+        starts = [start for start, _ in self.query.kind.bounds(self.lost_until) if start >= first]
+        return min(starts, default=first)
 
     def compare(self, rows: list[Row]) -> dict[Window, tuple[int, int, Values | None]]:
         """The windows that differ from the batch query: the bounds that judge each, and its row."""
