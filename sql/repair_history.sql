@@ -140,6 +140,19 @@ SELECT windowstream.replace_view('v', :'query') \gset
 SELECT reason, reconciled_at IS NOT NULL AS settled FROM v_quarantine ORDER BY quarantine_id;
 CALL start_over();
 
+-- The entry of a row from before the view is not taken for that of another row of its time.
+\set query 'SELECT sum(100 / id) FROM events GROUP BY windowstream.hop(ts, ''10 s'', ''30 s'')'
+INSERT INTO events VALUES (t(5), 0);
+SET client_min_messages = warning;
+SELECT windowstream.create_view('v', :'query', watermark_delay => '0', allowed_lateness => '0',
+                                backfill => false) \gset
+SET client_min_messages = notice;
+CALL send(5, 25);
+SELECT windowstream.reconcile('v', force => true);
+SELECT windowstream.replace_view('v', :'query') \gset
+SELECT source_row->'id' AS id, reason, reconciled_at IS NOT NULL AS settled FROM v_quarantine;
+CALL start_over();
+
 -- NaN has several forms.
 CALL watch('v', $$ SELECT sum(('{Infinity, -Infinity, NaN}'::float8[])[id]) FROM events
                    GROUP BY windowstream.tumble(ts, '10 s') $$);

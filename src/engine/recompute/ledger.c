@@ -86,7 +86,7 @@ struct Ledger
 static Likeness
 last_round(EntryKind kind)
 {
-	if (kind == ENTRY_QUEUED)
+	if (kind == ENTRY_QUEUED || kind == ENTRY_LEFT_OUT)
 		return BY_IDENTITY;
 	return kind == ENTRY_WITHHELD || kind == ENTRY_STRAGGLER ? BY_KEYS : BY_TIME;
 }
@@ -165,6 +165,12 @@ ledger_add_quarantined(Ledger *ledger, EntryKind kind, TimeSpan span, const char
 				 format_type_be(type), qualified_name(ledger->engine->view->quarantine), condition,
 				 time_literal(type, span.from), time_literal(type, span.until)),
 		NULL, add_fetched, &(Loading){ledger, kind});
+}
+
+bool
+ledger_is_empty(const Ledger *ledger)
+{
+	return ledger->sort == NULL;
 }
 
 static int
@@ -303,7 +309,7 @@ take_entry(const Ledger *ledger, EntryKind kind, const char *values)
 static bits32
 wanted_kinds(const Ledger *ledger, const Pairing *pairing, bool takes_second)
 {
-	bits32 kinds = ledger->kinds & ~pairing->kinds;
+	bits32 kinds = ledger->kinds & ~pairing->kinds & ~KIND_BIT(ENTRY_LEFT_OUT);
 
 	if (pairing->kinds & WITHHOLDING_KINDS)
 		return 0;
@@ -313,15 +319,10 @@ wanted_kinds(const Ledger *ledger, const Pairing *pairing, bool takes_second)
 }
 
 static void
-pair_row(Ledger *ledger, int row, bool takes_second)
+take_entries(Ledger *ledger, Pairing *pairing, bool takes_second)
 {
-	Pairing *pairing = &ledger->pairings[row];
 	ListCell *cell;
 
-	if (wanted_kinds(ledger, pairing, takes_second) == 0)
-		return;
-	if (pairing->row == NULL)
-		pairing->row = engine_row_json(ledger->engine, row);
 	foreach(cell, ledger->shapes)
 	{
 		char *values = row_identity_values(&ledger->identity, pairing->row, lfirst(cell));
@@ -338,6 +339,33 @@ pair_row(Ledger *ledger, int row, bool takes_second)
 			pairing->ids[kind] = entry->id;
 		}
 		pfree(values);
+	}
+}
+
+static void
+pair_row(Ledger *ledger, int row, bool takes_second)
+{
+	Pairing *pairing = &ledger->pairings[row];
+
+	if (wanted_kinds(ledger, pairing, takes_second) == 0)
+		return;
+	if (pairing->row == NULL)
+		pairing->row = engine_row_json(ledger->engine, row);
+	take_entries(ledger, pairing, takes_second);
+}
+
+/* Uses up the entries of rows that are left out, or a later round would give them to other rows. */
+static void
+pair_left_out(Ledger *ledger)
+{
+	ListCell *cell;
+
+	foreach(cell, ledger->entries)
+	{
+		const Entry *entry = lfirst(cell);
+
+		if (entry->kind == ENTRY_LEFT_OUT)
+			take_entries(ledger, &(Pairing){.row = entry->row}, false);
 	}
 }
 
@@ -358,6 +386,7 @@ pair_moment(Ledger *ledger, int first, int end, bool is_complete)
 			pair_row(ledger, row, true);
 		if (!is_complete)
 			return;
+		pair_left_out(ledger);
 	}
 }
 
@@ -368,7 +397,7 @@ ledger_pair_run(Ledger *ledger, EventTime next_time)
 	int nrows = rows->batch.nrows;
 
 	ledger->pairings = NULL;
-	if (ledger->sort == NULL)
+	if (ledger_is_empty(ledger))
 		return;
 	if (ledger->next == NULL)
 	{

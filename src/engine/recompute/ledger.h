@@ -16,6 +16,7 @@ typedef enum EntryKind
 	ENTRY_PARTLY_MISSED, /* the same, for an entry that is "partly_late" */
 	ENTRY_PARTLY_LATE,	 /* it has such an entry, which stays, and needs no second */
 	ENTRY_STRAGGLER,	 /* see catalog/stragglers.h */
+	ENTRY_LEFT_OUT,		 /* the replay does not read the row; no other row gets its entries */
 	NUM_ENTRY_KINDS
 } EntryKind;
 
@@ -30,6 +31,8 @@ extern void ledger_add(Ledger *ledger, EntryKind kind, EventTime time, Jsonb *ro
 /* Adds the entries of the quarantine that are not reconciled and meet a condition in SQL. */
 extern void ledger_add_quarantined(Ledger *ledger, EntryKind kind, TimeSpan span,
 								   const char *condition);
+
+extern bool ledger_is_empty(const Ledger *ledger);
 
 /* Finds the entries of the rows in the engine's run. The next run begins at this time. */
 extern void ledger_pair_run(Ledger *ledger, EventTime next_time);

@@ -15,6 +15,7 @@
 #include "access/xact.h"
 #include "utils/snapmgr.h"
 
+#include "engine/input/sorted.h"
 #include "engine/recompute/open_sessions.h"
 #include "engine/windows/model.h"
 #include "query/statement.h"
@@ -112,6 +113,34 @@ load_quarantine(Engine *engine, TimeSpan span)
 }
 
 static void
+note_left_out(void *arg, int row)
+{
+	Engine *engine = arg;
+
+	ledger_add(engine->replay->ledger, ENTRY_LEFT_OUT, row_time(&engine->rows, row),
+			   engine_row_json(engine, row), 0);
+}
+
+/* Rows from before a view without a backfill stay out, but reconcile may have quarantined some. */
+static void
+load_left_out(Engine *engine, const Selection *selection)
+{
+	ListCell *cell;
+
+	if (engine->view->options.backfill || ledger_is_empty(engine->replay->ledger))
+		return;
+	foreach(cell, selection->conditions)
+	{
+		Selection left_out = {.span = selection->span,
+							  .conditions =
+								  list_make1(psprintf("(%s) IS NOT TRUE", (char *) lfirst(cell)))};
+
+		(void) rows_scan(table_source_open(engine->view, engine->query, &left_out), &engine->rows,
+						 left_out.span, note_left_out, engine);
+	}
+}
+
+static void
 emit_open_windows(void *arg, KeyRef *key)
 {
 	((Engine *) arg)->model->emit_open(arg, key, 0);
@@ -145,6 +174,7 @@ replay_table(const Rebuild *rebuild, Progress *progress, Unclosed *unclosed, uin
 	engine->replay->judged = selection.span;
 	engine->replay->closed_until = unclosed->closed_until;
 	load_quarantine(engine, selection.span);
+	load_left_out(engine, &selection);
 	if (rebuild->redoes_closed)
 		unclosed->closed_until = selection.span.from = TIME_MIN;
 	else if (sessions != NULL)
