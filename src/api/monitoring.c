@@ -246,7 +246,7 @@ windowstream_advise(PG_FUNCTION_ARGS)
 	Advice advice;
 
 	if (progress == NULL)
-		report_missing_part("progress");
+		report_view_lacks("progress");
 	check_advisable(view, PG_GETARG_FLOAT8(1));
 	InitMaterializedSRF(fcinfo, 0);
 	if (advise(progress, PG_GETARG_FLOAT8(1), &advice))

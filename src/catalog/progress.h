@@ -50,7 +50,7 @@ typedef struct ProgressCounters
 	EventTime lost_until;	 /* see progress_lost_until() */
 } ProgressCounters;
 
-/* The parts are sealed byte strings, or zero before the first batch. */
+/* The Datum fields are sealed byte strings, or zero before the first batch. */
 typedef struct Progress
 {
 	int32 view_id;

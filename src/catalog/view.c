@@ -30,7 +30,7 @@
 #define OWN_COLUMNS 12
 
 /* The columns that name a view's relations. */
-static const char *const part_columns[] = {"result", "live", "quarantine", "definition"};
+static const char *const relation_columns[] = {"result", "live", "quarantine", "definition"};
 
 static void
 identify_result(View *view)
@@ -109,24 +109,24 @@ begin_change(void)
 }
 
 static bool
-has_part(HeapTuple tuple, TupleDesc columns, const int *attnums, Oid part)
+has_relation(HeapTuple tuple, TupleDesc columns, const int *attnums, Oid relation)
 {
-	for (size_t i = 0; i < lengthof(part_columns); i++)
+	for (size_t i = 0; i < lengthof(relation_columns); i++)
 	{
 		bool isnull;
 
-		if (DatumGetObjectId(heap_getattr(tuple, attnums[i], columns, &isnull)) == part)
+		if (DatumGetObjectId(heap_getattr(tuple, attnums[i], columns, &isnull)) == relation)
 			return true;
 	}
 	return false;
 }
 
-/* All views, or the one of which "part" is a relation. A NULL snapshot stands for a new one. */
+/* All views, or the one that the relation belongs to. A NULL snapshot stands for a new one. */
 static List *
-scan_views(Snapshot snapshot, const Oid *part)
+scan_views(Snapshot snapshot, const Oid *relation)
 {
 	List *views = NIL;
-	int attnums[lengthof(part_columns)];
+	int attnums[lengthof(relation_columns)];
 	Relation catalog;
 	ExtensionScan *scan;
 	HeapTuple tuple;
@@ -140,8 +140,8 @@ scan_views(Snapshot snapshot, const Oid *part)
 	if (catalog == NULL)
 		return NIL;
 	check_catalog(catalog);
-	for (size_t i = 0; i < lengthof(part_columns); i++)
-		attnums[i] = attnameAttNum(catalog, part_columns[i], false);
+	for (size_t i = 0; i < lengthof(relation_columns); i++)
+		attnums[i] = attnameAttNum(catalog, relation_columns[i], false);
 	snapshot = RegisterSnapshot(snapshot			 ? snapshot
 								: IsInParallelMode() ? GetActiveSnapshot()
 													 : GetLatestSnapshot());
@@ -154,7 +154,7 @@ scan_views(Snapshot snapshot, const Oid *part)
 	scan = extension_scan_begin(catalog, snapshot, 0, NULL);
 	while ((tuple = extension_scan_next(scan)) != NULL)
 	{
-		if (part == NULL || has_part(tuple, RelationGetDescr(catalog), attnums, *part))
+		if (relation == NULL || has_relation(tuple, RelationGetDescr(catalog), attnums, *relation))
 			views = lappend(views, view_from_tuple(catalog, tuple));
 	}
 	extension_scan_end(scan);
@@ -194,7 +194,7 @@ view_find(Oid result, Snapshot snapshot)
 }
 
 View *
-view_of_part(Oid relation)
+view_of_relation(Oid relation)
 {
 	List *views = scan_views(NULL, &relation);
 
@@ -204,7 +204,7 @@ view_of_part(Oid relation)
 View *
 view_require(Oid result)
 {
-	View *view = view_of_part(result);
+	View *view = view_of_relation(result);
 	const char *name = get_rel_name(result);
 
 	if (name == NULL)
@@ -261,7 +261,7 @@ view_lock(const View *view)
 	View *current;
 
 	LockRelationOid(locked, VIEW_CHANGE_LOCK);
-	current = view_of_part(view->result);
+	current = view_of_relation(view->result);
 	return current == NULL || current->definition == locked ? current : view_lock(current);
 }
 

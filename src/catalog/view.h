@@ -81,7 +81,7 @@ extern List *view_list(Snapshot snapshot); /* NIL where the extension is not ins
 extern View *view_find(Oid result, Snapshot snapshot); /* NULL if it is no view's result */
 
 /* The view whose result, live view, quarantine or definition this is, or NULL. */
-extern View *view_of_part(Oid relation);
+extern View *view_of_relation(Oid relation);
 
 /* Reads with a new snapshot. Unlike view_list(), it includes views whose result table is gone. */
 extern List *view_list_current(void);

@@ -174,7 +174,7 @@ restart_views(const Stream *stream)
 		View *view = lfirst(cell);
 
 		LockRelationOid(view->definition, VIEW_CHANGE_LOCK);
-		if ((view = view_of_part(view->result)) != NULL)
+		if ((view = view_of_relation(view->result)) != NULL)
 			view_update(view);
 	}
 }

@@ -43,7 +43,7 @@ drop_children(const View *parent, DropBehavior behavior)
 						   parent->name, child->name),
 					errhint("Drop \"%s\" first.", child->name));
 		LockRelationOid(child->definition, VIEW_CHANGE_LOCK);
-		if (view_of_part(child->result) != NULL)
+		if (view_of_relation(child->result) != NULL)
 			view_drop(child, OidIsValid(child->owner), behavior);
 	}
 }

@@ -156,7 +156,7 @@ ddl_command_end(Node *statement)
 	follow_for_views(statement, table);
 	follow_for_capture(statement, table);
 
-	/* The statement may also have disabled a capture trigger, or restored a view's last part. */
+	/* The statement may also have disabled a capture trigger, or completed a view's restore. */
 	if (OidIsValid(table) && relation_concerns_views(table))
 		registry_wake_at_commit();
 }

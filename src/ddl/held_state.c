@@ -170,7 +170,7 @@ static bool
 pin_definition(const View *view)
 {
 	LockRelationOid(view->definition, AccessShareLock);
-	return view_of_part(view->definition) != NULL;
+	return view_of_relation(view->definition) != NULL;
 }
 
 /*

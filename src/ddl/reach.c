@@ -116,7 +116,7 @@ relation_concerns_views(Oid relation)
 
 	if (kind == RELKIND_INDEX || kind == RELKIND_PARTITIONED_INDEX)
 		relation = IndexGetRelation(relation, true);
-	if (get_rel_namespace(relation) == schema || view_of_part(relation) != NULL)
+	if (get_rel_namespace(relation) == schema || view_of_relation(relation) != NULL)
 		return true;
 	family = tables_changed_with(relation);
 	if (get_rel_relispartition(relation))

@@ -35,11 +35,11 @@
 #define NEW_VIEW_HINT "Create a new view for that, beside this one."
 
 static void
-require(bool holds, const View *view, const char *part)
+require(bool holds, const View *view, const char *clause)
 {
 	if (!holds)
 		ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
-				errmsg("cannot change the %s of view \"%s\"", part, view->name),
+				errmsg("cannot change the %s of view \"%s\"", clause, view->name),
 				errhint(NEW_VIEW_HINT));
 }
 

@@ -176,7 +176,7 @@ rename_in(List *names, const RenameStmt *rename)
 void
 views_follow_renamed_column(Oid table, const RenameStmt *rename)
 {
-	View *whole = view_of_part(table);
+	View *whole = view_of_relation(table);
 	ListCell *cell;
 
 	/* The worker finds the columns that it writes by their names. */
@@ -206,12 +206,12 @@ views_follow_renamed_column(Oid table, const RenameStmt *rename)
 
 /* The three relations have one owner, because the worker writes as that role. */
 static void
-follow_new_owner(Oid part)
+follow_new_owner(Oid relation)
 {
-	View *view = view_of_part(part);
-	Oid owner = relation_owner(part);
+	View *view = view_of_relation(relation);
+	Oid owner = relation_owner(relation);
 
-	if (view == NULL || part == view->definition || (view = view_lock(view)) == NULL)
+	if (view == NULL || relation == view->definition || (view = view_lock(view)) == NULL)
 		return;
 	ATExecChangeOwner(view->live, owner, true, AccessExclusiveLock);
 	ATExecChangeOwner(view->result, owner, true, AccessExclusiveLock);
@@ -262,7 +262,7 @@ check_reshaped_table(Oid table)
 void
 views_follow_altered_table(Oid table, const AlterTableStmt *alter)
 {
-	View *whole = view_of_part(table);
+	View *whole = view_of_relation(table);
 	ListCell *cell;
 
 	foreach(cell, alter->cmds)

@@ -93,18 +93,18 @@ close_sinks(Engine *engine)
 		quarantine_close(engine->quarantine);
 }
 
-/* Stores one sealed part of the progress. Returns whether it has changed. */
+/* Stores one sealed field of the progress. Returns whether it has changed. */
 static bool
-replace_part(Engine *engine, Datum *part, Datum value)
+replace_field(Engine *engine, Datum *field, Datum value)
 {
 	MemoryContext previous;
 
-	if (*part != 0 && datum_image_eq(*part, value, false, -1))
+	if (*field != 0 && datum_image_eq(*field, value, false, -1))
 		return false;
-	if (*part != 0)
-		pfree(DatumGetPointer(*part));
+	if (*field != 0)
+		pfree(DatumGetPointer(*field));
 	previous = MemoryContextSwitchTo(engine->context);
-	*part = datumCopy(value, false, -1);
+	*field = datumCopy(value, false, -1);
 	MemoryContextSwitchTo(previous);
 	return true;
 }
@@ -120,7 +120,7 @@ save_timeline(Engine *engine)
 	timeline_save(&engine->timeline, progress);
 	current = progress->timeline;
 	progress->timeline = saved;
-	return replace_part(engine, &progress->timeline, current);
+	return replace_field(engine, &progress->timeline, current);
 }
 
 /* Returns whether the checkpoint's directory has changed. */
@@ -131,7 +131,7 @@ save_state(Engine *engine)
 	bool changed;
 
 	store_rebalance(&engine->store);
-	changed = replace_part(engine, &engine->progress->directory, store_save(&engine->store));
+	changed = replace_field(engine, &engine->progress->directory, store_save(&engine->store));
 	engine->timers.checkpoint_micros = GetCurrentTimestamp() - began;
 	engine_note_checkpoint(engine);
 	return changed;
@@ -150,8 +150,8 @@ end_source(Engine *engine)
 	engine->counters->deletes += source->deletes;
 	engine->counters->truncates += source->truncates;
 	source->updates = source->deletes = source->truncates = 0;
-	return replace_part(engine, &engine->progress->position,
-						sealed_close(position, FORMAT_POSITION));
+	return replace_field(engine, &engine->progress->position,
+						 sealed_close(position, FORMAT_POSITION));
 }
 
 bool

@@ -20,30 +20,31 @@
 
 #include "engine/fingerprint.h"
 
-static bool note_node(Node *node, List **parts);
+static bool note_node(Node *node, List **fingerprint);
 
 /* Every change to a catalog row is committed under another transaction id. */
 static void
-note_version(HeapTuple tuple, List **parts)
+note_version(HeapTuple tuple, List **fingerprint)
 {
-	*parts = lappend(*parts, makeInteger((int) HeapTupleHeaderGetRawXmin(tuple->t_data)));
+	*fingerprint =
+		lappend(*fingerprint, makeInteger((int) HeapTupleHeaderGetRawXmin(tuple->t_data)));
 }
 
 static bool
-note_function(Oid function, void *parts)
+note_function(Oid function, void *fingerprint)
 {
 	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
 
 	if (HeapTupleIsValid(tuple))
 	{
-		note_version(tuple, parts);
+		note_version(tuple, fingerprint);
 		ReleaseSysCache(tuple);
 	}
 	return false;
 }
 
 static void
-note_aggregate(Oid aggregate, List **parts)
+note_aggregate(Oid aggregate, List **fingerprint)
 {
 	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate));
 	Form_pg_aggregate form;
@@ -51,17 +52,17 @@ note_aggregate(Oid aggregate, List **parts)
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for aggregate %u", aggregate);
 	form = (Form_pg_aggregate) GETSTRUCT(tuple);
-	note_version(tuple, parts);
-	(void) note_function(form->aggtransfn, parts);
-	(void) note_function(form->aggcombinefn, parts);
-	(void) note_function(form->aggserialfn, parts);
-	(void) note_function(form->aggdeserialfn, parts);
-	(void) note_function(form->aggfinalfn, parts);
+	note_version(tuple, fingerprint);
+	(void) note_function(form->aggtransfn, fingerprint);
+	(void) note_function(form->aggcombinefn, fingerprint);
+	(void) note_function(form->aggserialfn, fingerprint);
+	(void) note_function(form->aggdeserialfn, fingerprint);
+	(void) note_function(form->aggfinalfn, fingerprint);
 	ReleaseSysCache(tuple);
 }
 
 static void
-note_domain(Oid domain, List **parts)
+note_domain(Oid domain, List **fingerprint)
 {
 	DomainConstraintRef *reference = palloc(sizeof(DomainConstraintRef));
 	ListCell *cell;
@@ -71,13 +72,13 @@ note_domain(Oid domain, List **parts)
 	{
 		DomainConstraintState *constraint = lfirst(cell);
 
-		*parts = lappend(*parts, copyObjectImpl(constraint->check_expr));
-		(void) note_node((Node *) constraint->check_expr, parts);
+		*fingerprint = lappend(*fingerprint, copyObjectImpl(constraint->check_expr));
+		(void) note_node((Node *) constraint->check_expr, fingerprint);
 	}
 }
 
 static void
-note_row_type(Oid type, List **parts)
+note_row_type(Oid type, List **fingerprint)
 {
 	TupleDesc fields = lookup_rowtype_tupdesc_copy(getBaseType(type), -1);
 
@@ -85,24 +86,24 @@ note_row_type(Oid type, List **parts)
 	{
 		Form_pg_attribute field = TupleDescAttr(fields, i);
 
-		*parts = lappend(*parts, makeVar(1, field->attnum, field->atttypid, field->atttypmod,
-										 field->attcollation, 0));
+		*fingerprint = lappend(*fingerprint, makeVar(1, field->attnum, field->atttypid,
+													 field->atttypmod, field->attcollation, 0));
 	}
 }
 
 static bool
-note_node(Node *node, List **parts)
+note_node(Node *node, List **fingerprint)
 {
 	if (node == NULL)
 		return false;
 	if (IsA(node, Aggref))
-		note_aggregate(((Aggref *) node)->aggfnoid, parts);
+		note_aggregate(((Aggref *) node)->aggfnoid, fingerprint);
 	else if (IsA(node, CoerceToDomain))
-		note_domain(exprType(node), parts);
+		note_domain(exprType(node), fingerprint);
 	else if (IsA(node, RowExpr) && exprType(node) != RECORDOID)
-		note_row_type(exprType(node), parts);
-	(void) check_functions_in_node(node, note_function, parts);
-	return expression_tree_walker(node, note_node, parts);
+		note_row_type(exprType(node), fingerprint);
+	(void) check_functions_in_node(node, note_function, fingerprint);
+	return expression_tree_walker(node, note_node, fingerprint);
 }
 
 static List *
@@ -127,20 +128,20 @@ List *
 query_fingerprint(const ViewQuery *query)
 {
 	List *expressions = expressions_of(query);
-	List *parts = list_make1(expressions);
+	List *fingerprint = list_make1(expressions);
 
-	(void) note_node((Node *) expressions, &parts);
+	(void) note_node((Node *) expressions, &fingerprint);
 	for (int i = 0; i < query->ninputs; i++)
 	{
 		const InputColumn *input = &query->inputs[i];
 
-		parts = lappend(parts, makeString(input->name));
-		parts = lappend(parts,
-						makeVar(1, input->attnum, input->type, input->typmod, input->collation, 0));
+		fingerprint = lappend(fingerprint, makeString(input->name));
+		fingerprint = lappend(fingerprint, makeVar(1, input->attnum, input->type, input->typmod,
+												   input->collation, 0));
 	}
 	for (int i = 0; i < query->nkeys; i++)
-		(void) note_function(get_opcode(query->keys[i].equality), &parts);
+		(void) note_function(get_opcode(query->keys[i].equality), &fingerprint);
 	for (int i = 0; i < query->noutputs; i++)
-		parts = lappend(parts, makeString(query->outputs[i].name));
-	return parts;
+		fingerprint = lappend(fingerprint, makeString(query->outputs[i].name));
+	return fingerprint;
 }

@@ -20,10 +20,10 @@
 char *
 name_as_identifier(const char *name)
 {
-	List *parts;
+	List *names;
 
-	if (SplitIdentifierString(pstrdup(name), ',', &parts) && list_length(parts) == 1)
-		return linitial(parts);
+	if (SplitIdentifierString(pstrdup(name), ',', &names) && list_length(names) == 1)
+		return linitial(names);
 	return pstrdup(name);
 }
 

@@ -251,27 +251,27 @@ window_call_read(FuncExpr *call, ViewQuery *query)
 	WindowKind kind = (WindowKind) window_kind_of(call->funcid);
 	List *arguments = positional_arguments(call);
 	Oid time_type = getBaseType(exprType(linitial(arguments)));
-	WindowCall parts = {.time = read_time(linitial(arguments), time_type, query)};
+	WindowCall result = {.time = read_time(linitial(arguments), time_type, query)};
 	NullableDatum values[MAX_WINDOW_ARGUMENTS] = {0};
 
 	query->range_type = call->funcresulttype;
 	switch (kind)
 	{
 		case WINDOW_SESSION:
-			parts.gap = read_session(arguments, time_type, &query->window);
+			result.gap = read_session(arguments, time_type, &query->window);
 			break;
 		case WINDOW_COUNT:
 			read_count_window(arguments, &query->window);
 			break;
 		case WINDOW_GLOBAL:
 			window_spec_numbered(&query->window, kind, 1, 1);
-			parts.close_when = lsecond(arguments);
+			result.close_when = lsecond(arguments);
 			break;
 		default:
 			evaluate_from(arguments, 1, values);
 			window_spec_from_arguments(&query->window, kind, time_type, values);
 	}
-	return parts;
+	return result;
 }
 
 /* This runs no user code, since the stored arguments are constants. */

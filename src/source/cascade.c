@@ -100,7 +100,7 @@ parent_closed_until(int32 parent_id, Snapshot snapshot)
 	Progress *progress = progress_read(parent_id, snapshot);
 
 	if (progress == NULL)
-		report_missing_part("parent");
+		report_view_lacks("parent");
 	return progress->counters.closed_until;
 }
 
@@ -112,7 +112,7 @@ find_parent(const View *view)
 
 	UnregisterSnapshot(snapshot);
 	if (parent == NULL)
-		report_missing_part("parent");
+		report_view_lacks("parent");
 	return parent;
 }
 
@@ -159,7 +159,7 @@ starting_position(const View *view)
 	StreamReader *reader = stream_reader_find(view->id, NULL);
 
 	if (reader == NULL)
-		report_missing_part("starting position");
+		report_view_lacks("starting position");
 	return reader->start;
 }
 

@@ -105,7 +105,7 @@ open_at(const View *view, const ViewQuery *query, ByteReader *position, Snapshot
 	if (self->stream == NULL || self->stream->relation != view->stream ||
 		!queue_read_floor(reader->stream_id, snapshot, &floor) ||
 		!queue_commits_are_loaded(snapshot))
-		report_missing_part("queue");
+		report_view_lacks("queue");
 	if (queue_needs_mending(reader->stream_id, snapshot))
 		ereport(
 			ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),

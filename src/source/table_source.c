@@ -37,11 +37,11 @@ has_exact_text(Oid type)
 		   type == TEXTOID || type == VARCHAROID;
 }
 
-/* A condition that lets an index find the given values of one part of the key, or NULL. */
+/* A condition that lets an index find the given values of one field of the key, or NULL. */
 static char *
-key_condition(const ViewQuery *query, List *keys, int part)
+key_condition(const ViewQuery *query, List *keys, int field)
 {
-	const Var *var = (Var *) query->keys[part].expression;
+	const Var *var = (Var *) query->keys[field].expression;
 	StringInfo list = makeStringInfo();
 	Oid output;
 	bool is_varlena;
@@ -54,10 +54,10 @@ key_condition(const ViewQuery *query, List *keys, int part)
 	{
 		const KeyValues *key = lfirst(cell);
 
-		if (key->nulls[part])
+		if (key->nulls[field])
 			return NULL;
 		appendStringInfo(list, "%s%s", list->len > 0 ? ", " : "",
-						 quote_literal_cstr(OidOutputFunctionCall(output, key->values[part])));
+						 quote_literal_cstr(OidOutputFunctionCall(output, key->values[field])));
 	}
 	return psprintf("%s IN (%s)", quote_identifier(query->inputs[var->varattno - 1].name),
 					list->data);

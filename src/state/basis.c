@@ -24,9 +24,9 @@ describe_layout(const StateLayout *layout, WindowKind window)
 	StringInfo description = makeStringInfo();
 
 	appendStringInfo(description, "window %d, pane %d, keys", window, layout->pane_size);
-	for (int i = 0; i < layout->keys.nparts; i++)
-		appendStringInfo(description, " %d/%d", layout->keys.parts[i].codec.form,
-						 layout->keys.parts[i].codec.length);
+	for (int i = 0; i < layout->keys.nfields; i++)
+		appendStringInfo(description, " %d/%d", layout->keys.fields[i].codec.form,
+						 layout->keys.fields[i].codec.length);
 	appendStringInfoChar(description, ',');
 	aggregate_set_describe(layout->aggregates, description);
 	return description->data;
@@ -87,8 +87,8 @@ describe_hashing(const KeyFormat *keys)
 	appendStringInfo(description, "cluster " UINT64_FORMAT ", database %u, collations",
 					 GetSystemIdentifier(), MyDatabaseId);
 	describe_collation(DEFAULT_COLLATION_OID, description);
-	for (int i = 0; i < keys->nparts; i++)
-		describe_collations(keys->parts[i].codec.type, keys->parts[i].collation, description);
+	for (int i = 0; i < keys->nfields; i++)
+		describe_collations(keys->fields[i].codec.type, keys->fields[i].collation, description);
 	return description->data;
 }
 
@@ -97,8 +97,8 @@ basis_describe(const StateLayout *layout, WindowKind window)
 {
 	StringInfo contents = makeStringInfo();
 
-	for (int i = 0; i < layout->keys.nparts; i++)
-		describe_values(&layout->keys.parts[i].codec, contents);
+	for (int i = 0; i < layout->keys.nfields; i++)
+		describe_values(&layout->keys.fields[i].codec, contents);
 	appendStringInfoChar(contents, ',');
 	aggregate_set_describe_contents(layout->aggregates, contents);
 	return (StateBasis){.layout = describe_layout(layout, window),

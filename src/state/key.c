@@ -12,29 +12,29 @@
 #include "util/equality.h"
 
 /* A record's header has this many null bits. */
-#define MAX_IMAGE_PARTS 4
+#define MAX_IMAGE_FIELDS 4
 
 void
 key_format_init(KeyFormat *format, const ViewQuery *query)
 {
-	bool fits_image = query->nkeys <= MAX_IMAGE_PARTS;
+	bool fits_image = query->nkeys <= MAX_IMAGE_FIELDS;
 	int width = 0;
 
-	format->nparts = query->nkeys;
-	format->parts = palloc0(sizeof(KeyPart) * query->nkeys);
+	format->nfields = query->nkeys;
+	format->fields = palloc0(sizeof(KeyField) * query->nkeys);
 	format->bytewise = true;
 	for (int i = 0; i < query->nkeys; i++)
 	{
-		KeyPart *part = &format->parts[i];
+		KeyField *field = &format->fields[i];
 		Node *expression = (Node *) query->keys[i].expression;
 
-		codec_init_for_expression(&part->codec, expression);
-		part->collation = exprCollation(expression);
-		part->bytewise = equality_is_bytewise(part->codec.type, part->collation);
-		fmgr_info(get_opcode(query->keys[i].equality), &part->equality);
-		format->bytewise &= part->bytewise;
-		fits_image &= part->bytewise && part->codec.form == CODEC_BY_VALUE;
-		width += part->codec.length;
+		codec_init_for_expression(&field->codec, expression);
+		field->collation = exprCollation(expression);
+		field->bytewise = equality_is_bytewise(field->codec.type, field->collation);
+		fmgr_info(get_opcode(query->keys[i].equality), &field->equality);
+		format->bytewise &= field->bytewise;
+		fits_image &= field->bytewise && field->codec.form == CODEC_BY_VALUE;
+		width += field->codec.length;
 	}
 	format->form = !fits_image || width > 8 ? KEY_ENCODED : width > 4 ? KEY_WIDE : KEY_NARROW;
 }
@@ -45,10 +45,10 @@ keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
 {
 	int shift = 0;
 
-	if (format->nparts == 1 && !columns[0]->has_nulls)
+	if (format->nfields == 1 && !columns[0]->has_nulls)
 	{
 		const Datum *values = columns[0]->values;
-		uint64 mask = PG_UINT64_MAX >> (64 - 8 * format->parts[0].codec.length);
+		uint64 mask = PG_UINT64_MAX >> (64 - 8 * format->fields[0].codec.length);
 
 		for (int row = 0; row < nrows; row++)
 			keys[row] =
@@ -56,11 +56,11 @@ keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
 		return;
 	}
 	memset(keys, 0, sizeof(Key) * nrows);
-	for (int i = 0; i < format->nparts; i++)
+	for (int i = 0; i < format->nfields; i++)
 	{
 		const Datum *values = columns[i]->values;
 		const bool *nulls = columns[i]->nulls;
-		int bits = 8 * format->parts[i].codec.length;
+		int bits = 8 * format->fields[i].codec.length;
 		uint64 mask = PG_UINT64_MAX >> (64 - bits);
 
 		for (int row = 0; row < nrows; row++)
@@ -80,14 +80,14 @@ key_encode(KeyFormat *format, Column *const *columns, int row, StringInfo buffer
 {
 	const char *bytes = DatumGetPointer(columns[0]->values[row]);
 
-	if (format->nparts == 1 && !columns[0]->nulls[row] &&
-		codec_writes_as_is(&format->parts[0].codec, bytes))
+	if (format->nfields == 1 && !columns[0]->nulls[row] &&
+		codec_writes_as_is(&format->fields[0].codec, bytes))
 		key->detail = VARSIZE_1B(bytes);
 	else
 	{
 		resetStringInfo(buffer);
-		for (int i = 0; i < format->nparts; i++)
-			codec_write(&format->parts[i].codec, buffer, columns[i]->values[row],
+		for (int i = 0; i < format->nfields; i++)
+			codec_write(&format->fields[i].codec, buffer, columns[i]->values[row],
 						columns[i]->nulls[row]);
 		bytes = memcpy(palloc(buffer->len), buffer->data, buffer->len);
 		key->detail = buffer->len;
@@ -106,13 +106,13 @@ key_decode(KeyFormat *format, const Key *key, Datum *values, bool *nulls)
 	{
 		ByteReader reader = byte_reader(key->bytes, key->detail);
 
-		for (int i = 0; i < format->nparts; i++)
-			values[i] = codec_read(&format->parts[i].codec, &reader, &nulls[i]);
+		for (int i = 0; i < format->nfields; i++)
+			values[i] = codec_read(&format->fields[i].codec, &reader, &nulls[i]);
 		return;
 	}
-	for (int i = 0; i < format->nparts; i++)
+	for (int i = 0; i < format->nfields; i++)
 	{
-		int unused = 64 - 8 * format->parts[i].codec.length;
+		int unused = 64 - 8 * format->fields[i].codec.length;
 
 		values[i] = (Datum) ((int64) (key->image >> shift << unused) >> unused);
 		nulls[i] = key->detail >> i & 1;
@@ -127,9 +127,9 @@ key_recode(KeyFormat *format, Key *key, int encoding)
 	ByteReader reader = byte_reader(key->bytes, key->detail);
 	StringInfo buffer = makeStringInfo();
 
-	for (int i = 0; i < format->nparts; i++)
+	for (int i = 0; i < format->nfields; i++)
 	{
-		Codec *codec = &format->parts[i].codec;
+		Codec *codec = &format->fields[i].codec;
 		bool isnull;
 		Datum value = codec_read_recoded(codec, &reader, encoding, &isnull);
 
@@ -148,12 +148,12 @@ key_values_equal(KeyFormat *format, const Key *a, const Key *b)
 
 	key_decode(format, a, values[0], nulls[0]);
 	key_decode(format, b, values[1], nulls[1]);
-	for (int i = 0; i < format->nparts; i++)
+	for (int i = 0; i < format->nfields; i++)
 	{
-		KeyPart *part = &format->parts[i];
+		KeyField *field = &format->fields[i];
 
 		if (nulls[0][i] != nulls[1][i] ||
-			(!nulls[0][i] && !DatumGetBool(FunctionCall2Coll(&part->equality, part->collation,
+			(!nulls[0][i] && !DatumGetBool(FunctionCall2Coll(&field->equality, field->collation,
 															 values[0][i], values[1][i]))))
 			return false;
 	}
@@ -172,12 +172,12 @@ key_hash(KeyFormat *format, const Key *key)
 	if (format->bytewise)
 		return bytes_hash(key->bytes, key->detail);
 	key_decode(format, key, values, nulls);
-	for (int i = 0; i < format->nparts; i++)
+	for (int i = 0; i < format->nfields; i++)
 	{
-		const KeyPart *part = &format->parts[i];
+		const KeyField *field = &format->fields[i];
 
 		hash = hash_combine(
-			hash, nulls[i] ? 0 : portable_hash(values[i], part->codec.type, part->collation));
+			hash, nulls[i] ? 0 : portable_hash(values[i], field->codec.type, field->collation));
 	}
 	return murmurhash32(hash);
 }

@@ -19,20 +19,20 @@ typedef enum KeyForm
 	KEY_ENCODED /* one after another, as their codecs write them */
 } KeyForm;
 
-typedef struct KeyPart
+typedef struct KeyField
 {
 	Codec codec;
 	Oid collation;
 	bool bytewise;
 	FmgrInfo equality;
-} KeyPart;
+} KeyField;
 
 typedef struct KeyFormat
 {
 	KeyForm form;
 	bool bytewise; /* equal keys have equal bytes */
-	int nparts;
-	KeyPart *parts;
+	int nfields;
+	KeyField *fields;
 } KeyFormat;
 
 typedef struct Key

@@ -263,44 +263,44 @@ save_bucket(Store *store, Bucket *bucket)
 	entry->size = entry->nkeys > 0 ? (int64) bucket->arena.used : 0;
 }
 
-/* Adds the buckets into which so many more bits of the hash divide the one with this id. */
+/* Adds a bucket's heirs: the buckets into which so many more bits of the hash divide it. */
 static BucketEntry **
-add_parts(Store *store, int32 id, int bits)
+add_heirs(Store *store, int32 id, int bits)
 {
-	BucketEntry **parts = palloc(sizeof(BucketEntry *) << bits);
+	BucketEntry **heirs = palloc(sizeof(BucketEntry *) << bits);
 
 	for (int i = 0; i < 1 << bits; i++)
-		parts[i] =
+		heirs[i] =
 			&add_bucket(store, id + (((1 << bits) - 1 + i) << pg_leftmost_one_pos32(id)))->entry;
-	return parts;
+	return heirs;
 }
 
-/* Moves a loaded bucket's keys to the parts' checkpoints, and removes the bucket. */
+/* Moves a loaded bucket's keys to the heirs' checkpoints, and removes the bucket. */
 static void
-distribute(Store *store, Bucket *bucket, BucketEntry **parts, int nparts)
+distribute(Store *store, Bucket *bucket, BucketEntry **heirs, int nheirs)
 {
-	int64 *added = palloc(sizeof(int64) * nparts);
+	int64 *added = palloc(sizeof(int64) * nheirs);
 	int64 total = 1;
 
-	for (int i = 0; i < nparts; i++)
-		added[i] = -parts[i]->saved_bytes;
-	checkpoint_append_all(store->view_id, bucket, parts, nparts);
-	for (int i = 0; i < nparts; i++)
-		total += added[i] += parts[i]->saved_bytes;
-	for (int i = 0; i < nparts; i++)
+	for (int i = 0; i < nheirs; i++)
+		added[i] = -heirs[i]->saved_bytes;
+	checkpoint_append_all(store->view_id, bucket, heirs, nheirs);
+	for (int i = 0; i < nheirs; i++)
+		total += added[i] += heirs[i]->saved_bytes;
+	for (int i = 0; i < nheirs; i++)
 	{
 		if (added[i] == 0)
 			continue;
-		parts[i]->due = Min(parts[i]->due, bucket->entry.due);
-		parts[i]->marks |= bucket->entry.marks;
-		parts[i]->size +=
+		heirs[i]->due = Min(heirs[i]->due, bucket->entry.due);
+		heirs[i]->marks |= bucket->entry.marks;
+		heirs[i]->size +=
 			(int64) ((double) bucket->arena.used * (double) added[i] / (double) total);
 	}
 	pfree(added);
 	remove_bucket(store, bucket);
 }
 
-/* The parts exist only in the checkpoint until they are next needed. */
+/* The heirs exist only in the checkpoint until they are next needed. */
 static void
 split(Store *store, Bucket *bucket)
 {
@@ -308,7 +308,7 @@ split(Store *store, Bucket *bucket)
 
 	bits = Min(Min(bits, MAX_SPLIT_BITS), MAX_DEPTH - depth_of(bucket));
 	store->last_piece = Max(store->last_piece, bucket->entry.end_piece);
-	distribute(store, bucket, add_parts(store, bucket->entry.id, bits), 1 << bits);
+	distribute(store, bucket, add_heirs(store, bucket->entry.id, bits), 1 << bits);
 	map_hashes(store);
 }
 
@@ -331,7 +331,7 @@ store_convert(Store *store)
 {
 	List *buckets = list_copy(store->buckets);
 	int bits = Min((int) pg_ceil_log2_32(list_length(buckets)), MAX_SPLIT_BITS);
-	BucketEntry **parts = add_parts(store, 1, bits);
+	BucketEntry **heirs = add_heirs(store, 1, bits);
 	ListCell *cell;
 
 	foreach(cell, buckets)
@@ -341,12 +341,12 @@ store_convert(Store *store)
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
 
 		load_bucket(store, lfirst(cell), false);
-		distribute(store, lfirst(cell), parts, 1 << bits);
+		distribute(store, lfirst(cell), heirs, 1 << bits);
 		MemoryContextSwitchTo(previous);
 		MemoryContextDelete(scratch);
 	}
 	for (int i = 0; i < 1 << bits; i++)
-		store->last_piece = Max(store->last_piece, parts[i]->end_piece);
+		store->last_piece = Max(store->last_piece, heirs[i]->end_piece);
 	store->saved_basis = store->basis;
 	map_hashes(store);
 }
@@ -365,7 +365,7 @@ store_may_stay_loaded(const Store *store, const Bucket *bucket)
 	return bucket->arena.shared && !is_too_large(bucket) && may_hold(store, 0);
 }
 
-/* It must have no revisions left to write. Its parts may replace it, at the end of the list. */
+/* It must have no revisions left to write. Its heirs may replace it, at the end of the list. */
 void
 store_evict(Store *store, Bucket *bucket)
 {
@@ -383,15 +383,15 @@ static void
 merge_if_small(Store *store)
 {
 	StoreTotals totals = store_totals(store);
-	List *parts;
+	List *buckets;
 	Bucket *whole;
 	ListCell *cell;
 
 	if (list_length(store->buckets) == 1 ||
 		(Size) (totals.used_bytes + totals.spilled_bytes) > bucket_limit() / 4)
 		return;
-	parts = list_copy(store->buckets);
-	foreach(cell, parts)
+	buckets = list_copy(store->buckets);
+	foreach(cell, buckets)
 	{
 		if (((Bucket *) lfirst(cell))->context != NULL)
 			save_bucket(store, lfirst(cell));
@@ -399,13 +399,13 @@ merge_if_small(Store *store)
 	totals = store_totals(store);
 	whole = add_bucket(store, 1);
 	bucket_open(whole, store->context, false, totals.saved_records);
-	foreach(cell, parts)
+	foreach(cell, buckets)
 	{
-		Bucket *part = lfirst(cell);
+		Bucket *bucket = lfirst(cell);
 
-		checkpoint_load(store->view_id, &part->entry, SnapshotSelf, store->saved_basis.encoding,
+		checkpoint_load(store->view_id, &bucket->entry, SnapshotSelf, store->saved_basis.encoding,
 						whole);
-		remove_bucket(store, part);
+		remove_bucket(store, bucket);
 	}
 	refresh(store, whole);
 	whole->entry.first_piece = whole->entry.end_piece = store->last_piece;

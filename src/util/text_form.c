@@ -4,10 +4,10 @@
  *
  * PostgreSQL checks a domain when a value is made, not when a stored value is read. The input
  * function of an array, row or range would check the domains inside it again, and so could refuse
- * a value that the table holds. So those functions are used only to split the text, and each part
- * is read as its base type.
+ * a value that the table holds. So those functions are used only to split the text, and each
+ * component is read as its base type.
  *
- * The name in a regclass can change too, so a value that holds one is also written part by part.
+ * The name in a regclass can change too, so a value that holds one is split for writing as well.
  */
 #include "postgres.h"
 
@@ -107,7 +107,7 @@ text_fields(int count)
 }
 
 static Datum
-write_part(Datum value, Oid type, int32 typmod)
+write_component(Datum value, Oid type, int32 typmod)
 {
 	return CStringGetTextDatum(text_form_write(value, type, typmod));
 }
@@ -125,7 +125,7 @@ write_array(ArrayType *array, int32 typmod)
 	for (int i = 0; i < count; i++)
 	{
 		if (!nulls[i])
-			values[i] = write_part(values[i], element->type_id, typmod);
+			values[i] = write_component(values[i], element->type_id, typmod);
 	}
 	array = construct_md_array(values, nulls, ARR_NDIM(array), ARR_DIMS(array), ARR_LBOUND(array),
 							   TEXTOID, -1, false, TYPALIGN_INT);
@@ -135,7 +135,7 @@ write_array(ArrayType *array, int32 typmod)
 static char *
 write_row(HeapTupleHeader row, TupleDesc fields)
 {
-	Datum *parts = palloc(sizeof(Datum) * fields->natts);
+	Datum *components = palloc(sizeof(Datum) * fields->natts);
 	bool *nulls = palloc(sizeof(bool) * fields->natts);
 	int count = 0;
 
@@ -145,13 +145,14 @@ write_row(HeapTupleHeader row, TupleDesc fields)
 
 		if (field->attisdropped)
 			continue;
-		parts[count] = GetAttributeByNum(row, field->attnum, &nulls[count]);
+		components[count] = GetAttributeByNum(row, field->attnum, &nulls[count]);
 		if (!nulls[count])
-			parts[count] = write_part(parts[count], field->atttypid, field->atttypmod);
+			components[count] =
+				write_component(components[count], field->atttypid, field->atttypmod);
 		count++;
 	}
 	return OidOutputFunctionCall(
-		F_RECORD_OUT, HeapTupleGetDatum(heap_form_tuple(text_fields(count), parts, nulls)));
+		F_RECORD_OUT, HeapTupleGetDatum(heap_form_tuple(text_fields(count), components, nulls)));
 }
 
 char *
@@ -172,9 +173,9 @@ text_form_write(Datum value, Oid type, int32 typmod)
 }
 
 static Datum
-read_part(Datum part, Oid type, int32 typmod)
+read_component(Datum component, Oid type, int32 typmod)
 {
-	return text_form_read(TextDatumGetCString(part), type, typmod);
+	return text_form_read(TextDatumGetCString(component), type, typmod);
 }
 
 static Datum
@@ -187,7 +188,7 @@ read_array(char *string, Oid element, int32 typmod)
 							   .typiofunc = F_TEXTIN};
 	ArrayMetaState wanted;
 	FmgrInfo input;
-	ArrayType *parts;
+	ArrayType *components;
 	Datum *values;
 	bool *nulls;
 	int count;
@@ -199,17 +200,17 @@ read_array(char *string, Oid element, int32 typmod)
 	fmgr_info(F_TEXTIN, &splitter.proc);
 	fmgr_info(F_ARRAY_IN, &input);
 	input.fn_extra = &splitter;
-	parts = DatumGetArrayTypeP(InputFunctionCall(&input, string, TEXTOID, -1));
+	components = DatumGetArrayTypeP(InputFunctionCall(&input, string, TEXTOID, -1));
 
-	deconstruct_array(parts, TEXTOID, -1, false, TYPALIGN_INT, &values, &nulls, &count);
+	deconstruct_array(components, TEXTOID, -1, false, TYPALIGN_INT, &values, &nulls, &count);
 	for (int i = 0; i < count; i++)
 	{
 		if (!nulls[i])
-			values[i] = read_part(values[i], element, typmod);
+			values[i] = read_component(values[i], element, typmod);
 	}
-	return PointerGetDatum(construct_md_array(values, nulls, ARR_NDIM(parts), ARR_DIMS(parts),
-											  ARR_LBOUND(parts), element, wanted.typlen,
-											  wanted.typbyval, wanted.typalign));
+	return PointerGetDatum(construct_md_array(values, nulls, ARR_NDIM(components),
+											  ARR_DIMS(components), ARR_LBOUND(components), element,
+											  wanted.typlen, wanted.typbyval, wanted.typalign));
 }
 
 /* Returns a row of so many text fields. */
@@ -225,22 +226,22 @@ read_row(char *string, TupleDesc fields)
 {
 	Datum *values = palloc0(sizeof(Datum) * fields->natts);
 	bool *nulls = palloc(sizeof(bool) * fields->natts);
-	HeapTupleHeader parts;
-	AttrNumber part = 0;
-	int nparts = 0;
+	HeapTupleHeader components;
+	AttrNumber component = 0;
+	int ncomponents = 0;
 
 	for (int i = 0; i < fields->natts; i++)
-		nparts += !TupleDescAttr(fields, i)->attisdropped;
-	parts = split_row(string, nparts);
+		ncomponents += !TupleDescAttr(fields, i)->attisdropped;
+	components = split_row(string, ncomponents);
 	for (int i = 0; i < fields->natts; i++)
 	{
 		Form_pg_attribute field = TupleDescAttr(fields, i);
 
 		nulls[i] = true;
 		if (!field->attisdropped)
-			values[i] = GetAttributeByNum(parts, ++part, &nulls[i]);
+			values[i] = GetAttributeByNum(components, ++component, &nulls[i]);
 		if (!nulls[i])
-			values[i] = read_part(values[i], field->atttypid, field->atttypmod);
+			values[i] = read_component(values[i], field->atttypid, field->atttypmod);
 	}
 	return HeapTupleGetDatum(heap_form_tuple(fields, values, nulls));
 }
@@ -253,17 +254,17 @@ read_range(char *string, Oid type)
 	int length = (int) strlen(string);
 	RangeBound bounds[] = {{.inclusive = string[0] == '[', .lower = true},
 						   {.inclusive = length > 0 && string[length - 1] == ']'}};
-	HeapTupleHeader parts;
+	HeapTupleHeader components;
 
 	if (length < 2 || strcmp(string, RANGE_EMPTY_LITERAL) == 0)
 		return make_empty_range(range);
-	parts = split_row(psprintf("(%.*s)", length - 2, string + 1), lengthof(bounds));
+	components = split_row(psprintf("(%.*s)", length - 2, string + 1), lengthof(bounds));
 	for (int i = 0; i < (int) lengthof(bounds); i++)
 	{
-		Datum part = GetAttributeByNum(parts, (AttrNumber) (i + 1), &bounds[i].infinite);
+		Datum component = GetAttributeByNum(components, (AttrNumber) (i + 1), &bounds[i].infinite);
 
 		if (!bounds[i].infinite)
-			bounds[i].val = read_part(part, range->rngelemtype->type_id, -1);
+			bounds[i].val = read_component(component, range->rngelemtype->type_id, -1);
 	}
 	return make_range(range, &bounds[0], &bounds[1], false, NULL);
 }

@@ -83,18 +83,18 @@ private_key_by_values(Engine *engine, const KeyValues *values, bool add)
 	KeyFormat *format = &engine->layout.keys;
 	KeyValues copy = *values;
 	Column columns[MAX_KEYS];
-	Column *parts[MAX_KEYS];
+	Column *fields[MAX_KEYS];
 	Key key;
 
-	for (int i = 0; i < format->nparts; i++)
+	for (int i = 0; i < format->nfields; i++)
 	{
 		columns[i] = (Column){&copy.values[i], &copy.nulls[i], true};
-		parts[i] = &columns[i];
+		fields[i] = &columns[i];
 	}
 	if (format->form == KEY_ENCODED)
-		key_encode(format, parts, 0, makeStringInfo(), &key);
+		key_encode(format, fields, 0, makeStringInfo(), &key);
 	else
-		keys_pack(format, parts, 1, &key);
+		keys_pack(format, fields, 1, &key);
 	return private_key(engine, &key, add);
 }
 

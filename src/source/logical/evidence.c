@@ -7,7 +7,7 @@
  * notes the xmin of the rows that only such a change rewrites, and the next one compares them.
  * Freezing and VACUUM FULL keep a row's xmin.
  *
- * A table's "route" is the versions of the rows that put it in the publication. Its "parts" are
+ * A table's "route" is the versions of the rows that put it in the publication. Its "subtables" are
  * the table itself and its partitions, each with the version of its row in pg_inherits.
  *
  * SET UNLOGGED and back leaves no such row, only a new file, and so do VACUUM FULL, CLUSTER and
@@ -31,8 +31,8 @@
 #define NO_COLUMN_CHANGED_BY(xid) \
 	"NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = l.oid AND attnum > 0 AND xmin = " xid ")"
 
-/* A row for each part, and for each former part that still exists. */
-#define PARTS_STATEMENT \
+/* A row for each subtable, and for each former subtable that still exists. */
+#define SUBTABLES_STATEMENT \
 	"WITH RECURSIVE tree (id, link, root) AS (" \
 	"  SELECT c.oid, '1'::xid, c.oid FROM pg_class c WHERE %s UNION ALL" \
 	"  SELECT inhrelid, i.xmin, root FROM pg_inherits i, tree" \
@@ -43,8 +43,8 @@
 	"LEFT JOIN pg_publication p ON p.pubname = %s ORDER BY l.oid"
 
 /*
- * The columns from PART_FILE on. A table that the publication names cannot be set unlogged, so its
- * file is of no interest. A partition that was made in place got its schema in the same
+ * The columns from SUBTABLE_FILE on. A table that the publication names cannot be set unlogged, so
+ * its file is of no interest. A partition that was made in place got its schema in the same
  * transaction.
  */
 #define REMOTE_COLUMNS \
@@ -67,17 +67,17 @@
 
 enum
 {
-	PART_ID,
-	PART_LINK,
-	PART_NAME,
-	PART_FILE,
-	PART_TOAST,
-	PART_UPDATES,
-	PART_DELETES,
-	PART_MADE_IN_PLACE,
-	PART_TOAST_IS_OF_REWRITE,
-	PART_READABLE_AS,
-	PART_COLUMNS
+	SUBTABLE_ID,
+	SUBTABLE_LINK,
+	SUBTABLE_NAME,
+	SUBTABLE_FILE,
+	SUBTABLE_TOAST,
+	SUBTABLE_UPDATES,
+	SUBTABLE_DELETES,
+	SUBTABLE_MADE_IN_PLACE,
+	SUBTABLE_TOAST_IS_OF_REWRITE,
+	SUBTABLE_READABLE_AS,
+	SUBTABLE_COLUMNS
 };
 
 /* The rows that a rewrite has copied come first in the file. */
@@ -89,7 +89,7 @@ enum
 
 #define NOT_COUNTED (-1)
 
-typedef struct Part
+typedef struct Subtable
 {
 	Oid id;
 	TransactionId link; /* invalid once it is detached */
@@ -97,22 +97,22 @@ typedef struct Part
 	Oid toast;
 	int64 updates; /* by the publisher's statistics, if they are not published */
 	int64 deletes;
-} Part;
+} Subtable;
 
 struct Evidence
 {
 	char *route;
-	int nparts;
-	Part parts[FLEXIBLE_ARRAY_MEMBER]; /* in order of their IDs */
+	int nsubtables;
+	Subtable subtables[FLEXIBLE_ARRAY_MEMBER]; /* in order of their IDs */
 };
 
 static Evidence *
-make_evidence(const char *route, int nparts)
+make_evidence(const char *route, int nsubtables)
 {
-	Evidence *evidence = palloc0(offsetof(Evidence, parts) + sizeof(Part) * nparts);
+	Evidence *evidence = palloc0(offsetof(Evidence, subtables) + sizeof(Subtable) * nsubtables);
 
 	evidence->route = pstrdup(route);
-	evidence->nparts = nparts;
+	evidence->nsubtables = nsubtables;
 	return evidence;
 }
 
@@ -125,7 +125,7 @@ free_evidence(Evidence *evidence)
 	pfree(evidence);
 }
 
-/* A line for the route, and one for each part. */
+/* A line for the route, and one for each subtable. */
 char *
 evidence_to_text(const Evidence *evidence)
 {
@@ -133,9 +133,11 @@ evidence_to_text(const Evidence *evidence)
 
 	initStringInfo(&text);
 	appendStringInfoString(&text, evidence->route);
-	for (const Part *part = evidence->parts; part < evidence->parts + evidence->nparts; part++)
-		appendStringInfo(&text, "\n%u %u %u %u " INT64_FORMAT " " INT64_FORMAT, part->id,
-						 part->link, part->file, part->toast, part->updates, part->deletes);
+	for (const Subtable *subtable = evidence->subtables;
+		 subtable < evidence->subtables + evidence->nsubtables; subtable++)
+		appendStringInfo(&text, "\n%u %u %u %u " INT64_FORMAT " " INT64_FORMAT, subtable->id,
+						 subtable->link, subtable->file, subtable->toast, subtable->updates,
+						 subtable->deletes);
 	return text.data;
 }
 
@@ -156,53 +158,55 @@ evidence_from_text(const char *text)
 {
 	const char *next = text + strcspn(text, "\n");
 	Evidence *evidence;
-	int nparts = 0;
+	int nsubtables = 0;
 
 	for (const char *letter = next; *letter != '\0'; letter++)
-		nparts += *letter == '\n';
-	evidence = make_evidence(pnstrdup(text, next - text), nparts);
-	for (Part *part = evidence->parts; part < evidence->parts + nparts; part++)
+		nsubtables += *letter == '\n';
+	evidence = make_evidence(pnstrdup(text, next - text), nsubtables);
+	for (Subtable *subtable = evidence->subtables; subtable < evidence->subtables + nsubtables;
+		 subtable++)
 	{
-		part->id = (Oid) read_number(&next);
-		part->link = (TransactionId) read_number(&next);
-		part->file = (Oid) read_number(&next);
-		part->toast = (Oid) read_number(&next);
-		part->updates = read_number(&next);
-		part->deletes = read_number(&next);
+		subtable->id = (Oid) read_number(&next);
+		subtable->link = (TransactionId) read_number(&next);
+		subtable->file = (Oid) read_number(&next);
+		subtable->toast = (Oid) read_number(&next);
+		subtable->updates = read_number(&next);
+		subtable->deletes = read_number(&next);
 	}
 	return evidence;
 }
 
-/* The ID is a Part's first field, so parts compare as OIDs. */
-static const Part *
-find_part(const Evidence *evidence, Oid id)
+/* The ID is a Subtable's first field, so subtables compare as OIDs. */
+static const Subtable *
+find_subtable(const Evidence *evidence, Oid id)
 {
-	return bsearch(&id, evidence->parts, evidence->nparts, sizeof(Part), oid_cmp);
+	return bsearch(&id, evidence->subtables, evidence->nsubtables, sizeof(Subtable), oid_cmp);
 }
 
 /* Was it the table, or a partition of it, when last seen? */
 bool
-evidence_has_part(const PublishedTable *table, Oid id)
+evidence_has_subtable(const PublishedTable *table, Oid id)
 {
-	const Part *part = table->evidence ? find_part(table->evidence, id) : NULL;
+	const Subtable *subtable = table->evidence ? find_subtable(table->evidence, id) : NULL;
 
-	return part != NULL && TransactionIdIsValid(part->link);
+	return subtable != NULL && TransactionIdIsValid(subtable->link);
 }
 
 /* The condition finds the table as "c" in pg_class. */
 char *
-parts_statement(const Shard *shard, const PublishedTable *table, const char *condition)
+subtables_statement(const Shard *shard, const PublishedTable *table, const char *condition)
 {
 	StringInfoData known;
 
 	initStringInfo(&known);
-	for (int i = 0; table->evidence != NULL && i < table->evidence->nparts; i++)
-		appendStringInfo(&known, ",%u", table->evidence->parts[i].id);
-	return psprintf(PARTS_STATEMENT, condition, shard->publisher ? REMOTE_COLUMNS : LOCAL_COLUMNS,
-					known.data, quote_literal_cstr(shard->publication));
+	for (int i = 0; table->evidence != NULL && i < table->evidence->nsubtables; i++)
+		appendStringInfo(&known, ",%u", table->evidence->subtables[i].id);
+	return psprintf(SUBTABLES_STATEMENT, condition,
+					shard->publisher ? REMOTE_COLUMNS : LOCAL_COLUMNS, known.data,
+					quote_literal_cstr(shard->publication));
 }
 
-/* Gives the parts whose rows were last written by a rewrite. */
+/* Gives the subtables whose rows were last written by a rewrite. */
 char *
 probe_statement(const Shard *shard)
 {
@@ -222,57 +226,61 @@ number_or(const char *value, int64 otherwise)
 	return value ? pg_strtoint64(value) : otherwise;
 }
 
-static Part
-read_part(char *const *row)
+static Subtable
+read_subtable(char *const *row)
 {
-	Part part = {.id = (Oid) number_or(row[PART_ID], 0),
-				 .link = (TransactionId) number_or(row[PART_LINK], 0),
-				 .updates = NOT_COUNTED,
-				 .deletes = NOT_COUNTED};
+	Subtable subtable = {.id = (Oid) number_or(row[SUBTABLE_ID], 0),
+						 .link = (TransactionId) number_or(row[SUBTABLE_LINK], 0),
+						 .updates = NOT_COUNTED,
+						 .deletes = NOT_COUNTED};
 
-	if (!TransactionIdIsValid(part.link))
-		return part;
-	part.file = (Oid) number_or(row[PART_FILE], 0);
-	part.toast = (Oid) number_or(row[PART_TOAST], 0);
-	part.updates = number_or(row[PART_UPDATES], NOT_COUNTED);
-	part.deletes = number_or(row[PART_DELETES], NOT_COUNTED);
-	return part;
+	if (!TransactionIdIsValid(subtable.link))
+		return subtable;
+	subtable.file = (Oid) number_or(row[SUBTABLE_FILE], 0);
+	subtable.toast = (Oid) number_or(row[SUBTABLE_TOAST], 0);
+	subtable.updates = number_or(row[SUBTABLE_UPDATES], NOT_COUNTED);
+	subtable.deletes = number_or(row[SUBTABLE_DELETES], NOT_COUNTED);
+	return subtable;
 }
 
 /* The presumed initial state of a partition seen for the first time. Its first file has its OID. */
-static Part
-new_part(const Part *part, char *const *row)
+static Subtable
+new_subtable(const Subtable *subtable, char *const *row)
 {
-	int64 count = is_true(row[PART_MADE_IN_PLACE]) ? 0 : NOT_COUNTED;
+	int64 count = is_true(row[SUBTABLE_MADE_IN_PLACE]) ? 0 : NOT_COUNTED;
 
-	return (Part){
-		.id = part->id, .link = part->link, .file = part->id, .updates = count, .deletes = count};
+	return (Subtable){.id = subtable->id,
+					  .link = subtable->link,
+					  .file = subtable->id,
+					  .updates = count,
+					  .deletes = count};
 }
 
 /*
- * Was the part rewritten by SET LOGGED? If only a probe can tell, this asks for one and keeps the
- * part's old file in the evidence, so that the next inspection judges it again.
+ * Was the subtable rewritten by SET LOGGED? If only a probe can tell, this asks for one and keeps
+ * the subtable's old file in the evidence, so that the next inspection judges it again.
  */
 static bool
-was_set_logged(Shard *shard, const Probe *probe, const Part *old, Part *part, char *const *row)
+was_set_logged(Shard *shard, const Probe *probe, const Subtable *old, Subtable *subtable,
+			   char *const *row)
 {
-	const char *readable = row[PART_READABLE_AS];
+	const char *readable = row[SUBTABLE_READABLE_AS];
 
-	if (!OidIsValid(part->file) || part->file == old->file)
+	if (!OidIsValid(subtable->file) || subtable->file == old->file)
 		return false;
-	if (OidIsValid(old->toast) && part->toast != old->toast &&
-		is_true(row[PART_TOAST_IS_OF_REWRITE]))
+	if (OidIsValid(old->toast) && subtable->toast != old->toast &&
+		is_true(row[SUBTABLE_TOAST_IS_OF_REWRITE]))
 		return true;
 	if (readable == NULL)
 		return false;
 	if (string_list_has(probe->tables, readable))
 	{
 		for (int i = 0; i < probe->rewritten->nrows; i++)
-			if (number_or(probe->rewritten->values[i], 0) == part->id)
+			if (number_or(probe->rewritten->values[i], 0) == subtable->id)
 				return true;
 		return false;
 	}
-	part->file = old->file;
+	subtable->file = old->file;
 	if (!string_list_has(shard->probes, readable))
 		shard->probes = lappend(shard->probes, pstrdup(readable));
 	return false;
@@ -293,23 +301,24 @@ note_gap(PublishedTable *table, const char *gap, const char *name)
 }
 
 static void
-compare_part(Shard *shard, PublishedTable *table, const Probe *probe, Part *part, char *const *row)
+compare_subtable(Shard *shard, PublishedTable *table, const Probe *probe, Subtable *subtable,
+				 char *const *row)
 {
-	const Part *known = find_part(table->evidence, part->id);
-	Part old = known ? *known : new_part(part, row);
+	const Subtable *known = find_subtable(table->evidence, subtable->id);
+	Subtable old = known ? *known : new_subtable(subtable, row);
 
-	if (!TransactionIdIsValid(part->link))
+	if (!TransactionIdIsValid(subtable->link))
 		return;
-	if (old.link != part->link)
-		note_gap(table, "was detached, and has been attached again", row[PART_NAME]);
-	if (was_set_logged(shard, probe, &old, part, row))
+	if (old.link != subtable->link)
+		note_gap(table, "was detached, and has been attached again", row[SUBTABLE_NAME]);
+	if (was_set_logged(shard, probe, &old, subtable, row))
 		note_gap(table, "was rewritten as by SET LOGGED, so it may have been unlogged for a time",
-				 row[PART_NAME]);
-	table->found_changes.updates += growth(old.updates, part->updates);
-	table->found_changes.deletes += growth(old.deletes, part->deletes);
+				 row[SUBTABLE_NAME]);
+	table->found_changes.updates += growth(old.updates, subtable->updates);
+	table->found_changes.deletes += growth(old.deletes, subtable->deletes);
 }
 
-/* Compares the answer to parts_statement() with the stored evidence, and sets table->found_*. */
+/* Compares the answer to subtables_statement() with the stored evidence. Sets table->found_*. */
 void
 weigh_evidence(Shard *shard, PublishedTable *table, const char *route, const TextRows *rows,
 			   const Probe *probe)
@@ -317,7 +326,7 @@ weigh_evidence(Shard *shard, PublishedTable *table, const char *route, const Tex
 	MemoryContext previous = MemoryContextSwitchTo(shard->context);
 	Evidence *found = make_evidence(shard->publisher ? route : "", rows->nrows);
 
-	check_answer(rows->ncolumns == PART_COLUMNS);
+	check_answer(rows->ncolumns == SUBTABLE_COLUMNS);
 	free_evidence(table->found_evidence);
 	table->found_evidence = found;
 	table->found_gap = NULL;
@@ -328,12 +337,12 @@ weigh_evidence(Shard *shard, PublishedTable *table, const char *route, const Tex
 					 shard->publication, table->name);
 	for (int i = 0; i < rows->nrows; i++)
 	{
-		char *const *row = &rows->values[(Size) i * PART_COLUMNS];
+		char *const *row = &rows->values[(Size) i * SUBTABLE_COLUMNS];
 
-		check_answer(row[PART_NAME] != NULL);
-		found->parts[i] = read_part(row);
+		check_answer(row[SUBTABLE_NAME] != NULL);
+		found->subtables[i] = read_subtable(row);
 		if (table->evidence != NULL)
-			compare_part(shard, table, probe, &found->parts[i], row);
+			compare_subtable(shard, table, probe, &found->subtables[i], row);
 	}
 	MemoryContextSwitchTo(previous);
 }
@@ -351,8 +360,9 @@ accept_evidence(Shard *shard, PublishedTable *table)
 	if (found == NULL)
 		return;
 	table->has_unsaved_evidence |=
-		old == NULL || strcmp(old->route, found->route) != 0 || old->nparts != found->nparts ||
-		memcmp(old->parts, found->parts, sizeof(Part) * old->nparts) != 0;
+		old == NULL || strcmp(old->route, found->route) != 0 ||
+		old->nsubtables != found->nsubtables ||
+		memcmp(old->subtables, found->subtables, sizeof(Subtable) * old->nsubtables) != 0;
 	move_ignored_changes(&shard->ignored, &table->found_changes);
 	free_evidence(old);
 	table->evidence = found;

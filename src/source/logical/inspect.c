@@ -164,7 +164,7 @@ inspection_statements(const Shard *shard)
 		char *condition = table_condition(shard, &shard->tables[i]);
 
 		statements = lappend(statements, psprintf(TABLE_STATEMENT, condition, publication));
-		statements = lappend(statements, parts_statement(shard, &shard->tables[i], condition));
+		statements = lappend(statements, subtables_statement(shard, &shard->tables[i], condition));
 	}
 	return lappend(statements, probe_statement(shard));
 }

@@ -138,13 +138,13 @@ receive_change(Shard *shard, char kind, int table, const ByteReader *body)
 static void
 check_attribution(const Shard *shard, Oid changed)
 {
-	Oid holder = shard->receiver.described;
+	Oid subtable = shard->receiver.described;
 
-	if (!OidIsValid(holder) || holder == changed || shard->publisher == NULL)
+	if (!OidIsValid(subtable) || subtable == changed || shard->publisher == NULL)
 		return;
 	for (const PublishedTable *table = shard->tables; table < shard->tables + shard->ntables;
 		 table++)
-		if (changed != table->published_id && evidence_has_part(table, holder))
+		if (changed != table->published_id && evidence_has_subtable(table, subtable))
 			report_missed_rows(shard, table, shard->receiver.commit_lsn,
 							   "was published under the name of a parent", table->name);
 }

@@ -290,13 +290,13 @@ extern void report_wal_level(const char *place);
 extern void report_rewrite(const PublishedTable *table);
 
 /* evidence.c */
-extern char *parts_statement(const Shard *shard, const PublishedTable *table,
-							 const char *condition);
+extern char *subtables_statement(const Shard *shard, const PublishedTable *table,
+								 const char *condition);
 extern char *probe_statement(const Shard *shard);
 extern void weigh_evidence(Shard *shard, PublishedTable *table, const char *route,
 						   const TextRows *rows, const Probe *probe);
 extern void accept_evidence(Shard *shard, PublishedTable *table);
-extern bool evidence_has_part(const PublishedTable *table, Oid id);
+extern bool evidence_has_subtable(const PublishedTable *table, Oid id);
 extern char *evidence_to_text(const Evidence *evidence);
 extern Evidence *evidence_from_text(const char *text);
 

@@ -120,7 +120,7 @@ part_scan_require(QueueScan *scan, int64 part)
 	Datum chunk;
 
 	if (!part_scan_next(scan, ForwardScanDirection, &found, &chunk) || found != part)
-		report_missing_part("next queued chunk");
+		report_view_lacks("next queued chunk");
 	return chunk;
 }
 

@@ -188,10 +188,10 @@ stream_reader_delete(int32 view_id)
 }
 
 void
-report_missing_part(const char *part)
+report_view_lacks(const char *what)
 {
 	ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-			errmsg("the view's %s is missing", part),
+			errmsg("the view's %s is missing", what),
 			errhint("If a restore is under way, the view starts when it ends. Otherwise drop the "
 					"view with keep_results and create it again."));
 }

@@ -45,6 +45,6 @@ extern void stream_reader_store(const StreamReader *reader);
 extern void stream_reader_delete(int32 view_id);
 
 /* Raises for a part of a view that is absent, as it is until a restore has loaded it. */
-extern void report_missing_part(const char *part) __attribute__((noreturn));
+extern void report_view_lacks(const char *what) __attribute__((noreturn));
 
 #endif
