@@ -62,5 +62,15 @@ ALTER TABLE regions ADD UNIQUE (name);
 SELECT windowstream.sync() \gset
 SELECT * FROM progress WHERE lower(span) = 20;
 
+-- A transaction that reloads a joined table keeps the worker out, so it must not wait for it.
+BEGIN;
+LOCK regions;
+SELECT error_text($$ SELECT windowstream.sync('v', '10 s') $$) ~ 'holding a lock' AS says_why;
+ROLLBACK;
+BEGIN;
+LOCK first_shops;
+SELECT error_text($$ SELECT windowstream.sync('v', '10 s') $$) ~ 'holding a lock' AS says_why;
+ROLLBACK;
+
 CALL test.leave();
 DROP ROLE regress_analyst;

@@ -311,6 +311,7 @@ replace(const View *view, Query *definition)
 	if (view->source == SOURCE_TABLE && reads_more_than(new, old))
 		lock_out_writers(view);
 
+	lock_read_tables(definition_relations(definition));
 	repair_begin(&repair, view);
 	check_source(&repair);
 	closed_until =

@@ -6,8 +6,12 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
 #include "access/relation.h"
+#include "access/table.h"
 #include "access/xact.h"
+#include "catalog/pg_depend.h"
+#include "catalog/pg_rewrite.h"
 #include "commands/tablecmds.h"
 #include "commands/view.h"
 #include "nodes/makefuncs.h"
@@ -16,7 +20,9 @@
 #include "parser/parse_target.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteHandler.h"
+#include "rewrite/rewriteSupport.h"
 #include "tcop/tcopprot.h"
+#include "utils/fmgroids.h"
 
 #include "catalog/tables.h"
 #include "query/definition.h"
@@ -173,9 +179,8 @@ definition_fetch(Oid relation)
 }
 
 List *
-query_relations(const View *view)
+definition_relations(Query *definition)
 {
-	Query *definition = definition_fetch(view->definition);
 	List *relations = list_make1_oid(definition_stream(definition));
 	ListCell *cell;
 
@@ -186,4 +191,36 @@ query_relations(const View *view)
 		relations = list_append_unique_oid(relations, rt_fetch(table, definition->rtable)->relid);
 	}
 	return relations;
+}
+
+List *
+query_relations(const View *view)
+{
+	return definition_relations(definition_fetch(view->definition));
+}
+
+List *
+definition_dependencies(Oid relation)
+{
+	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	List *tables = NIL;
+	ScanKeyData keys[2];
+	SysScanDesc scan;
+	HeapTuple tuple;
+
+	ScanKeyInit(&keys[0], Anum_pg_depend_classid, BTEqualStrategyNumber, F_OIDEQ,
+				RewriteRelationId);
+	ScanKeyInit(&keys[1], Anum_pg_depend_objid, BTEqualStrategyNumber, F_OIDEQ,
+				get_rewrite_oid(relation, ViewSelectRuleName, true));
+	scan = systable_beginscan(catalog, DependDependerIndexId, true, NULL, lengthof(keys), keys);
+	while ((tuple = systable_getnext(scan)) != NULL)
+	{
+		Form_pg_depend dependency = (Form_pg_depend) GETSTRUCT(tuple);
+
+		if (dependency->refclassid == RelationRelationId)
+			tables = list_append_unique_oid(tables, dependency->refobjid);
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return tables;
 }

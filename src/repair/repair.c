@@ -14,12 +14,27 @@
 #include "util/sql.h"
 #include "worker/requests.h"
 
-/* The snapshot comes after the locks: to an earlier one, a table that was rewritten looks empty. */
+void
+lock_read_tables(List *tables)
+{
+	ListCell *cell;
+
+	foreach(cell, tables)
+	{
+		LockRelationOid(lfirst_oid(cell), AccessShareLock);
+		(void) find_all_inheritors(lfirst_oid(cell), AccessShareLock, NULL);
+	}
+}
+
+/*
+ * The snapshot comes after the locks: to an earlier one, a table that was rewritten, or truncated
+ * and filled again, looks empty.
+ */
 void
 repair_begin(Repair *repair, const View *view)
 {
-	LockRelationOid(view->stream, AccessShareLock);
-	(void) find_all_inheritors(view->stream, AccessShareLock, NULL);
+	lock_read_tables(list_make3_oid(view->stream, view->result, view->quarantine));
+	lock_read_tables(query_relations(view));
 	PushActiveSnapshot(GetTransactionSnapshot());
 	*repair = (Repair){.view = view, .caller = view_become_owner(view)};
 	repair->query = query_load(view);

@@ -24,6 +24,9 @@ typedef struct Repair
 
 /* repair.c */
 
+/* Locks tables and their partitions. Call it before repair_begin() for any that the view lacks. */
+extern void lock_read_tables(List *tables);
+
 /* Pushes a snapshot and becomes the owner, until repair_end(). */
 extern void repair_begin(Repair *repair, const View *view);
 extern void repair_end(Repair *repair);

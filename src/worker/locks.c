@@ -11,9 +11,11 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/pg_inherits.h"
 #include "storage/lmgr.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
+#include "utils/syscache.h"
 
 #include "worker/attempt.h"
 #include "worker/locks.h"
@@ -53,6 +55,27 @@ try_lock(Runner *runner, Oid relation, LOCKMODE mode)
 	return false;
 }
 
+/*
+ * Planning a lookup would lock the partitions too, but after the turn's snapshot, to which one that
+ * was truncated and filled again meanwhile looks empty.
+ */
+static bool
+try_lock_joined(Runner *runner, Oid table)
+{
+	ListCell *cell;
+
+	if (!try_lock(runner, table, AccessShareLock))
+		return false;
+	if (!SearchSysCacheExists1(RELOID, ObjectIdGetDatum(table)))
+		return true;
+	foreach(cell, find_inheritance_children(table, NoLock))
+	{
+		if (!try_lock_joined(runner, lfirst_oid(cell)))
+			return false;
+	}
+	return true;
+}
+
 bool
 locks_take(Runner *runner)
 {
@@ -65,7 +88,10 @@ locks_take(Runner *runner)
 		return false;
 	foreach(cell, runner->relations)
 	{
-		if (!try_lock(runner, lfirst_oid(cell), AccessShareLock))
+		Oid table = lfirst_oid(cell);
+
+		if (table == view->stream ? !try_lock(runner, table, AccessShareLock)
+								  : !try_lock_joined(runner, table))
 			return false;
 	}
 	return true;

@@ -8,14 +8,17 @@
 
 #include "access/xact.h"
 #include "access/xlog.h"
+#include "catalog/pg_inherits.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
+#include "utils/syscache.h"
 
 #include "catalog/progress.h"
+#include "query/definition.h"
 #include "shmem/registry.h"
 #include "shmem/seats.h"
 #include "shmem/shared_view.h"
@@ -29,6 +32,24 @@ holds_lock(Oid relation, LOCKMODE at_least)
 	RelationData stand_in = {.rd_lockInfo.lockRelId = {relation, MyDatabaseId}};
 
 	return CheckRelationLockedByMe(&stand_in, at_least, true);
+}
+
+/* Do we keep readers out of one of the tables, or of their partitions? The stream is left aside. */
+static bool
+holds_joined_table(const View *view, List *tables)
+{
+	ListCell *cell;
+
+	foreach(cell, tables)
+	{
+		Oid table = lfirst_oid(cell);
+
+		if (table != view->stream && SearchSysCacheExists1(RELOID, ObjectIdGetDatum(table)) &&
+			(holds_lock(table, AccessExclusiveLock) ||
+			 holds_joined_table(view, find_inheritance_children(table, NoLock))))
+			return true;
+	}
+	return false;
 }
 
 static void
@@ -59,7 +80,8 @@ check_view_can_run(const View *view)
 				errmsg("view \"%s\" is paused", view->name),
 				errhint("Call windowstream.resume() first."));
 	if (holds_lock(view->definition, ShareLock) || holds_lock(view->result, ShareLock) ||
-		holds_lock(view->quarantine, ShareLock) || holds_lock(view->stream, AccessExclusiveLock))
+		holds_lock(view->quarantine, ShareLock) || holds_lock(view->stream, AccessExclusiveLock) ||
+		holds_joined_table(view, definition_dependencies(view->definition)))
 		ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
 				errmsg("cannot wait for view \"%s\" while holding a lock that its worker needs",
 					   view->name),
