@@ -88,4 +88,44 @@ SELECT (SELECT count(*) FROM v) AS closed, count(*) AS differing
 FROM windowstream.verify('v', '2023-12-31Z', '2024-01-01 02:00Z');
 RESET DateStyle;
 RESET TimeZone;
+CALL start_over();
+
+-- A user's function cannot close the cursor that verify, or retention, is reading.
+CREATE TYPE mood AS ENUM ('calm');
+CREATE TABLE moods (ts timestamptz, mood mood DEFAULT 'calm');
+CREATE TABLE refusals (message text);
+CREATE FUNCTION close_cursors() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    found_cursor refcursor;
+BEGIN
+    FOREACH found_cursor IN ARRAY ARRAY(SELECT name FROM pg_cursors WHERE name <> '') LOOP
+        CLOSE found_cursor;
+    END LOOP;
+END $$;
+CREATE FUNCTION mood_json(mood) RETURNS json LANGUAGE sql
+AS $$ SELECT repair_entries.close_cursors(); SELECT json '1' $$;
+CREATE FUNCTION note_refusal() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM repair_entries.close_cursors();
+    RETURN NULL;
+EXCEPTION WHEN invalid_cursor_state THEN
+    INSERT INTO repair_entries.refusals VALUES (SQLERRM);
+    RETURN NULL;
+END $$;
+INSERT INTO moods VALUES (t(1)), (t(11));
+SELECT windowstream.create_view('v', $$ SELECT mood, count(*) FROM moods
+    GROUP BY mood, windowstream.tumble(ts, '10 s') $$,
+    watermark_delay => '0', allowed_lateness => '0', retention => '1 min');
+SELECT windowstream.sync('v');
+INSERT INTO moods VALUES (t(2));
+SELECT windowstream.sync('v');
+CREATE CAST (mood AS json) WITH FUNCTION mood_json;
+SELECT error_text($$ SELECT windowstream.verify('v') $$) LIKE '%pinned portal%' AS is_refused;
+DROP CAST (mood AS json);
+CREATE TRIGGER note_refusal AFTER DELETE ON v EXECUTE FUNCTION note_refusal();
+INSERT INTO moods VALUES (t(1000));
+SELECT windowstream.sync('v');
+SELECT windowstream.sync('v');
+SELECT DISTINCT message LIKE '%pinned portal%' AS is_refused, (SELECT count(*) FROM v) AS kept
+FROM refusals;
 CALL test.leave();

@@ -49,9 +49,13 @@ statement_fetch(const char *sql, EphemeralNamedRelation table, FetchedRow take, 
 	set_local_option("jit", "off");
 	cursor = SPI_cursor_open_with_args(NULL, sql, 0, NULL, NULL, NULL, true, CURSOR_OPT_NO_SCROLL);
 	AtEOXact_GUC(false, guc_level);
+
+	/* Users' functions run between the fetches, and could close the cursor. */
+	PinPortal(cursor);
 	for (SPI_cursor_fetch(cursor, true, ROWS_PER_FETCH); SPI_processed > 0;
 		 SPI_cursor_fetch(cursor, true, ROWS_PER_FETCH))
 		take_rows(SPI_tuptable, scratch, take, arg);
+	UnpinPortal(cursor);
 	SPI_cursor_close(cursor);
 	SPI_finish();
 }

@@ -56,6 +56,8 @@ delete_where(Oid table, const char *column, const char *condition, Oid time_type
 	long portion = MIN_PORTION;
 	EventTime latest = TIME_MIN;
 
+	/* The table's triggers run between the fetches, and could close the cursor. */
+	PinPortal(cursor);
 	for (SPI_cursor_fetch(cursor, true, portion); SPI_processed > 0;
 		 SPI_cursor_fetch(cursor, true, portion))
 	{
@@ -72,6 +74,7 @@ delete_where(Oid table, const char *column, const char *condition, Oid time_type
 		if (GetCurrentTimestamp() - began < QUICK_PORTION)
 			portion = Min(4 * portion, MAX_PORTION);
 	}
+	UnpinPortal(cursor);
 	SPI_cursor_close(cursor);
 	return latest;
 }
