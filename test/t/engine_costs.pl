@@ -73,6 +73,27 @@ SKIP:
 }
 sql($node, "SELECT windowstream.drop_view('joined'); TRUNCATE definitions");
 
+# Repair holds the entries of one event time in memory together.
+my $daily = q{$$ SELECT sum(a + b + c) FROM days GROUP BY windowstream.tumble(day, '1 day') $$};
+my $own_peak = q{SELECT substring(pg_read_file('/proc/self/status') FROM 'VmHWM:\s*(\d+)')};
+sql($node, <<"SQL");
+CREATE TABLE days (day timestamptz, a int, b int, c int);
+SELECT windowstream.create_view('daily', $daily);
+INSERT INTO days VALUES (t(1000000));
+SELECT windowstream.sync();
+INSERT INTO days SELECT t(0), i, i, i FROM generate_series(1, 50000) i;
+SELECT windowstream.sync();
+SQL
+my ($rewritten, $peak) = split /\n/, sql($node, "SELECT windowstream.reconcile('daily'); $own_peak");
+is($rewritten, 1, '50,000 late rows of one time are reconciled');
+SKIP:
+{
+	skip 'the sanitizers hold on to freed memory', 1 if $ENV{LD_PRELOAD};
+	cmp_ok($peak, '<', 150_000, 'in little memory for each');
+	note "peak: $peak kB";
+}
+sql($node, "SELECT windowstream.drop_view('daily')");
+
 sql($node, <<'SQL');
 CREATE TYPE page AS (body text);
 CREATE TABLE documents (ts timestamptz, body text, page page);

@@ -57,6 +57,7 @@ struct Ledger
 {
 	Engine *engine;
 	MemoryContext context;
+	MemoryContext scratch; /* for one row's values: reading a field of jsonb takes a kilobyte */
 	RowIdentity identity;
 
 	Tuplesortstate *sort; /* NULL without entries */
@@ -98,6 +99,8 @@ ledger_create(Engine *engine)
 
 	*ledger = (Ledger){.engine = engine,
 					   .context = CurrentMemoryContext,
+					   .scratch = AllocSetContextCreate(CurrentMemoryContext, "windowstream entry",
+														ALLOCSET_DEFAULT_SIZES),
 					   .moment_context = AllocSetContextCreate(
 						   CurrentMemoryContext, "windowstream ledger", ALLOCSET_DEFAULT_SIZES),
 					   .moment = TIME_MIN};
@@ -202,7 +205,7 @@ note_shape(Ledger *ledger, Bitmapset *shape)
 			return;
 		place += bms_num_members(lfirst(cell)) > bms_num_members(shape);
 	}
-	ledger->shapes = list_insert_nth(ledger->shapes, place, shape);
+	ledger->shapes = list_insert_nth(ledger->shapes, place, bms_copy(shape));
 }
 
 /* Keeps the moment's entries that take part in the round, and orders them for it. */
@@ -218,21 +221,23 @@ begin_round(Ledger *ledger, Likeness round)
 	{
 		Entry *entry = lfirst(cell);
 		MemoryContext previous;
+		Bitmapset *shape;
 		char *values;
 
 		CHECK_FOR_INTERRUPTS();
 		if (entry->is_paired || round > last_round(entry->kind))
 			continue;
-		values = row_identity_values(&ledger->identity, entry->row,
-									 row_identity_shape(&ledger->identity, entry->row, round));
-		previous = MemoryContextSwitchTo(ledger->moment_context);
-		note_shape(ledger, row_identity_shape(&ledger->identity, entry->row, round));
+		previous = MemoryContextSwitchTo(ledger->scratch);
+		shape = row_identity_shape(&ledger->identity, entry->row, round);
+		values = row_identity_values(&ledger->identity, entry->row, shape);
+		MemoryContextSwitchTo(ledger->moment_context);
+		note_shape(ledger, shape);
 		entry->values = pstrdup(values);
 		entry->npaired = 0;
 		ledger->entries = lappend(ledger->entries, entry);
 		ledger->kinds |= KIND_BIT(entry->kind);
 		MemoryContextSwitchTo(previous);
-		pfree(values);
+		MemoryContextReset(ledger->scratch);
 	}
 	list_sort(ledger->entries, compare_entries);
 }
@@ -321,6 +326,7 @@ wanted_kinds(const Ledger *ledger, const Pairing *pairing, bool takes_second)
 static void
 take_entries(Ledger *ledger, Pairing *pairing, bool takes_second)
 {
+	MemoryContext previous = MemoryContextSwitchTo(ledger->scratch);
 	ListCell *cell;
 
 	foreach(cell, ledger->shapes)
@@ -338,8 +344,9 @@ take_entries(Ledger *ledger, Pairing *pairing, bool takes_second)
 			pairing->kinds |= KIND_BIT(kind);
 			pairing->ids[kind] = entry->id;
 		}
-		pfree(values);
 	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextReset(ledger->scratch);
 }
 
 static void
@@ -364,6 +371,7 @@ pair_left_out(Ledger *ledger)
 	{
 		const Entry *entry = lfirst(cell);
 
+		CHECK_FOR_INTERRUPTS();
 		if (entry->kind == ENTRY_LEFT_OUT)
 			take_entries(ledger, &(Pairing){.row = entry->row}, false);
 	}

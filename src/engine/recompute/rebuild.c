@@ -13,6 +13,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "utils/builtins.h"
 #include "utils/snapmgr.h"
 
 #include "engine/input/sorted.h"
@@ -20,6 +21,7 @@
 #include "engine/windows/model.h"
 #include "query/statement.h"
 #include "shmem/registry.h"
+#include "util/sql.h"
 
 /* Stands before the caller's output, and keeps the windows that were closed from it. */
 typedef struct Unclosed
@@ -112,31 +114,49 @@ load_quarantine(Engine *engine, TimeSpan span)
 	PopActiveSnapshot();
 }
 
+typedef struct LeftOut
+{
+	Engine *engine;
+	SortedTimes entry_times;
+} LeftOut;
+
 static void
 note_left_out(void *arg, int row)
 {
-	Engine *engine = arg;
+	const LeftOut *left_out = arg;
+	Engine *engine = left_out->engine;
+	EventTime time = row_time(&engine->rows, row);
 
-	ledger_add(engine->replay->ledger, ENTRY_LEFT_OUT, row_time(&engine->rows, row),
-			   engine_row_json(engine, row), 0);
+	if (sorted_times_before(&left_out->entry_times, time + 1) >
+		sorted_times_before(&left_out->entry_times, time))
+		ledger_add(engine->replay->ledger, ENTRY_LEFT_OUT, time, engine_row_json(engine, row), 0);
 }
 
 /* Rows from before a view without a backfill stay out, but reconcile may have quarantined some. */
 static void
 load_left_out(Engine *engine, const Selection *selection)
 {
+	const View *view = engine->view;
+	LeftOut left_out = {engine};
+	Selection scan = {0};
 	ListCell *cell;
 
-	if (engine->view->options.backfill || ledger_is_empty(engine->replay->ledger))
+	if (view->options.backfill || ledger_is_empty(engine->replay->ledger))
 		return;
+	left_out.entry_times = statement_times(
+		psprintf("SELECT DISTINCT event_time::%s FROM %s "
+				 "WHERE reconciled_at IS NULL AND isfinite(event_time)",
+				 format_type_be(engine->query->time_type), qualified_name(view->quarantine)));
+	if (left_out.entry_times.count == 0)
+		return;
+	scan.span = (TimeSpan){
+		Max(selection->span.from, left_out.entry_times.times[0]),
+		Min(selection->span.until, left_out.entry_times.times[left_out.entry_times.count - 1] + 1)};
 	foreach(cell, selection->conditions)
 	{
-		Selection left_out = {.span = selection->span,
-							  .conditions =
-								  list_make1(psprintf("(%s) IS NOT TRUE", (char *) lfirst(cell)))};
-
-		(void) rows_scan(table_source_open(engine->view, engine->query, &left_out), &engine->rows,
-						 left_out.span, note_left_out, engine);
+		scan.conditions = list_make1(psprintf("(%s) IS NOT TRUE", (char *) lfirst(cell)));
+		(void) rows_scan(table_source_open(view, engine->query, &scan), &engine->rows, scan.span,
+						 note_left_out, &left_out);
 	}
 }
 
