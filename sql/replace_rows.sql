@@ -126,5 +126,17 @@ CALL send(1);
 VACUUM (FULL, FREEZE) events;
 SELECT windowstream.replace_view('v', :'sessions') \gset
 :live
+CALL start_over();
+
+-- A change that is rolled back does not make the creator's rows look older than the view.
+BEGIN;
+SELECT windowstream.create_view('v', :'sessions', backfill => false) \gset
+INSERT INTO events VALUES (t(1), 1), (t(1), 2);
+COMMIT;
+BEGIN;
+DELETE FROM events;
+ROLLBACK;
+SELECT windowstream.replace_view('v', :'sessions') \gset
+:live
 
 CALL test.leave();
