@@ -13,6 +13,7 @@
 #include "optimizer/optimizer.h"
 #include "replication/slot.h"
 #include "rewrite/rewriteHandler.h"
+#include "storage/lock.h"
 #include "utils/acl.h"
 #include "utils/rangetypes.h"
 #include "utils/regproc.h"
@@ -79,6 +80,7 @@ typedef enum TU_UpdateIndexes
 
 #if PG_VERSION_NUM < 170000
 #define _bt_get_endpoint(index, level, rightmost) _bt_get_endpoint(index, level, rightmost, NULL)
+#define LockHeldByMe(tag, mode, or_stronger) LockHeldByMe(tag, mode)
 #define AT_SetExpression ((AlterTableType) -1)
 #define index_insert_cleanup(index, info) ((void) 0)
 #define WaitEventExtensionNew(name) PG_WAIT_EXTENSION

@@ -34,6 +34,9 @@ COMMIT;
 \endif
 SQL
 
+# The extension knows pg_restore by its name, which PostgreSQL::Test::Utils overrides.
+delete $ENV{PGAPPNAME};
+
 my $lib = dirname(__FILE__);
 
 # A running server with the given extra settings.

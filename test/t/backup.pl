@@ -82,6 +82,50 @@ for my $table (qw(view_catalog progress checkpoints streams stream_readers queue
 	sql($primary, "DROP DATABASE $table");
 }
 
+# The trigger of a partitioned table does not wait for the partitions' rows.
+my $partition = qr/TABLE DATA public events_1 /;
+my @partition = grep { /$partition/ } @contents;
+my @others = grep { !/$partition/ } @contents;
+
+sql($primary, "CREATE DATABASE $_") for qw(same_job data_only other_job);
+restore_entries('same_job', @others, @partition);
+carries_on($primary, 'a partition restored last', 'same_job');
+restore('data_only', '--schema-only');
+restore_entries('data_only', grep { /TABLE DATA|SEQUENCE SET/ } @others, @partition);
+carries_on($primary, 'rows restored after the schema', 'data_only');
+
+# This session stands for a job that has loaded the streams, and waits for the other jobs.
+my $streams = qr/TABLE DATA windowstream streams /;
+my $job = $primary->background_psql('other_job');
+
+restore_entries('other_job', grep { !/$streams/ } @others);
+$job->query_safe('SET application_name = pg_restore');
+$job->query_safe(sql($primary, <<'SQL', 'same_job'));
+SELECT format('INSERT INTO windowstream.streams VALUES (%s, %s, %L, %L);',
+              stream_id, epoch, stream, columns)
+FROM windowstream.streams
+SQL
+restore_entries('other_job', @partition);
+carries_on($primary, 'a partition restored by another job', 'other_job');
+$job->quit;
+sql($primary, "DROP DATABASE $_ WITH (FORCE)") for qw(same_job data_only other_job);
+
+# A dump of a database without views has an empty list of streams, and its rows are new to a view.
+sql($primary, "CREATE DATABASE $_") for qw(giver taker);
+sql($primary, 'CREATE EXTENSION windowstream; CREATE SCHEMA zoo; CREATE TABLE zoo.t (ts timestamptz)',
+	$_)
+  for qw(giver taker);
+sql($primary, 'INSERT INTO zoo.t SELECT now() FROM generate_series(1, 3)', 'giver');
+sql($primary, <<'SQL', 'taker');
+SELECT windowstream.create_view('v', $$
+    SELECT count(*) FROM zoo.t GROUP BY windowstream.tumble(ts, '1 s') $$, backfill => false)
+SQL
+run_client('pg_dump', "--file=$dumps/rows", '--format=custom', '--data-only', 'giver');
+run_client('pg_restore', '--exit-on-error', '--dbname=taker', "$dumps/rows");
+sql($primary, 'SELECT windowstream.sync()', 'taker');
+is(sql($primary, 'SELECT count FROM v_live', 'taker'), 3, 'rows that pg_restore adds are captured');
+sql($primary, "DROP DATABASE $_") for qw(giver taker);
+
 restore('schema_only', '--schema-only');
 is( sql($primary, 'CALL send(500); SELECT count(*) FROM windowstream.queue_commits', 'schema_only'),
 	0, 'a trigger restored without its views captures nothing');

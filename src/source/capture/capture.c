@@ -22,6 +22,7 @@
 #include "utils/rel.h"
 
 #include "source/capture/capture.h"
+#include "source/capture/restoring.h"
 #include "source/capture/trigger.h"
 #include "util/invalidation.h"
 
@@ -107,7 +108,10 @@ look_up_membership(Oid table, int32 stream_id)
 	return membership;
 }
 
-/* NULL if the trigger is no stream's, as after a restore of only the table or only the schema. */
+/*
+ * NULL if nothing is to be captured: the stream is being restored, or the trigger is no stream's,
+ * as after a restore of only the table or only the schema.
+ */
 static const Membership *
 find_membership(Oid table, int32 stream_id)
 {
@@ -122,7 +126,7 @@ find_membership(Oid table, int32 stream_id)
 			return lfirst(cell);
 	}
 	membership = look_up_membership(table, stream_id);
-	if (membership == NULL)
+	if (membership == NULL || restoring_stream(stream_id))
 		return NULL;
 	entry = known_table(table);
 	caller = MemoryContextSwitchTo(cache_context);
