@@ -10,11 +10,11 @@
 #include "commands/event_trigger.h"
 #include "replication/logicalworker.h"
 
+#include "catalog/restoring.h"
 #include "catalog/tables.h"
 #include "ddl/events.h"
 #include "shmem/registry.h"
 #include "source/capture/capture.h"
-#include "source/capture/restoring.h"
 #include "source/queue/mend.h"
 
 PG_FUNCTION_INFO_V1(windowstream_capture);
@@ -65,12 +65,9 @@ windowstream_skip_replicated(PG_FUNCTION_ARGS)
 Datum
 windowstream_announce_load(PG_FUNCTION_ARGS)
 {
-	TriggerData *trigger = (TriggerData *) fcinfo->context;
-
 	if (!CALLED_AS_TRIGGER(fcinfo))
 		elog(ERROR, "not called as a trigger");
-	if (RelationGetRelid(trigger->tg_relation) == extension_relation("streams"))
-		restoring_note_streams();
+	restoring_note_rows(((TriggerData *) fcinfo->context)->tg_relation);
 	registry_wake_at_commit();
 	return PointerGetDatum(NULL);
 }

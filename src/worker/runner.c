@@ -23,6 +23,7 @@
 #include "utils/snapmgr.h"
 
 #include "catalog/release.h"
+#include "catalog/restoring.h"
 #include "shmem/fail_point.h"
 #include "worker/attempt.h"
 #include "worker/changes.h"
@@ -172,6 +173,8 @@ open_engine(Runner *runner)
 		runner->relations = query_relations(view);
 	if (view == NULL || !locks_take(runner))
 		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
+	else if (restoring_view(view->id))
+		runner->not_before = GetCurrentTimestamp() + RESTORE_RETRY;
 	else if (my_seat->kind == SEAT_SHARED && awaits_large_backfill(view))
 		runner->shared->standing.needs = SEAT_BACKFILL;
 	else

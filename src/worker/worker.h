@@ -9,6 +9,7 @@
 
 /* How soon a view that met a lock is tried again. */
 #define LOCK_RETRY (USECS_PER_SEC / 50)
+#define RESTORE_RETRY (USECS_PER_SEC / 4)
 
 typedef struct SeatName
 {

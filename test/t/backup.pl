@@ -126,6 +126,26 @@ sql($primary, 'SELECT windowstream.sync()', 'taker');
 is(sql($primary, 'SELECT count FROM v_live', 'taker'), 3, 'rows that pg_restore adds are captured');
 sql($primary, "DROP DATABASE $_") for qw(giver taker);
 
+# A view that has yet to backfill waits for the whole restore, for which one psql stands here.
+sql($primary, "CREATE DATABASE $_") for qw(unfilled filled);
+sql($primary, <<'SQL', 'unfilled');
+CREATE EXTENSION windowstream;
+CREATE TABLE t AS SELECT now() AS ts FROM generate_series(1, 3);
+BEGIN;
+SELECT windowstream.pause(windowstream.create_view('v', $$
+    SELECT count(*) FROM t GROUP BY windowstream.tumble(ts, '1 s') $$));
+COMMIT;
+SQL
+run_client('pg_dump', "--file=$dumps/views", '--exclude-table-data=t', 'unfilled');
+run_client('pg_dump', "--file=$dumps/table", '--data-only', '--table=t', 'unfilled');
+run_client(
+	'psql', '-Xq', '--set=ON_ERROR_STOP=1', "--output=$dumps/log", "--file=$dumps/views",
+	"--command=SELECT windowstream.resume('public.v')", '--command=SELECT pg_sleep(1)',
+	"--file=$dumps/table", 'dbname=filled application_name=pg_restore');
+sql($primary, 'SELECT windowstream.sync()', 'filled');
+is(sql($primary, 'SELECT count FROM v_live', 'filled'), 3, 'a backfill sees the whole table');
+sql($primary, "DROP DATABASE $_") for qw(unfilled filled);
+
 restore('schema_only', '--schema-only');
 is( sql($primary, 'CALL send(500); SELECT count(*) FROM windowstream.queue_commits', 'schema_only'),
 	0, 'a trigger restored without its views captures nothing');

@@ -21,8 +21,8 @@
 #include "utils/memutils.h"
 #include "utils/rel.h"
 
+#include "catalog/restoring.h"
 #include "source/capture/capture.h"
-#include "source/capture/restoring.h"
 #include "source/capture/trigger.h"
 #include "util/invalidation.h"
 
