@@ -72,5 +72,20 @@ LOCK first_shops;
 SELECT error_text($$ SELECT windowstream.sync('v', '10 s') $$) ~ 'holding a lock' AS says_why;
 ROLLBACK;
 
+-- The partitions of the stream count too, but only for a view that also joins the stream.
+CREATE TABLE posts (ts timestamptz, id int PRIMARY KEY, parent int) PARTITION BY LIST (id);
+CREATE TABLE first_posts PARTITION OF posts DEFAULT;
+SELECT windowstream.create_view('all_posts', $$
+    SELECT count(*) FROM posts GROUP BY windowstream.tumble(ts, '10 s') $$) \gset
+SELECT windowstream.create_view('replies', $$
+    SELECT count(*) FROM posts r JOIN posts p ON p.id = r.parent
+    GROUP BY windowstream.tumble(r.ts, '10 s') $$) \gset
+SELECT windowstream.sync('all_posts') AS a, windowstream.sync('replies') AS b \gset
+BEGIN;
+LOCK first_posts;
+SELECT windowstream.sync('all_posts', '60 s') \gset
+SELECT error_text($$ SELECT windowstream.sync('replies', '10 s') $$) ~ 'holding a lock' AS says_why;
+ROLLBACK;
+
 CALL test.leave();
 DROP ROLE regress_analyst;

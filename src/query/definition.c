@@ -6,11 +6,8 @@
  */
 #include "postgres.h"
 
-#include "access/genam.h"
 #include "access/relation.h"
-#include "access/table.h"
 #include "access/xact.h"
-#include "catalog/pg_depend.h"
 #include "catalog/pg_rewrite.h"
 #include "commands/tablecmds.h"
 #include "commands/view.h"
@@ -22,7 +19,8 @@
 #include "rewrite/rewriteHandler.h"
 #include "rewrite/rewriteSupport.h"
 #include "tcop/tcopprot.h"
-#include "utils/fmgroids.h"
+#include "utils/builtins.h"
+#include "utils/syscache.h"
 
 #include "catalog/tables.h"
 #include "query/definition.h"
@@ -181,16 +179,16 @@ definition_fetch(Oid relation)
 List *
 definition_relations(Query *definition)
 {
-	List *relations = list_make1_oid(definition_stream(definition));
+	List *joined = NIL;
 	ListCell *cell;
 
 	foreach(cell, definition_joins(definition))
 	{
 		int table = castNode(RangeTblRef, lfirst_node(JoinExpr, cell)->rarg)->rtindex;
 
-		relations = list_append_unique_oid(relations, rt_fetch(table, definition->rtable)->relid);
+		joined = list_append_unique_oid(joined, rt_fetch(table, definition->rtable)->relid);
 	}
-	return relations;
+	return lcons_oid(definition_stream(definition), joined);
 }
 
 List *
@@ -200,27 +198,26 @@ query_relations(const View *view)
 }
 
 List *
-definition_dependencies(Oid relation)
+definition_joined_tables(Oid relation)
 {
-	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	HeapTuple rule = SearchSysCache2(RULERELNAME, ObjectIdGetDatum(relation),
+									 CStringGetDatum(ViewSelectRuleName));
 	List *tables = NIL;
-	ScanKeyData keys[2];
-	SysScanDesc scan;
-	HeapTuple tuple;
+	List *actions;
+	bool isnull;
+	ListCell *cell;
 
-	ScanKeyInit(&keys[0], Anum_pg_depend_classid, BTEqualStrategyNumber, F_OIDEQ,
-				RewriteRelationId);
-	ScanKeyInit(&keys[1], Anum_pg_depend_objid, BTEqualStrategyNumber, F_OIDEQ,
-				get_rewrite_oid(relation, ViewSelectRuleName, true));
-	scan = systable_beginscan(catalog, DependDependerIndexId, true, NULL, lengthof(keys), keys);
-	while ((tuple = systable_getnext(scan)) != NULL)
+	if (!HeapTupleIsValid(rule))
+		return NIL;
+	actions = stringToNode(TextDatumGetCString(
+		SysCacheGetAttr(RULERELNAME, rule, Anum_pg_rewrite_ev_action, &isnull)));
+	ReleaseSysCache(rule);
+	foreach(cell, linitial_node(Query, actions)->rtable)
 	{
-		Form_pg_depend dependency = (Form_pg_depend) GETSTRUCT(tuple);
+		const RangeTblEntry *entry = lfirst(cell);
 
-		if (dependency->refclassid == RelationRelationId)
-			tables = list_append_unique_oid(tables, dependency->refobjid);
+		if (entry->rtekind == RTE_RELATION && entry->inFromCl)
+			tables = lappend_oid(tables, entry->relid);
 	}
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
-	return tables;
+	return list_delete_first(tables); /* the stream */
 }

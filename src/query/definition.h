@@ -15,11 +15,13 @@ extern void definition_warn_of_unnamed_operators(Query *definition);
 extern void definition_fix_window(Query *definition);
 
 extern Oid definition_stream(const Query *definition);
-extern List *definition_relations(Query *definition); /* the stream, and the joined tables */
 extern Oid definition_store(const char *name, const Query *definition);
 extern Query *definition_fetch(Oid relation);
 
-/* The relations that a stored definition names. Unlike fetching it, this does not lock it. */
-extern List *definition_dependencies(Oid relation);
+/* The stream, and then the joined tables, among which the stream may be again. */
+extern List *definition_relations(Query *definition);
+
+/* The joined tables of a stored definition. Unlike fetching it, this does not lock it. */
+extern List *definition_joined_tables(Oid relation);
 
 #endif

@@ -89,9 +89,9 @@ locks_take(Runner *runner)
 	foreach(cell, runner->relations)
 	{
 		Oid table = lfirst_oid(cell);
+		bool is_joined = foreach_current_index(cell) > 0;
 
-		if (table == view->stream ? !try_lock(runner, table, AccessShareLock)
-								  : !try_lock_joined(runner, table))
+		if (is_joined ? !try_lock_joined(runner, table) : !try_lock(runner, table, AccessShareLock))
 			return false;
 	}
 	return true;

@@ -34,9 +34,9 @@ holds_lock(Oid relation, LOCKMODE at_least)
 	return CheckRelationLockedByMe(&stand_in, at_least, true);
 }
 
-/* Do we keep readers out of one of the tables, or of their partitions? The stream is left aside. */
+/* Do we keep readers out of one of the tables, or of their partitions? */
 static bool
-holds_joined_table(const View *view, List *tables)
+holds_joined_table(List *tables)
 {
 	ListCell *cell;
 
@@ -44,9 +44,9 @@ holds_joined_table(const View *view, List *tables)
 	{
 		Oid table = lfirst_oid(cell);
 
-		if (table != view->stream && SearchSysCacheExists1(RELOID, ObjectIdGetDatum(table)) &&
+		if (SearchSysCacheExists1(RELOID, ObjectIdGetDatum(table)) &&
 			(holds_lock(table, AccessExclusiveLock) ||
-			 holds_joined_table(view, find_inheritance_children(table, NoLock))))
+			 holds_joined_table(find_inheritance_children(table, NoLock))))
 			return true;
 	}
 	return false;
@@ -81,7 +81,7 @@ check_view_can_run(const View *view)
 				errhint("Call windowstream.resume() first."));
 	if (holds_lock(view->definition, ShareLock) || holds_lock(view->result, ShareLock) ||
 		holds_lock(view->quarantine, ShareLock) || holds_lock(view->stream, AccessExclusiveLock) ||
-		holds_joined_table(view, definition_dependencies(view->definition)))
+		holds_joined_table(definition_joined_tables(view->definition)))
 		ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
 				errmsg("cannot wait for view \"%s\" while holding a lock that its worker needs",
 					   view->name),
