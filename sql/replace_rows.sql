@@ -138,5 +138,14 @@ DELETE FROM events;
 ROLLBACK;
 SELECT windowstream.replace_view('v', :'sessions') \gset
 :live
+CALL start_over();
+
+-- An entry may have the last of all times.
+SELECT windowstream.create_view('v', :'sessions', backfill => false) \gset
+INSERT INTO events VALUES (t(1), 1), ('2100-01-01', 2), ('294276-12-31 23:59:59.999999Z', 3);
+SELECT windowstream.sync() \gset
+SELECT windowstream.replace_view('v', :'sessions') \gset
+:live
+:entries
 
 CALL test.leave();

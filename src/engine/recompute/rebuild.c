@@ -149,9 +149,10 @@ load_left_out(Engine *engine, const Selection *selection)
 				 format_type_be(engine->query->time_type), qualified_name(view->quarantine)));
 	if (left_out.entry_times.count == 0)
 		return;
-	scan.span = (TimeSpan){
-		Max(selection->span.from, left_out.entry_times.times[0]),
-		Min(selection->span.until, left_out.entry_times.times[left_out.entry_times.count - 1] + 1)};
+	scan.span =
+		(TimeSpan){Max(selection->span.from, left_out.entry_times.times[0]),
+				   Min(selection->span.until,
+					   time_add(left_out.entry_times.times[left_out.entry_times.count - 1], 1))};
 	foreach(cell, selection->conditions)
 	{
 		scan.conditions = list_make1(psprintf("(%s) IS NOT TRUE", (char *) lfirst(cell)));
