@@ -2,14 +2,16 @@
  * restoring.c
  *		Knows the views and streams that a run of pg_restore has loaded, for as long as it lasts.
  *
- * A script loads all rows before it creates the triggers, and a view waits for its trigger. But
- * with --jobs, the trigger of a partitioned table does not wait for the partitions' rows, and with
- * --data-only every trigger is there from the start. Capturing the rows that come after it would
- * double them, and a view that started would backfill from, or join with, half-loaded tables.
+ * A serial restore loads all rows before it creates the capture triggers, and a view waits for its
+ * trigger. But with --jobs, the trigger of a partitioned table does not wait for the partitions'
+ * rows, and with --data-only every trigger is there from the start. Capturing the rows that are
+ * loaded after the trigger would double them, and a view that started would backfill from, or join
+ * with, half-loaded tables.
  *
- * So the pg_restore session that loads the row of a view or stream locks it until it disconnects,
- * which is when the restore ends. Meanwhile the view does not start, and no session of pg_restore
- * captures into the stream. Other writers do, and so does a later pg_restore that only adds rows.
+ * So the pg_restore session that loads the row of a view or stream takes an advisory lock on its
+ * ID, and keeps the lock until the restore ends and its sessions disconnect. Meanwhile the view
+ * does not start, and no session of pg_restore captures into the stream. Other writers do, and so
+ * does a later pg_restore that only adds rows.
  */
 #include "postgres.h"
 

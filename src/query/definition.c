@@ -197,6 +197,10 @@ query_relations(const View *view)
 	return definition_relations(definition_fetch(view->definition));
 }
 
+/*
+ * definition_relations() needs a query that check_statement() has passed. This reads the range
+ * table instead, so that it also works on the dummy query of an unfinished restore.
+ */
 List *
 definition_joined_tables(Oid relation)
 {

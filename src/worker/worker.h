@@ -9,6 +9,8 @@
 
 /* How soon a view that met a lock is tried again. */
 #define LOCK_RETRY (USECS_PER_SEC / 50)
+
+/* How often a view looks whether pg_restore has ended: nothing wakes the worker when it does. */
 #define RESTORE_RETRY (USECS_PER_SEC / 4)
 
 typedef struct SeatName

@@ -111,6 +111,7 @@ $job->quit;
 sql($primary, "DROP DATABASE $_ WITH (FORCE)") for qw(same_job data_only other_job);
 
 # A dump of a database without views has an empty list of streams, and its rows are new to a view.
+# Schema zoo sorts after windowstream, so its rows are loaded after that list.
 sql($primary, "CREATE DATABASE $_") for qw(giver taker);
 sql($primary, 'CREATE EXTENSION windowstream; CREATE SCHEMA zoo; CREATE TABLE zoo.t (ts timestamptz)',
 	$_)
@@ -127,6 +128,7 @@ is(sql($primary, 'SELECT count FROM v_live', 'taker'), 3, 'rows that pg_restore 
 sql($primary, "DROP DATABASE $_") for qw(giver taker);
 
 # A view that has yet to backfill waits for the whole restore, for which one psql stands here.
+# The sleep gives the worker time to start too early. A worker that waits has nothing to poll for.
 sql($primary, "CREATE DATABASE $_") for qw(unfilled filled);
 sql($primary, <<'SQL', 'unfilled');
 CREATE EXTENSION windowstream;
