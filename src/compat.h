@@ -11,6 +11,7 @@
 #include "commands/defrem.h"
 #include "executor/executor.h"
 #include "optimizer/optimizer.h"
+#include "replication/message.h"
 #include "replication/slot.h"
 #include "rewrite/rewriteHandler.h"
 #include "storage/lock.h"
@@ -81,6 +82,8 @@ typedef enum TU_UpdateIndexes
 #if PG_VERSION_NUM < 170000
 #define _bt_get_endpoint(index, level, rightmost) _bt_get_endpoint(index, level, rightmost, NULL)
 #define LockHeldByMe(tag, mode, or_stronger) LockHeldByMe(tag, mode)
+#define LogLogicalMessage(prefix, message, size, transactional, flush) \
+	LogLogicalMessage(prefix, message, size, transactional)
 #define AT_SetExpression ((AlterTableType) -1)
 #define index_insert_cleanup(index, info) ((void) 0)
 #define WaitEventExtensionNew(name) PG_WAIT_EXTENSION

@@ -82,6 +82,7 @@ aggregate_set_lay_out(AggregateSet *set)
 	Size offset = 1;
 	int nblobs = 0;
 
+	set->nblobs = 0;
 	for (int i = 0; i < set->naggregates; i++)
 	{
 		const Kernel *kernel = set->aggregates[i].kernel;
@@ -161,10 +162,37 @@ aggregate_set_expect_merges(AggregateSet *set)
 	}
 }
 
+/* Says that rows may be taken back. Call it before the layout is used, since that changes. */
+void
+aggregate_set_expect_removals(AggregateSet *set)
+{
+	set->is_reversible = true;
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		Aggregate *aggregate = &set->aggregates[i];
+
+		if (aggregate->kernel->reversible != NULL)
+			aggregate->kernel = aggregate->kernel->reversible;
+		set->is_reversible &= aggregate->kernel->can_remove != NULL;
+	}
+	aggregate_set_lay_out(set);
+	set->rows_offset = set->state_size;
+	set->state_size += sizeof(int64);
+}
+
+static void
+count_rows(int offset, char *const *states, int count)
+{
+	for (int i = 0; i < count; i++)
+		++*(int64 *) (states[i] + offset);
+}
+
 void
 aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
 	Assert(count <= FOLD_VECTOR_SIZE);
+	if (set->rows_offset != 0)
+		count_rows(set->rows_offset, states, count);
 	for (int i = 0; i < set->naggregates; i++)
 	{
 		Aggregate *aggregate = &set->aggregates[i];
@@ -194,6 +222,37 @@ aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint3
 	}
 }
 
+static inline bool
+takes_row(const Aggregate *aggregate, uint32 row)
+{
+	return passes_filter(aggregate->filter, row) &&
+		   (aggregate->nargs == 0 || aggregate->kernel->takes_nulls ||
+			!aggregate->args[0]->nulls[row]);
+}
+
+/* Takes a row back from every aggregate of a reversible set, or returns false and changes none. */
+bool
+aggregates_remove(AggregateSet *set, Arena *arena, char *state, uint32 row)
+{
+	Aggregate *end = set->aggregates + set->naggregates;
+
+	if (*state_rows(set, state) <= 0)
+		return false;
+	for (Aggregate *aggregate = set->aggregates; aggregate < end; aggregate++)
+	{
+		if (takes_row(aggregate, row) &&
+			!aggregate->kernel->can_remove(aggregate, arena, state, row))
+			return false;
+	}
+	for (Aggregate *aggregate = set->aggregates; aggregate < end; aggregate++)
+	{
+		if (aggregate->kernel->remove != NULL && takes_row(aggregate, row))
+			aggregate->kernel->remove(aggregate, arena, state, row);
+	}
+	--*state_rows(set, state);
+	return true;
+}
+
 /* Combines two states for WindowStates.combined. Kernels that keep rows read each state instead. */
 void
 aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from)
@@ -213,6 +272,8 @@ aggregates_absorb(AggregateSet *set, Arena *arena, char *into, char *from)
 {
 	for (int i = 0; i < set->naggregates; i++)
 		set->aggregates[i].kernel->combine(&set->aggregates[i], arena, into, from);
+	if (set->rows_offset != 0)
+		*state_rows(set, into) += *state_rows(set, from);
 	aggregates_clear(set, arena, from);
 }
 

@@ -69,6 +69,16 @@ typedef struct Kernel
 
 	/* Says what the state depends on, besides the types of the arguments. Optional. */
 	void (*describe)(const Aggregate *aggregate, StringInfo description);
+
+	/*
+	 * Optional. Can a row that was added be taken back, so that the result is exactly as without
+	 * it? If so, remove() does that, unless the state needs no change.
+	 */
+	bool (*can_remove)(Aggregate *aggregate, Arena *arena, char *state, uint32 row);
+	void (*remove)(Aggregate *aggregate, Arena *arena, char *state, uint32 row);
+
+	/* A kernel with a larger state that can take rows back, for views that correct. Optional. */
+	const struct Kernel *reversible;
 } Kernel;
 
 struct Aggregate
@@ -93,9 +103,11 @@ typedef struct AggregateSet
 	int *blob_offsets;
 	bool may_raise;
 	bool needs_settling;
-	bool combines;	  /* some kernel reads WindowStates.combined */
-	bool minds_order; /* the order of a state's rows may show in a result */
-	List *screens;	  /* see screen.c */
+	bool combines;		/* some kernel reads WindowStates.combined */
+	bool minds_order;	/* the order of a state's rows may show in a result */
+	List *screens;		/* see screen.c */
+	int rows_offset;	/* of a count of the state's rows; zero unless rows can be removed */
+	bool is_reversible; /* every kernel has can_remove() */
 } AggregateSet;
 
 /* Returns the column that will hold an expression's value for each row. */
@@ -118,6 +130,7 @@ extern AggregateSet *aggregate_set_create_evicting(List *aggrefs, bool native,
 												   const Eviction *eviction, InputResolver resolve,
 												   void *arg);
 extern void aggregate_set_expect_merges(AggregateSet *set);
+extern void aggregate_set_expect_removals(AggregateSet *set);
 extern void aggregate_set_describe(const AggregateSet *set, StringInfo description);
 extern void aggregate_set_describe_contents(const AggregateSet *set, StringInfo description);
 extern void describe_values(const Codec *codec, StringInfo description);
@@ -125,6 +138,7 @@ extern void describe_values(const Codec *codec, StringInfo description);
 /* All of these may leave garbage in the current memory context. */
 extern void aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows,
 						   int count);
+extern bool aggregates_remove(AggregateSet *set, Arena *arena, char *state, uint32 row);
 extern void aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from);
 extern void aggregates_absorb(AggregateSet *set, Arena *arena, char *into, char *from);
 extern void aggregates_settle(AggregateSet *set, Arena *arena, char *state);
@@ -132,6 +146,13 @@ extern void aggregates_finish(AggregateSet *set, Arena *arena, const WindowState
 							  Datum *values, bool *nulls);
 extern void aggregates_recode(AggregateSet *set, Arena *arena, char *state, int from_encoding);
 extern void aggregates_clear(const AggregateSet *set, Arena *arena, char *state);
+
+/* Call it only after aggregate_set_expect_removals(). */
+static inline int64 *
+state_rows(const AggregateSet *set, char *state)
+{
+	return (int64 *) (state + set->rows_offset);
+}
 
 /* screen.c */
 extern void aggregates_screen(AggregateSet *set, Arena *arena, char *const *states,

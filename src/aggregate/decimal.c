@@ -191,9 +191,16 @@ exact_value(const ExactSum *sum, const Arena *arena, ArenaRef overflow)
 					: value;
 }
 
+/* A reversible state ends with the number of its rows whose scale is that of the sum. */
+static inline int64 *
+rows_at_scale(const Aggregate *aggregate, DecimalSums *sums)
+{
+	return (int64 *) ((char *) sums + aggregate->kernel->size) - 1;
+}
+
 static pg_attribute_always_inline void
 add_decimals(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count,
-			 bool with_squares)
+			 bool with_squares, bool is_reversible)
 {
 	const Datum *values = aggregate->args[0]->values;
 	bool is_numeric = linitial_oid(aggregate->aggref->aggargtypes) == NUMERICOID;
@@ -214,6 +221,10 @@ add_decimals(Aggregate *aggregate, Arena *arena, char *const *states, const uint
 								DirectFunctionCall2(numeric_mul, value, value));
 			continue;
 		}
+		if (is_reversible && scaled.scale > sums->sum.scale)
+			*rows_at_scale(aggregate, sums) = 1;
+		else if (is_reversible && scaled.scale == sums->sum.scale)
+			++*rows_at_scale(aggregate, sums);
 		exact_add(&sums->sum, arena, &sums->sum_overflow, scaled.units, scaled.scale);
 		if (with_squares)
 			exact_add(&sums->squares, arena, &sums->squares_overflow,
@@ -224,7 +235,63 @@ add_decimals(Aggregate *aggregate, Arena *arena, char *const *states, const uint
 static void
 sum_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
-	add_decimals(aggregate, arena, states, rows, count, false);
+	add_decimals(aggregate, arena, states, rows, count, false, false);
+}
+
+static void
+reversible_sum_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows,
+				   int count)
+{
+	add_decimals(aggregate, arena, states, rows, count, false, true);
+}
+
+static bool
+scale_argument(const Aggregate *aggregate, uint32 row, Scaled *scaled)
+{
+	Datum value = aggregate->args[0]->values[row];
+
+	*scaled = (Scaled){integer_value(value, integer_unused_bits(aggregate)), 0};
+	return linitial_oid(aggregate->aggref->aggargtypes) != NUMERICOID ||
+		   scale_numeric(value, scaled);
+}
+
+/* The sum has the greatest scale of its rows, and the next lower scale is not known. */
+static bool
+sum_can_remove(Aggregate *aggregate, Arena *arena, char *state, uint32 row)
+{
+	DecimalSums *sums = STATE_OF(DecimalSums, aggregate, state);
+	Scaled scaled;
+
+	if (sums->count <= 0 || sums->sum_overflow != 0 || sums->squares_overflow != 0 ||
+		!scale_argument(aggregate, row, &scaled))
+		return false;
+	return scaled.scale < sums->sum.scale || sums->count == 1 ||
+		   *rows_at_scale(aggregate, sums) > 1;
+}
+
+static void
+remove_decimal(Aggregate *aggregate, Arena *arena, char *state, uint32 row, bool with_squares)
+{
+	DecimalSums *sums = STATE_OF(DecimalSums, aggregate, state);
+	Scaled scaled;
+
+	if (--sums->count == 0)
+	{
+		memset(sums, 0, aggregate->kernel->size);
+		return;
+	}
+	(void) scale_argument(aggregate, row, &scaled);
+	*rows_at_scale(aggregate, sums) -= scaled.scale == sums->sum.scale;
+	exact_add(&sums->sum, arena, &sums->sum_overflow, -(int128) scaled.units, scaled.scale);
+	if (with_squares)
+		exact_add(&sums->squares, arena, &sums->squares_overflow,
+				  -(int128) scaled.units * scaled.units, (int64) scaled.scale * 2);
+}
+
+static void
+sum_remove(Aggregate *aggregate, Arena *arena, char *state, uint32 row)
+{
+	remove_decimal(aggregate, arena, state, row, false);
 }
 
 static void
@@ -256,18 +323,42 @@ sum_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum
 		*value = DirectFunctionCall2(numeric_div, *value, numeric_of(sums->count, 0));
 }
 
+static const Kernel reversible_sum_kernel = {.name = "reversible_sum_decimal",
+											 .size = offsetof(DecimalSums, squares) + sizeof(int64),
+											 .nblobs = 1,
+											 .may_raise = true,
+											 .add = reversible_sum_add,
+											 .combine = sum_combine,
+											 .finish = sum_finish,
+											 .can_remove = sum_can_remove,
+											 .remove = sum_remove};
+
 static const Kernel sum_kernel = {.name = "sum_decimal",
 								  .size = offsetof(DecimalSums, squares),
 								  .nblobs = 1,
 								  .may_raise = true,
 								  .add = sum_add,
 								  .combine = sum_combine,
-								  .finish = sum_finish};
+								  .finish = sum_finish,
+								  .reversible = &reversible_sum_kernel};
 
 static void
 variance_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
-	add_decimals(aggregate, arena, states, rows, count, true);
+	add_decimals(aggregate, arena, states, rows, count, true, false);
+}
+
+static void
+reversible_variance_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows,
+						int count)
+{
+	add_decimals(aggregate, arena, states, rows, count, true, true);
+}
+
+static void
+variance_remove(Aggregate *aggregate, Arena *arena, char *state, uint32 row)
+{
+	remove_decimal(aggregate, arena, state, row, true);
 }
 
 static void
@@ -321,13 +412,24 @@ variance_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 		*value = root_at_same_scale(*value);
 }
 
+static const Kernel reversible_variance_kernel = {.name = "reversible_variance_decimal",
+												  .size = sizeof(DecimalSums) + sizeof(int64),
+												  .nblobs = 2,
+												  .may_raise = true,
+												  .add = reversible_variance_add,
+												  .combine = variance_combine,
+												  .finish = variance_finish,
+												  .can_remove = sum_can_remove,
+												  .remove = variance_remove};
+
 static const Kernel variance_kernel = {.name = "variance_decimal",
 									   .size = sizeof(DecimalSums),
 									   .nblobs = 2,
 									   .may_raise = true,
 									   .add = variance_add,
 									   .combine = variance_combine,
-									   .finish = variance_finish};
+									   .finish = variance_finish,
+									   .reversible = &reversible_variance_kernel};
 
 static Datum
 extreme_value(const DecimalExtreme *extreme, const Arena *arena)
@@ -388,13 +490,22 @@ extreme_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 	*value = extreme_value(STATE_OF(DecimalExtreme, aggregate, states->combined), arena);
 }
 
+static bool
+extreme_can_remove(Aggregate *aggregate, Arena *arena, char *state, uint32 row)
+{
+	return DatumGetBool(
+		DirectFunctionCall2(numeric_ne, aggregate->args[0]->values[row],
+							extreme_value(STATE_OF(DecimalExtreme, aggregate, state), arena)));
+}
+
 static const Kernel extreme_kernel = {.name = "extreme_decimal",
 									  .size = sizeof(DecimalExtreme),
 									  .nblobs = 1,
 									  .needs_seen = true,
 									  .add = extreme_add,
 									  .combine = extreme_combine,
-									  .finish = extreme_finish};
+									  .finish = extreme_finish,
+									  .can_remove = extreme_can_remove};
 
 const NativeAggregate decimal_aggregates[] = {
 	{&sum_kernel, F_SUM_INT8, SUM_TOTAL},

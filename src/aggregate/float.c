@@ -12,12 +12,14 @@
 
 #include "aggregate/fold.h"
 
-DEFINE_FOLD_KERNEL(sum_float4, float4, DatumGetFloat4, Float4GetDatum, float4_pl, true);
-DEFINE_FOLD_KERNEL(min_float4, float4, DatumGetFloat4, Float4GetDatum, float4_min, false);
-DEFINE_FOLD_KERNEL(max_float4, float4, DatumGetFloat4, Float4GetDatum, float4_max, false);
-DEFINE_FOLD_KERNEL(sum_float8, float8, DatumGetFloat8, Float8GetDatum, float8_pl, true);
-DEFINE_FOLD_KERNEL(min_float8, float8, DatumGetFloat8, Float8GetDatum, float8_min, false);
-DEFINE_FOLD_KERNEL(max_float8, float8, DatumGetFloat8, Float8GetDatum, float8_max, false);
+DEFINE_FOLD_KERNEL(sum_float4, sum_float4, float4, DatumGetFloat4, Float4GetDatum, float4_pl,
+				   .may_raise = true);
+DEFINE_EXTREME_KERNEL(min_float4, min_float4, float4, DatumGetFloat4, Float4GetDatum, float4_min);
+DEFINE_EXTREME_KERNEL(max_float4, max_float4, float4, DatumGetFloat4, Float4GetDatum, float4_max);
+DEFINE_FOLD_KERNEL(sum_float8, sum_float8, float8, DatumGetFloat8, Float8GetDatum, float8_pl,
+				   .may_raise = true);
+DEFINE_EXTREME_KERNEL(min_float8, min_float8, float8, DatumGetFloat8, Float8GetDatum, float8_min);
+DEFINE_EXTREME_KERNEL(max_float8, max_float8, float8, DatumGetFloat8, Float8GetDatum, float8_max);
 
 /* An average's state is the first two fields. */
 typedef struct Moments

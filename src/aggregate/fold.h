@@ -7,12 +7,24 @@
 
 #include "aggregate/kernels.h"
 
-/* Defines label_kernel. "merge" gives the next state from the state so far and a value. */
-#define DEFINE_FOLD_KERNEL(label, type, from_datum, to_datum, merge, raises) \
-	DEFINE_FOLD_KERNEL_LIKE(label, label, type, from_datum, to_datum, merge, raises)
+/* A minimum or maximum. Removing any other value changes nothing. A NaN compares with none. */
+#define DEFINE_EXTREME_KERNEL(named, label, type, from_datum, to_datum, merge) \
+	static bool label##_can_remove(Aggregate *aggregate, Arena *arena, char *state, uint32 row) \
+	{ \
+		type value = from_datum(aggregate->args[0]->values[row]); \
+		type extreme = *STATE_OF(type, aggregate, state); \
+\
+		return value < extreme || value > extreme; \
+	} \
+\
+	DEFINE_FOLD_KERNEL(named, label, type, from_datum, to_datum, merge, \
+					   .can_remove = label##_can_remove)
 
-/* The same for a kernel that reads another type, but has the state of the one named. */
-#define DEFINE_FOLD_KERNEL_LIKE(named, label, type, from_datum, to_datum, merge, raises) \
+/*
+ * Defines label_kernel, which has the state of the kernel "named". "merge" gives the next state
+ * from the state so far and a value. The other arguments set more fields of the kernel.
+ */
+#define DEFINE_FOLD_KERNEL(named, label, type, from_datum, to_datum, merge, ...) \
 	static void label##_add(Aggregate *aggregate, Arena *arena, char *const *states, \
 							const uint32 *rows, int count) \
 	{ \
@@ -51,9 +63,9 @@
 	static const Kernel label##_kernel = {.name = #named, \
 										  .size = sizeof(type), \
 										  .needs_seen = true, \
-										  .may_raise = (raises), \
 										  .add = label##_add, \
 										  .combine = label##_combine, \
-										  .finish = label##_finish}
+										  .finish = label##_finish, \
+										  __VA_ARGS__}
 
 #endif

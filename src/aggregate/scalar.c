@@ -13,18 +13,22 @@
 
 #define PLUS(a, b) ((a) + (b))
 
-DEFINE_FOLD_KERNEL(sum_int, int64, DatumGetInt32, Int64GetDatum, PLUS, false);
-DEFINE_FOLD_KERNEL(min_int32, int32, DatumGetInt32, Int32GetDatum, Min, false);
-DEFINE_FOLD_KERNEL(max_int32, int32, DatumGetInt32, Int32GetDatum, Max, false);
-DEFINE_FOLD_KERNEL(min_int64, int64, DatumGetInt64, Int64GetDatum, Min, false);
-DEFINE_FOLD_KERNEL(max_int64, int64, DatumGetInt64, Int64GetDatum, Max, false);
+static const Kernel counted_sum_kernel;
+
+DEFINE_FOLD_KERNEL(sum_int, sum_int, int64, DatumGetInt32, Int64GetDatum, PLUS,
+				   .reversible = &counted_sum_kernel);
+DEFINE_EXTREME_KERNEL(min_int32, min_int32, int32, DatumGetInt32, Int32GetDatum, Min);
+DEFINE_EXTREME_KERNEL(max_int32, max_int32, int32, DatumGetInt32, Int32GetDatum, Max);
+DEFINE_EXTREME_KERNEL(min_int64, min_int64, int64, DatumGetInt64, Int64GetDatum, Min);
+DEFINE_EXTREME_KERNEL(max_int64, max_int64, int64, DatumGetInt64, Int64GetDatum, Max);
 
 /* A function may leave anything in the bits of a Datum that its type does not use. */
-DEFINE_FOLD_KERNEL_LIKE(sum_int, sum_int16, int64, DatumGetInt16, Int64GetDatum, PLUS, false);
-DEFINE_FOLD_KERNEL_LIKE(min_int32, min_int16, int32, DatumGetInt16, Int16GetDatum, Min, false);
-DEFINE_FOLD_KERNEL_LIKE(max_int32, max_int16, int32, DatumGetInt16, Int16GetDatum, Max, false);
-DEFINE_FOLD_KERNEL_LIKE(min_int32, bool_and, int32, DatumGetBool, BoolGetDatum, Min, false);
-DEFINE_FOLD_KERNEL_LIKE(max_int32, bool_or, int32, DatumGetBool, BoolGetDatum, Max, false);
+DEFINE_FOLD_KERNEL(sum_int, sum_int16, int64, DatumGetInt16, Int64GetDatum, PLUS,
+				   .reversible = &counted_sum_kernel);
+DEFINE_EXTREME_KERNEL(min_int32, min_int16, int32, DatumGetInt16, Int16GetDatum, Min);
+DEFINE_EXTREME_KERNEL(max_int32, max_int16, int32, DatumGetInt16, Int16GetDatum, Max);
+DEFINE_EXTREME_KERNEL(min_int32, bool_and, int32, DatumGetBool, BoolGetDatum, Min);
+DEFINE_EXTREME_KERNEL(max_int32, bool_or, int32, DatumGetBool, BoolGetDatum, Max);
 
 static void
 count_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
@@ -48,11 +52,26 @@ count_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Dat
 	*value = Int64GetDatum(*STATE_OF(int64, aggregate, states->combined));
 }
 
+/* For a state that begins with the number of its rows. */
+static bool
+has_counted_row(Aggregate *aggregate, Arena *arena, char *state, uint32 row)
+{
+	return *STATE_OF(int64, aggregate, state) > 0;
+}
+
+static void
+count_remove(Aggregate *aggregate, Arena *arena, char *state, uint32 row)
+{
+	--*STATE_OF(int64, aggregate, state);
+}
+
 static const Kernel count_kernel = {.name = "count",
 									.size = sizeof(int64),
 									.add = count_add,
 									.combine = count_combine,
-									.finish = count_finish};
+									.finish = count_finish,
+									.can_remove = has_counted_row,
+									.remove = count_remove};
 
 typedef struct IntegerAverage
 {
@@ -97,11 +116,41 @@ avg_int_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, D
 									 NumericGetDatum(int64_to_numeric(average->count)));
 }
 
+static void
+avg_int_remove(Aggregate *aggregate, Arena *arena, char *state, uint32 row)
+{
+	IntegerAverage *average = STATE_OF(IntegerAverage, aggregate, state);
+
+	average->count--;
+	average->sum -= integer_value(aggregate->args[0]->values[row], integer_unused_bits(aggregate));
+}
+
 static const Kernel avg_int_kernel = {.name = "avg_int",
 									  .size = sizeof(IntegerAverage),
 									  .add = avg_int_add,
 									  .combine = avg_int_combine,
-									  .finish = avg_int_finish};
+									  .finish = avg_int_finish,
+									  .can_remove = has_counted_row,
+									  .remove = avg_int_remove};
+
+static void
+counted_sum_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
+				   bool *isnull)
+{
+	IntegerAverage *average = STATE_OF(IntegerAverage, aggregate, states->combined);
+
+	*isnull = average->count == 0;
+	*value = Int64GetDatum(average->sum);
+}
+
+/* A sum that can lose rows needs their count, to know when it is null again. */
+static const Kernel counted_sum_kernel = {.name = "counted_sum",
+										  .size = sizeof(IntegerAverage),
+										  .add = avg_int_add,
+										  .combine = avg_int_combine,
+										  .finish = counted_sum_finish,
+										  .can_remove = has_counted_row,
+										  .remove = avg_int_remove};
 
 /* PostgreSQL's own state for intervals differs between major versions. This one does not. */
 typedef struct IntervalSum

@@ -41,11 +41,11 @@ windowstream_create_view(PG_FUNCTION_ARGS)
 }
 
 /*
- * Locks the view in the first argument, and refuses a null among the first "nrequired". These
- * functions are not strict, because a strict one would silently do nothing.
+ * Refuses a null among the first "nrequired" arguments. These functions are not strict, because a
+ * strict one would silently do nothing.
  */
-static View *
-view_to_change(FunctionCallInfo fcinfo, const char *function, int nrequired)
+static void
+check_change(FunctionCallInfo fcinfo, const char *function, int nrequired)
 {
 	PreventCommandIfReadOnly(function);
 	for (int i = 0; i < nrequired; i++)
@@ -54,6 +54,13 @@ view_to_change(FunctionCallInfo fcinfo, const char *function, int nrequired)
 			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 					errmsg("argument %d of %s must not be null", i + 1, function));
 	}
+}
+
+/* Locks the view in the first argument. */
+static View *
+view_to_change(FunctionCallInfo fcinfo, const char *function, int nrequired)
+{
+	check_change(fcinfo, function, nrequired);
 	return view_lock_for_change(PG_GETARG_OID(0));
 }
 
@@ -81,11 +88,17 @@ windowstream_resume(PG_FUNCTION_ARGS)
 Datum
 windowstream_set_option(PG_FUNCTION_ARGS)
 {
-	View *view = view_to_change(fcinfo, "set_option()", 2);
+	const char *value = PG_ARGISNULL(2) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(2));
+	const Option *option;
+	View *view;
 
+	check_change(fcinfo, "set_option()", 2);
+	view = view_require(PG_GETARG_OID(0));
+	view_check_owner(view);
 	release_require_update();
-	view_set_option(view, option_require(text_to_cstring(PG_GETARG_TEXT_PP(1))),
-					PG_ARGISNULL(2) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(2)));
+	option = option_require(text_to_cstring(PG_GETARG_TEXT_PP(1)));
+	view_prepare_option(view, option, value);
+	view_set_option(view_lock_for_change(view->result), option, value);
 	PG_RETURN_VOID();
 }
 
@@ -112,7 +125,7 @@ windowstream_repair_capture(PG_FUNCTION_ARGS)
 	SavedIdentity caller;
 
 	view_check_owner(view);
-	if (view->source != SOURCE_TABLE)
+	if (!view_is_captured(view))
 		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				errmsg("view \"%s\" has no capture trigger", view->name),
 				errhint("Only views with source => 'table' over an ordinary table have one."));

@@ -33,6 +33,7 @@ PG_FUNCTION_INFO_V1(windowstream_next_firing);
 PG_FUNCTION_INFO_V1(windowstream_watermark_clock);
 PG_FUNCTION_INFO_V1(windowstream_traits);
 PG_FUNCTION_INFO_V1(windowstream_misalignment);
+PG_FUNCTION_INFO_V1(windowstream_missing_index);
 PG_FUNCTION_INFO_V1(windowstream_advise);
 PG_FUNCTION_INFO_V1(windowstream_estimate);
 
@@ -205,6 +206,17 @@ windowstream_misalignment(PG_FUNCTION_ARGS)
 	if (found.reason == NULL)
 		PG_RETURN_NULL();
 	return result_row(fcinfo, row, lengthof(row));
+}
+
+Datum
+windowstream_missing_index(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_monitor(PG_GETARG_OID(0));
+	char *statement = view_corrects(view) ? advise_index(view) : NULL;
+
+	if (statement == NULL)
+		PG_RETURN_NULL();
+	PG_RETURN_TEXT_P(cstring_to_text(statement));
 }
 
 static void

@@ -52,6 +52,7 @@ const Option view_options[] = {
 	{FIELD(state_ttl), OPTION_PERIOD},
 	{FIELD(retention), OPTION_DURATION},
 	{"time_zone", offsetof(View, time_zone), OPTION_ZONE},
+	{FIELD(correct_within), OPTION_DURATION},
 };
 
 const int num_view_options = lengthof(view_options);

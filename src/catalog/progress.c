@@ -62,6 +62,10 @@ static const ProgressColumn counter_columns[] = {
 	{"oldest_time", offsetof(Progress, counters.oldest_time), TIME_MIN},
 	{"first_start", offsetof(Progress, counters.first_start), TIME_MIN},
 	{"lost_until", offsetof(Progress, counters.lost_until), TIME_MAX},
+	{"freed_until", offsetof(Progress, counters.freed_until), TIME_MIN},
+	{"corrections", offsetof(Progress, counters.corrections)},
+	{"corrections_pending", offsetof(Progress, counters.corrections_pending)},
+	{"changes_ignored", offsetof(Progress, counters.changes_ignored)},
 };
 
 StaticAssertDecl(lengthof(counter_columns) * sizeof(int64) == sizeof(ProgressCounters),
@@ -69,10 +73,9 @@ StaticAssertDecl(lengthof(counter_columns) * sizeof(int64) == sizeof(ProgressCou
 
 /* Each is a bytea, which may be NULL. */
 static const ProgressColumn sealed_columns[] = {
-	{"position", offsetof(Progress, position)},
-	{"timeline", offsetof(Progress, timeline)},
-	{"directory", offsetof(Progress, directory)},
-	{"start", offsetof(Progress, start)},
+	{"position", offsetof(Progress, position)},	  {"timeline", offsetof(Progress, timeline)},
+	{"directory", offsetof(Progress, directory)}, {"start", offsetof(Progress, start)},
+	{"debts", offsetof(Progress, debts)},
 };
 
 static Datum *
@@ -140,6 +143,7 @@ progress_create(int32 view_id, EventTime first_start, EventTime lost_until, Datu
 						 .counters = {.generation = GetCurrentTimestamp(),
 									  .watermark = TIME_MIN,
 									  .closed_until = TIME_MIN,
+									  .freed_until = TIME_MIN,
 									  .newest_time = TIME_MIN,
 									  .next_due = TIME_MAX,
 									  .partial_until = TIME_MIN,
@@ -177,14 +181,19 @@ progress_delete(int32 view_id)
 		delete_rows("stragglers", view_id);
 }
 
-/* The stragglers go too, as they describe sessions of the checkpoint. */
 void
 progress_delete_checkpoint(Progress *progress)
 {
 	CommandCounterIncrement();
 	delete_rows("checkpoints", progress->view_id);
-	delete_rows("stragglers", progress->view_id);
 	progress->directory = 0;
+}
+
+void
+progress_delete_stragglers(int32 view_id)
+{
+	CommandCounterIncrement();
+	delete_rows("stragglers", view_id);
 }
 
 Progress *

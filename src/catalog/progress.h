@@ -48,6 +48,10 @@ typedef struct ProgressCounters
 	EventTime oldest_time;	 /* no row read is older; TIME_MIN if that was not recorded */
 	EventTime first_start;	 /* earlier windows get no row, as the parent had lost some of theirs */
 	EventTime lost_until;	 /* see progress_lost_until() */
+	EventTime freed_until;	 /* the state has no window that ends by this time */
+	int64 corrections;		 /* result rows of fired windows that were written again */
+	int64 corrections_pending;
+	int64 changes_ignored; /* removed rows that a closed window had counted */
 } ProgressCounters;
 
 /* The Datum fields are sealed byte strings, or zero before the first batch. */
@@ -59,6 +63,7 @@ typedef struct Progress
 	Datum timeline;		 /* what the watermark follows, and the disorder seen */
 	Datum directory;	 /* of the checkpoint */
 	Datum start;		 /* without a backfill: see source/start.c */
+	Datum debts;		 /* zero if no correction is pending: see engine/debts/debts.h */
 	char *holding_value; /* the watermark_by value whose watermark is the lowest, or NULL */
 	ItemPointerData row; /* where it was last seen, in the table's file of that time */
 	Oid file;
@@ -68,6 +73,7 @@ extern void progress_create(int32 view_id, EventTime first_start, EventTime lost
 							Datum start);
 extern void progress_delete(int32 view_id); /* with the checkpoint */
 extern void progress_delete_checkpoint(Progress *progress);
+extern void progress_delete_stragglers(int32 view_id);
 
 /* NULL if there is no such row, as in the middle of a restore. */
 extern Progress *progress_read(int32 view_id, Snapshot snapshot);

@@ -68,6 +68,16 @@ extension_relation(const char *name)
 	return get_relname_relid(name, schema);
 }
 
+/* Needs no right on the schema, unlike a lookup by name. */
+bool
+is_extension_function(Oid function, const char *name)
+{
+	char *actual = get_func_name(function);
+
+	return actual != NULL && strcmp(actual, name) == 0 &&
+		   get_func_namespace(function) == get_namespace_oid(EXTENSION_NAME, true);
+}
+
 Relation
 extension_table_open(const char *name, LOCKMODE mode)
 {

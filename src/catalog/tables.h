@@ -17,6 +17,7 @@
 #include "utils/rel.h"
 
 extern Oid extension_relation(const char *name);
+extern bool is_extension_function(Oid function, const char *name);
 extern Relation extension_table_open(const char *name, LOCKMODE mode);
 
 /* A scan in the order of the primary key. It takes no predicate locks. */

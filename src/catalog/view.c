@@ -27,7 +27,7 @@
 
 /* The catalog's columns in release 1.0, and those of today's that hold no option. */
 #define FEWEST_COLUMNS 33
-#define OWN_COLUMNS 12
+#define OWN_COLUMNS 13
 
 /* The columns that name a view's relations. */
 static const char *const relation_columns[] = {"result", "live", "quarantine", "definition"};
@@ -58,6 +58,7 @@ view_from_tuple(Relation catalog, HeapTuple tuple)
 	view->definition = DatumGetObjectId(table_row_get(row, "definition"));
 	view->stream = DatumGetObjectId(table_row_get(row, "stream"));
 	view->paused = DatumGetBool(table_row_get(row, "paused"));
+	view->follows_parent = DatumGetBool(table_row_get(row, "follows_parent"));
 	view->fast_paths = DatumGetBool(table_row_get(row, "fast_paths"));
 	view->date_style = table_row_get_text(row, "date_style");
 	view->interval_style = table_row_get_text(row, "interval_style");
@@ -81,6 +82,7 @@ store_view(const View *view, TableRow *row)
 	table_row_set(row, "definition", ObjectIdGetDatum(view->definition));
 	table_row_set(row, "stream", ObjectIdGetDatum(view->stream));
 	table_row_set(row, "paused", BoolGetDatum(view->paused));
+	table_row_set(row, "follows_parent", BoolGetDatum(view->follows_parent));
 	table_row_set(row, "fast_paths", BoolGetDatum(view->fast_paths));
 	table_row_set_text(row, "date_style", view->date_style);
 	table_row_set_text(row, "interval_style", view->interval_style);

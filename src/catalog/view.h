@@ -46,6 +46,7 @@ typedef struct OptionValues
 	float8 keep_distance;
 	int64 state_ttl;
 	int64 retention;
+	int64 correct_within;
 } OptionValues;
 
 typedef struct View
@@ -60,6 +61,7 @@ typedef struct View
 	Oid stream;
 	SourceKind source;
 	bool paused;
+	bool follows_parent;   /* a cascade that was created over a view that corrects */
 	bool fast_paths;	   /* the setting at creation: it shapes the stored state */
 	TransactionId version; /* differs after any change to the catalog row */
 	char *time_zone;
@@ -75,6 +77,20 @@ typedef struct View
 	 */
 	List *carried_columns;
 } View;
+
+/* Does the view follow updates, deletes and late rows? */
+static inline bool
+view_corrects(const View *view)
+{
+	return view->options.correct_within != OPTION_OFF || view->follows_parent;
+}
+
+/* Do its rows come through the capture queue? */
+static inline bool
+view_is_captured(const View *view)
+{
+	return view->source == SOURCE_TABLE || view->follows_parent;
+}
 
 /* These read with the given snapshot, and allocate in the current memory context. */
 extern List *view_list(Snapshot snapshot); /* NIL where the extension is not installed */

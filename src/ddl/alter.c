@@ -12,7 +12,12 @@
 
 #include "compat.h"
 #include "ddl/alter.h"
+#include "ddl/create.h"
+#include "ddl/relations.h"
+#include "ddl/replace.h"
+#include "engine/engine.h"
 #include "query/columns.h"
+#include "repair/repair.h"
 #include "source/source.h"
 #include "util/sql.h"
 
@@ -28,14 +33,47 @@ check_zone_may_change(const View *view, const ViewQuery *query)
 				errhint("Wait for it with windowstream.sync(), or create the view again."));
 }
 
+/*
+ * The worker recomputes the windows, since it can do so in steps. A view that did not correct has
+ * state of another layout, and its table may have changed unseen.
+ */
+static void
+begin_correcting(const View *view, ViewQuery *query, bool corrected_before)
+{
+	if (!corrected_before)
+	{
+		relations_index_quarantine(view);
+		source_attach(view, query);
+		view_advise_index(view, query);
+	}
+	engine_correct_everything(view, query, !corrected_before);
+}
+
+/* Without this, changes that are still queued would be judged by the new value. */
+void
+view_prepare_option(const View *view, const Option *option, const char *value)
+{
+	if (strcmp(option->name, "correct_within") != 0 || !view_corrects(view) || view->follows_parent)
+		return;
+	if (value == NULL)
+		view_prepare_rebuild(view);
+	sync_if_possible(view);
+}
+
 void
 view_set_option(View *view, const Option *option, const char *value)
 {
 	bool changes_inputs = option->kind == OPTION_COLUMN || option->kind == OPTION_COLUMNS;
+	View old = *view;
 	SavedIdentity saved;
 	ViewQuery *query;
 
 	option_change(view, option, value);
+	if (view_corrects(&old) && !view_corrects(view))
+	{
+		view_stop_correcting(&old);
+		return;
+	}
 	saved = view_become_owner(view);
 	if (changes_inputs)
 		resolve_option_columns(view);
@@ -47,6 +85,9 @@ view_set_option(View *view, const Option *option, const char *value)
 	view_update(view);
 	if (changes_inputs)
 		source_attach(view, query);
+	if (view_corrects(view) && (view->options.correct_within != old.options.correct_within ||
+								strcmp(view->time_zone, old.time_zone) != 0))
+		begin_correcting(view, query, view_corrects(&old));
 	restore_identity(saved);
 }
 

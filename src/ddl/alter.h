@@ -8,6 +8,8 @@
 #include "catalog/options.h"
 
 /* For both, the caller owns the view and holds VIEW_CHANGE_LOCK. A NULL value means off. */
+/* Call the first before the view is locked, and the second after. */
+extern void view_prepare_option(const View *view, const Option *option, const char *value);
 extern void view_set_option(View *view, const Option *option, const char *value);
 extern void view_grant_read(const View *view, Oid role);
 

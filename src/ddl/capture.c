@@ -96,7 +96,7 @@ views_of(const Stream *stream)
 	{
 		View *view = lfirst(cell);
 
-		if (view->stream != stream->relation || view->source != SOURCE_TABLE)
+		if (view->stream != stream->relation || !view_is_captured(view))
 			views = foreach_delete_current(views, cell);
 	}
 	return views;

@@ -25,6 +25,7 @@
 #include "settings.h"
 #include "shmem/registry.h"
 #include "source/cascade.h"
+#include "source/index_advice.h"
 #include "source/start.h"
 #include "engine/engine.h"
 #include "query/statement.h"
@@ -32,8 +33,9 @@
 
 #define MAX_NAME_LENGTH ((int) (NAMEDATALEN - sizeof(QUARANTINE_SUFFIX)))
 
+/* Whether a cascade follows its parent's changes is settled once, when it is created. */
 static SourceKind
-choose_source(const View *view)
+choose_source(View *view)
 {
 	const View *parent = view_find(view->stream, NULL);
 
@@ -48,6 +50,8 @@ choose_source(const View *view)
 				errmsg("a view over another view's result cannot have a logical source"),
 				errhint("Leave out source: the view takes the windows of \"%s\" as they close.",
 						parent->name));
+	if (view->id == 0)
+		view->follows_parent = view_corrects(parent);
 	return SOURCE_CASCADE;
 }
 
@@ -192,15 +196,41 @@ describe_time_zone(const View *view, const ViewQuery *query, StringInfo detail, 
 static void
 describe_changes(const View *view, const ViewQuery *query, StringInfo detail, StringInfo hint)
 {
+	if (view->follows_parent)
+		appendStringInfoString(detail, " It follows the corrections of its parent.");
 	if (view->source == SOURCE_CASCADE)
 		return;
+	if (view_corrects(view))
+	{
+		appendStringInfo(
+			detail,
+			" Updates, deletes and late rows are followed until a window closes, %s after its end.",
+			duration_text(Max(view->options.correct_within, view->options.allowed_lateness)));
+		appendStringInfo(
+			hint,
+			" Removing rows corrects their windows too. To purge, remove only those before windowstream.purge_before(%s).",
+			quote_literal_cstr(qualified_name(view->stream)));
+		return;
+	}
 	appendStringInfoString(detail,
 						   " Only inserts count: updates, deletes and truncates are not followed.");
 	if (query->time_kind == TIME_OF_EVENT && !window_is_numbered(&query->window) &&
 		view->options.keep_last == OPTION_OFF && view->options.keep_near == NULL)
 		appendStringInfoString(
 			hint,
-			" If rows change, windowstream.verify() lists the closed windows that differ, and windowstream.reconcile() rewrites them.");
+			" If rows change or come late, give correct_within. Otherwise windowstream.verify() lists the closed windows that differ, and windowstream.reconcile() rewrites them.");
+}
+
+void
+view_advise_index(const View *view, ViewQuery *query)
+{
+	const char *statement = missing_index(view, query);
+
+	if (statement != NULL)
+		ereport(NOTICE,
+				errmsg("a correction of view \"%s\" may have to scan table \"%s\"", view->name,
+					   get_rel_name(view->stream)),
+				errdetail("No index finds the rows of a window."), errhint("%s", statement));
 }
 
 static void
@@ -280,6 +310,7 @@ view_create(View *view, text *name, text *sql)
 	CommandCounterIncrement();
 	restore_identity(saved);
 	announce(view, query);
+	view_advise_index(view, query);
 	if (first_start != TIME_MIN)
 		ereport(
 			WARNING,

@@ -19,4 +19,7 @@ extern ViewQuery *view_prepare(View *view, Query *definition);
 /* Creates the view from a draft that has its options, and fills in the rest of the draft. */
 extern void view_create(View *view, text *name, text *sql);
 
+/* Gives a notice with the CREATE INDEX that would help a view that corrects, if there is one. */
+extern void view_advise_index(const View *view, ViewQuery *query);
+
 #endif

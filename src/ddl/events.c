@@ -6,7 +6,7 @@
  * 	sql_drop			relations and columns that have been dropped
  * 	ddl_command_end		nearly everything else
  * 	object access hook	what fires no event trigger, or what its statement does not tell
- * 	utility hook		statements on whole databases, and statements of dumps
+ * 	utility hook		statements on whole databases, statements of dumps, and warnings
  *
  * An event trigger loads the library if it must. The hooks run only where it has been loaded, which
  * with shared_preload_libraries is everywhere.
@@ -20,6 +20,7 @@
 #include "catalog/namespace.h"
 #include "catalog/objectaccess.h"
 #include "catalog/pg_authid.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_proc.h"
 #include "commands/extension.h"
 #include "miscadmin.h"
@@ -64,7 +65,10 @@ ddl_command_start(Node *statement)
 	if (!catalog_is_usable())
 		return;
 	if (IsA(statement, AlterTableStmt))
+	{
 		capture_release_columns((AlterTableStmt *) statement);
+		bulk_prepare_alter((AlterTableStmt *) statement);
+	}
 	else
 		extension_prepare_drop(statement);
 }
@@ -136,6 +140,25 @@ follow_for_capture(Node *statement, Oid table)
 		capture_follow_lost_columns();
 }
 
+/* A restored capture trigger has missed whatever was written since the table's rows were loaded. */
+static void
+follow_for_corrections(Node *statement, Oid table)
+{
+	if (creating_extension)
+		return;
+	identity_follow_statement(statement, table);
+	if (!OidIsValid(table))
+		return;
+	if (IsA(statement, AlterTableStmt))
+		bulk_follow_altered_table(table, (AlterTableStmt *) statement);
+	else if (IsA(statement, DropStmt))
+		bulk_follow_triggers(table);
+	else if (IsA(statement, CreateTrigStmt) &&
+			 strcmp(strVal(llast(((CreateTrigStmt *) statement)->funcname)), "capture_trigger") ==
+				 0)
+		bulk_follow_unknown_changes(table);
+}
+
 void
 ddl_command_end(Node *statement)
 {
@@ -155,6 +178,7 @@ ddl_command_end(Node *statement)
 		check_replaced_aggregate();
 	follow_for_views(statement, table);
 	follow_for_capture(statement, table);
+	follow_for_corrections(statement, table);
 
 	/* The statement may also have disabled a capture trigger, or completed a view's restore. */
 	if (OidIsValid(table) && relation_concerns_views(table))
@@ -179,7 +203,14 @@ on_object_access(ObjectAccessType access, Oid class, Oid object, int column, voi
 	if (IsBinaryUpgrade)
 		return;
 	if (access == OAT_TRUNCATE && OidIsValid(extension_relation("streams")))
+	{
 		capture_count_truncated_partition(object);
+		bulk_follow_truncate(object);
+	}
+	if (access == OAT_DROP && class == RelationRelationId && column == 0 && catalog_is_usable())
+		bulk_follow_drop(object);
+	if (access == OAT_POST_ALTER && class == InheritsRelationId && catalog_is_usable())
+		bulk_follow_detach(object, ((ObjectAccessPostAlter *) argument)->auxiliary_id);
 	if (access == OAT_POST_CREATE && class == ProcedureRelationId)
 		note_stored_function(object);
 
@@ -223,6 +254,9 @@ on_utility(PlannedStmt *planned, const char *sql, bool read_only_tree,
 		run_utility(&call);
 		restore_identity(caller);
 	}
+	else if (IsA(statement, TruncateStmt) || IsA(statement, DropStmt) ||
+			 IsA(statement, AlterTableStmt))
+		bulk_run_statement(run_utility, &call);
 	else
 	{
 		call.planned = signatures_update(planned);
@@ -233,6 +267,7 @@ on_utility(PlannedStmt *planned, const char *sql, bool read_only_tree,
 void
 ddl_hooks_init(void)
 {
+	bulk_init();
 	next_object_access_hook = object_access_hook;
 	object_access_hook = on_object_access;
 	next_utility_hook = ProcessUtility_hook ? ProcessUtility_hook : standard_ProcessUtility;

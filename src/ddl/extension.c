@@ -55,7 +55,7 @@ lock_out_users(const View *view)
 {
 	if (view_lock(view) == NULL)
 		return;
-	if (view->source == SOURCE_TABLE)
+	if (view_is_captured(view))
 	{
 		LockRelationOid(view->stream, AccessExclusiveLock);
 		(void) find_all_inheritors(view->stream, AccessExclusiveLock, NULL);

@@ -22,6 +22,20 @@ extern void capture_follow_renamed_column(Oid table, const RenameStmt *rename);
 extern void capture_follow_lost_columns(void);
 extern void capture_follow_new_trigger(Oid table, const CreateTrigStmt *statement);
 
+/* bulk.c. The first three are called before the rows go, and the fourth before its statement. */
+extern void bulk_follow_truncate(Oid table);
+extern void bulk_follow_drop(Oid relation);
+extern void bulk_follow_detach(Oid table, Oid parent);
+extern void bulk_prepare_alter(const AlterTableStmt *statement);
+extern void bulk_follow_altered_table(Oid table, const AlterTableStmt *statement);
+extern void bulk_follow_triggers(Oid table);
+extern void bulk_follow_unknown_changes(Oid table);
+extern void bulk_run_statement(void (*run)(void *arg), void *arg);
+extern void bulk_init(void);
+
+/* identity.c. Call it after the statement. */
+extern void identity_follow_statement(Node *statement, Oid table);
+
 /* held_state.c. Call it after a change to an enum's labels or to a row type's fields. */
 extern void check_reshaped_type(Oid type);
 

@@ -22,6 +22,7 @@
 #include "ddl/relations.h"
 #include "query/columns.h"
 #include "query/definition.h"
+#include "source/time_key.h"
 #include "util/sql.h"
 
 static const char *const column_comments[][2] = {
@@ -40,7 +41,7 @@ static const char *const column_comments[][2] = {
 	{"source_row", "The columns that the query reads, the primary key and quarantine_columns."},
 	{"detail", "More about the reason, such as an error's message."},
 	{"quarantined_at", "When the row was quarantined."},
-	{"reconciled_at", "When reconcile() counted the row after all."},
+	{"reconciled_at", "When reconcile() or a correction counted the row after all."},
 };
 
 #define FIRST_QUARANTINE_COMMENT 7
@@ -128,6 +129,15 @@ create_quarantine(const char *name, const ViewQuery *query)
 				 "event_time %s, watermark %s, source_row jsonb, detail text, "
 				 "quarantined_at timestamptz NOT NULL, reconciled_at timestamptz)",
 				 name, time, time));
+}
+
+/* A view that corrects looks up the entries of each changed row by its time. */
+void
+relations_index_quarantine(const View *view)
+{
+	if (!time_key_is_indexed(&(TimeKey){.column = "event_time"}, view->quarantine))
+		run_statement(
+			psprintf("CREATE INDEX ON %s (event_time)", qualified_name(view->quarantine)));
 }
 
 static char *
@@ -291,6 +301,8 @@ relations_create(View *view, const ViewQuery *query, Oid schema)
 	view->live = get_relname_relid(live, schema);
 	create_quarantine(quote_qualified_identifier(schema_name, quarantine), query);
 	view->quarantine = get_relname_relid(quarantine, schema);
+	if (view_corrects(view))
+		relations_index_quarantine(view);
 	AtEOXact_GUC(false, level);
 
 	describe(view->result, "The fired windows of a windowstream view.", 0,

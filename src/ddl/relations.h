@@ -15,6 +15,7 @@ extern void relations_create(View *view, const ViewQuery *query, Oid schema);
 
 /* Replaces the result's primary key with a unique index, if a key of the view may now be null. */
 extern void relations_allow_null_keys(const View *view);
+extern void relations_index_quarantine(const View *view);
 
 /* Creates the live view, or replaces its query. */
 extern void live_view_define(const char *name, const View *view, const ViewQuery *query);

@@ -187,7 +187,7 @@ check_source(const Repair *repair)
 			errmsg("the open windows of view \"%s\" may take in rows from before the view",
 				   view->name),
 			errdetail("It had no backfill, and those rows can no longer be told from the others."));
-	if (view->source != SOURCE_CASCADE && read_from != TIME_MIN &&
+	if (view->source != SOURCE_CASCADE && !view_corrects(view) && read_from != TIME_MIN &&
 		Max(from, read_from) != TIME_MAX &&
 		engine_oldest_time(view, repair->query, (SortedTimes){0}) > Max(from, read_from))
 		ereport(
@@ -229,16 +229,7 @@ lock_out_writers(const View *view)
 static bool
 reads_more_than(const ViewQuery *query, const ViewQuery *other)
 {
-	Bitmapset *known = NULL;
-
-	for (int i = 0; i < other->nstream_inputs; i++)
-		known = bms_add_member(known, other->inputs[i].attnum);
-	for (int i = 0; i < query->nstream_inputs; i++)
-	{
-		if (!bms_is_member(query->inputs[i].attnum, known))
-			return true;
-	}
-	return false;
+	return !bms_is_subset(query_stream_columns(query), query_stream_columns(other));
 }
 
 /* The locks are taken in the order of a reader of the live view. */
@@ -294,6 +285,21 @@ prepare_replacement(const View *view, ViewQuery *old, View *changed, Query *defi
 	return new;
 }
 
+/* The snapshot shows the result table as the transaction has altered it. */
+static void
+finish_rebuild(Repair *repair, const View *changed, EventTime closed_until)
+{
+	Rewrite rewrite;
+
+	PushActiveSnapshot(GetTransactionSnapshot());
+	rewrite_begin(&rewrite, repair, closed_until);
+	comparison_run(&repair->comparison, rewrite_difference, &rewrite);
+	rewrite_end(&rewrite);
+	PopActiveSnapshot();
+	repair_end(repair);
+	reconcile_children(changed, rewrite.closed_times, true);
+}
+
 static void
 replace(const View *view, Query *definition)
 {
@@ -303,12 +309,11 @@ replace(const View *view, Query *definition)
 	ViewQuery *new;
 	EventTime closed_until;
 	Repair repair;
-	Rewrite rewrite;
 
 	changed->settings = view->settings;
 	new = prepare_replacement(view, old, changed, definition);
 	restore_identity(caller);
-	if (view->source == SOURCE_TABLE && reads_more_than(new, old))
+	if (view_is_captured(view) && reads_more_than(new, old))
 		lock_out_writers(view);
 
 	lock_read_tables(definition_relations(definition));
@@ -320,22 +325,34 @@ replace(const View *view, Query *definition)
 		source_attach(changed, new);
 	store_query(changed, definition, new);
 	clear_retired_columns(changed, old, new, closed_until);
-
-	/* This snapshot shows the result table as the transaction has altered it. */
-	PushActiveSnapshot(GetTransactionSnapshot());
-	rewrite_begin(&rewrite, &repair, closed_until);
-	comparison_run(&repair.comparison, rewrite_difference, &rewrite);
-	rewrite_end(&rewrite);
-	PopActiveSnapshot();
-	repair_end(&repair);
-	reconcile_children(changed, rewrite.closed_times, true);
+	finish_rebuild(&repair, changed, closed_until);
 }
 
 void
-view_replace(View *view, text *sql)
+view_stop_correcting(const View *view)
 {
-	Query *definition = view_parse(view, sql);
+	View changed = *view;
+	ViewQuery *query;
+	EventTime closed_until;
+	Repair repair;
 
+	changed.options.correct_within = OPTION_OFF;
+	repair_begin(&repair, view);
+	if (engine_is_overdue(view, repair.query))
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("view \"%s\" still owes corrections to windows that are due to close",
+					   view->name),
+				errhint("Let it run, call windowstream.sync(), and try again."));
+	query = query_load(&changed);
+	closed_until = rebuild_unclosed(&repair, &changed, query, COMPARE_REBUILT, true);
+	view_update(&changed);
+	source_attach(&changed, query);
+	finish_rebuild(&repair, &changed, closed_until);
+}
+
+void
+view_prepare_rebuild(const View *view)
+{
 	check_tables(view);
 	if (view->source == SOURCE_LOGICAL)
 	{
@@ -344,6 +361,14 @@ view_replace(View *view, text *sql)
 		lock_out_writers(view);
 		request_sync(view, TIME_MAX);
 	}
+}
+
+void
+view_replace(View *view, text *sql)
+{
+	Query *definition = view_parse(view, sql);
+
+	view_prepare_rebuild(view);
 	view = view_lock_for_change(view->result);
 
 	/* The new query must meet the functions and settings that it meets in this session. */

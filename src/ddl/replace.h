@@ -9,4 +9,10 @@
 
 extern void view_replace(View *view, text *sql);
 
+/* Call it before locking a view whose state is to be rebuilt from its table. */
+extern void view_prepare_rebuild(const View *view);
+
+/* Turns correct_within off, with a last correction of all that has not closed. */
+extern void view_stop_correcting(const View *view);
+
 #endif

@@ -24,6 +24,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
+#include "engine/debts/debts.h"
 #include "engine/recompute/replay.h"
 #include "settings.h"
 #include "shmem/fail_point.h"

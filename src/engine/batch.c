@@ -8,6 +8,7 @@
 #include "utils/datum.h"
 #include "utils/snapmgr.h"
 
+#include "engine/corrections/corrections.h"
 #include "engine/windows/model.h"
 #include "shmem/fail_point.h"
 #include "state/history.h"
@@ -19,8 +20,9 @@
 /* Idle time is saved by batches, so a restart or a pause loses at most this part of a timeout. */
 #define IDLE_STEPS 8
 
-/* A backfill reads the table only once the source has nothing more to read. */
-static void
+/* A backfill reads the table only once the source has nothing more to read. Returns if it has not.
+ */
+static bool
 read_rows(Engine *engine, const BatchOrder *order)
 {
 	Source *source = engine->source;
@@ -33,6 +35,7 @@ read_rows(Engine *engine, const BatchOrder *order)
 		backfill_step(engine, order);
 	engine->caught_up = !more && engine->backfill == NULL;
 	timeline_end_batch(&engine->timeline, engine->caught_up && !source->disconnected);
+	return !more;
 }
 
 static void
@@ -93,18 +96,17 @@ close_sinks(Engine *engine)
 		quarantine_close(engine->quarantine);
 }
 
-/* Stores one sealed field of the progress. Returns whether it has changed. */
-static bool
-replace_field(Engine *engine, Datum *field, Datum value)
+bool
+engine_replace_field(Engine *engine, Datum *field, Datum value)
 {
 	MemoryContext previous;
 
-	if (*field != 0 && datum_image_eq(*field, value, false, -1))
+	if (*field == 0 || value == 0 ? *field == value : datum_image_eq(*field, value, false, -1))
 		return false;
 	if (*field != 0)
 		pfree(DatumGetPointer(*field));
 	previous = MemoryContextSwitchTo(engine->context);
-	*field = datumCopy(value, false, -1);
+	*field = value == 0 ? 0 : datumCopy(value, false, -1);
 	MemoryContextSwitchTo(previous);
 	return true;
 }
@@ -120,7 +122,7 @@ save_timeline(Engine *engine)
 	timeline_save(&engine->timeline, progress);
 	current = progress->timeline;
 	progress->timeline = saved;
-	return replace_field(engine, &progress->timeline, current);
+	return engine_replace_field(engine, &progress->timeline, current);
 }
 
 /* Returns whether the checkpoint's directory has changed. */
@@ -131,7 +133,8 @@ save_state(Engine *engine)
 	bool changed;
 
 	store_rebalance(&engine->store);
-	changed = replace_field(engine, &engine->progress->directory, store_save(&engine->store));
+	changed =
+		engine_replace_field(engine, &engine->progress->directory, store_save(&engine->store));
 	engine->timers.checkpoint_micros = GetCurrentTimestamp() - began;
 	engine_note_checkpoint(engine);
 	return changed;
@@ -150,8 +153,8 @@ end_source(Engine *engine)
 	engine->counters->deletes += source->deletes;
 	engine->counters->truncates += source->truncates;
 	source->updates = source->deletes = source->truncates = 0;
-	return replace_field(engine, &engine->progress->position,
-						 sealed_close(position, FORMAT_POSITION));
+	return engine_replace_field(engine, &engine->progress->position,
+								sealed_close(position, FORMAT_POSITION));
 }
 
 bool
@@ -180,6 +183,7 @@ save_progress(Engine *engine, const ProgressCounters *before, bool changed)
 	StoreTotals totals = engine_count_state(engine);
 
 	changed |= engine_end_source(engine);
+	changed |= engine->debts != NULL && debts_save(engine);
 	if (changed || memcmp(engine->counters, before, sizeof(ProgressCounters)) != 0)
 	{
 		progress_write(engine->progress);
@@ -192,6 +196,7 @@ static void
 run_batch(Engine *engine, const BatchOrder *order)
 {
 	bool state_changed;
+	bool corrects = false;
 	ProgressCounters before = *engine->counters;
 	ListCell *cell;
 
@@ -200,15 +205,21 @@ run_batch(Engine *engine, const BatchOrder *order)
 	engine->results = NULL;
 	engine->quarantine = NULL;
 	engine->reranked_after = TIME_MAX;
+	engine->fired_until = before.watermark;
 	engine->source->methods->begin(engine->source);
-	if (order->reads)
-		read_rows(engine, order);
+	if (engine->debts != NULL)
+		corrections_begin_batch(engine);
+	if (order->reads && read_rows(engine, order) && engine->debts != NULL)
+		corrects = corrections_caught_up(engine);
 	timeline_advance(&engine->timeline, order->advance_to);
 	engine_settle(engine);
+	if (corrects)
+		corrections_pay_held(engine);
 	foreach(cell, engine->store.buckets)
 		engine_write_revisions(engine, lfirst(cell));
-	engine->counters->closed_until = closed_by(engine, engine->settled);
-	if (Max(engine->reranked_after, engine->counters->closed_until) < engine->settled)
+	engine->counters->freed_until = freed_by(engine, engine->settled);
+	engine->counters->closed_until = shown_closed_until(engine);
+	if (Max(engine->reranked_after, engine->counters->freed_until) < engine->settled)
 		engine_visit_keys(engine, 0, aligned_rerank);
 	if (early_results_are_due(engine, order, before.watermark))
 		write_early_results(engine);
@@ -216,6 +227,8 @@ run_batch(Engine *engine, const BatchOrder *order)
 
 	/* Before the results are written, so that their triggers find the live view up to date. */
 	state_changed = save_state(engine);
+	if (corrects)
+		corrections_pay_freed(engine, order);
 	close_sinks(engine);
 	if (engine->view->options.retention != OPTION_OFF)
 		apply_retention(engine, order);
@@ -227,8 +240,13 @@ engine_run_batch(Engine *engine, const BatchOrder *order)
 {
 	bool backfills = engine->source->backfills;
 
+	engine->source->aligns = engine_has_debts(engine) && order->reads;
+	engine->was_kept_from_table = false;
 	if (backfills)
 		backfill_begin_batch(engine);
+	else if (engine->debts != NULL)
+		corrections_lock_table(engine);
+	engine->may_read_table |= backfills;
 	engine_note_checkpoint(engine);
 	engine_in_batch = engine;
 	PG_TRY();
@@ -240,7 +258,7 @@ engine_run_batch(Engine *engine, const BatchOrder *order)
 		engine_in_batch = NULL;
 	}
 	PG_END_TRY();
-	if (backfills)
+	if (backfills || engine->debts != NULL)
 		PopActiveSnapshot();
 }
 

@@ -85,6 +85,9 @@ typedef struct EngineStatus
 	bool caught_up;	  /* the last batch left nothing to read */
 	bool backfilling; /* from a local table. A remote shard backfills by itself */
 	bool careful;	  /* the last batch was */
+	bool has_debts;	  /* corrections are pending */
+	bool is_blocked;  /* they wait for a lock on the table */
+	int64 sweeps;	  /* once it has risen by two, every correction that is pending now is made */
 } EngineStatus;
 
 extern Engine *engine_open(const View *view, Snapshot snapshot);
@@ -162,5 +165,14 @@ extern EventTime engine_rebuild(const Rebuild *rebuild);
 
 /* The earliest event time that a rebuild needs rows of, or TIME_MAX. */
 extern EventTime engine_open_windows_from(const View *view, ViewQuery *query);
+
+/*
+ * Has the worker compute anew all windows that are not closed, of a view that corrects. The caller
+ * holds the view's lock. "drops_state" is for a view whose saved state has another layout.
+ */
+extern void engine_correct_everything(const View *view, ViewQuery *query, bool drops_state);
+
+/* Do windows that are due to close still wait for a correction? */
+extern bool engine_is_overdue(const View *view, ViewQuery *query);
 
 #endif

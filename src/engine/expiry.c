@@ -4,14 +4,35 @@
  */
 #include "postgres.h"
 
+#include "storage/lmgr.h"
+#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "engine/debts/debts.h"
 #include "engine/output/emit.h"
 #include "sink/retention.h"
 
 #define RETENTION_INTERVAL (5 * USECS_PER_SEC)
 
-/* The lowest watermark of the views that read this one, or TIME_MAX if there is none. */
+/* A child that corrects may read its parent's rows again until its own windows close. */
+static EventTime
+consumed_by(const View *child)
+{
+	Progress *progress = progress_read(child->id, GetActiveSnapshot());
+
+	if (progress == NULL)
+		return TIME_MIN;
+	if (!child->follows_parent)
+		return progress->counters.watermark;
+	if (!ConditionalLockRelationOid(child->definition, AccessShareLock) ||
+		get_rel_name(child->definition) == NULL)
+		return TIME_MIN;
+	return window_first_time_needed(&query_load_window(child)->window,
+									progress->counters.closed_until);
+}
+
+/* The views that read this one are done with the windows that end by then; TIME_MAX if none does.
+ */
 EventTime
 consumed_by_children(const View *parent)
 {
@@ -24,9 +45,9 @@ consumed_by_children(const View *parent)
 
 		if (view->stream == parent->result)
 		{
-			Progress *child = progress_read(view->id, GetActiveSnapshot());
+			EventTime own = consumed_by(view);
 
-			consumed = child ? Min(consumed, child->counters.watermark) : TIME_MIN;
+			consumed = Min(consumed, own);
 		}
 	}
 	return consumed;
@@ -60,7 +81,8 @@ apply_retention(Engine *engine, const BatchOrder *order)
 {
 	const ProgressCounters *counters = engine->counters;
 	int64 retention = engine->view->options.retention;
-	EventTime until = retention_horizon(engine, counters->watermark);
+	EventTime horizon = retention_horizon(engine, counters->watermark);
+	EventTime until = Min(horizon, counters->closed_until);
 	bool entries_expired;
 
 	if (engine->quarantine != NULL)

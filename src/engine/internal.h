@@ -16,13 +16,13 @@
 #define RECENT_PANES 4096
 #define WINDOW_MEMO_SIZE 512
 
-/* A move of the watermark, and of the time up to which windows are closed. */
+/* A move of the watermark, and of the time up to which windows have lost their state. */
 typedef struct Step
 {
 	EventTime from;
 	EventTime to;
-	EventTime closed_from;
-	EventTime closed_to;
+	EventTime freed_from;
+	EventTime freed_to;
 } Step;
 
 /* Rows whose panes have been found. Aggregates take them a vector at a time. */
@@ -78,7 +78,7 @@ struct Engine
 
 	EventTime settled;		 /* the watermark that every bucket has been brought to */
 	EventTime settle_limit;	 /* rows and buckets meet no higher watermark; usually TIME_MAX */
-	EventTime closed_floor;	 /* what closed under earlier options stays closed */
+	EventTime freed_floor;	 /* what was freed under earlier options stays so */
 	EventTime expired_until; /* a backfill writes no window that ends by this time */
 	Step step;
 	EngineTimers timers;
@@ -86,8 +86,9 @@ struct Engine
 	TimestampTz quarantine_expires_at; /* when retention next removes an entry, or earlier */
 	bool retention_waits;
 	bool caught_up;
-	bool writes;	 /* it holds the view's lock, and may write the view's progress */
-	bool is_private; /* its state is one bucket in the process's own memory, and never spills */
+	bool writes;		 /* it holds the view's lock, and may write the view's progress */
+	bool is_private;	 /* its state is in the process's own memory. Only a scratch store spills */
+	struct Debts *debts; /* in an engine that consumes the stream of a view that corrects */
 	struct Backfill *backfill; /* while the worker's engine has one under way */
 	struct Replay *replay;	   /* in an engine that recomputes from sorted rows */
 
@@ -99,6 +100,9 @@ struct Engine
 	EventTime reranked_after; /* Top-N: no window that ends by this time has changed */
 	bool careful;			  /* guard each row and window, since one of them raised */
 	bool keys_expired;		  /* since the results were last flushed */
+	bool may_read_table;	  /* its partitions were locked before the snapshot was taken */
+	bool was_kept_from_table; /* debts wait for such a lock */
+	EventTime fired_until;	  /* the watermark as the batch began */
 
 	/* The checkpoint as last completed, for a trigger that reads the live view during a batch. */
 	ProgressCounters saved_counters;
@@ -116,13 +120,17 @@ extern uint32 engine_required_keys(const View *view, const ViewQuery *query);
 extern bool engine_consume(Engine *engine, Source *source, TimeSpan span, const BatchOrder *order);
 extern void engine_settle(Engine *engine);
 extern void engine_write_revisions(Engine *engine, Bucket *bucket);
+extern void engine_release(Engine *engine, Bucket *bucket);
 extern void engine_visit_keys(Engine *engine, uint8 mark, void (*visit)(void *arg, KeyRef *key));
-extern void engine_quarantine_row(Engine *engine, int row);
+extern int64 engine_quarantine_row(Engine *engine, int row);
 extern Jsonb *engine_row_json(Engine *engine, uint32 row);
 
 /* batch.c. These bring the progress up to date in memory. The first says whether it changed. */
 extern bool engine_end_source(Engine *engine);
 extern StoreTotals engine_count_state(Engine *engine);
+
+/* Stores a sealed field of the progress, or zero. Returns whether it has changed. */
+extern bool engine_replace_field(Engine *engine, Datum *field, Datum value);
 
 /* expiry.c */
 extern EventTime retention_horizon(Engine *engine, EventTime watermark);
@@ -141,19 +149,22 @@ extern void engine_note_checkpoint(Engine *engine);
 /* The engine whose batch this process is running, or NULL. */
 extern Engine *engine_in_batch;
 
-/* The windows that end by the result are closed at this watermark. */
+/*
+ * The windows that end by the result have no state at this watermark. That also closes them, unless
+ * the view corrects: see debts/debts.h.
+ */
 static inline EventTime
-closed_by(const Engine *engine, EventTime watermark)
+freed_by(const Engine *engine, EventTime watermark)
 {
 	EventTime closed = local_clock_closed_by(&engine->query->clock, watermark,
 											 engine->view->options.allowed_lateness);
 
-	return Max(closed, engine->closed_floor);
+	return Max(closed, engine->freed_floor);
 }
 
-/* The watermark at which a window with this end closes. */
+/* The watermark at which a window with this end loses its state. */
 static inline EventTime
-closes_at(const Engine *engine, EventTime end)
+frees_at(const Engine *engine, EventTime end)
 {
 	return local_clock_closes_at(&engine->query->clock, end,
 								 engine->view->options.allowed_lateness);
@@ -162,7 +173,7 @@ closes_at(const Engine *engine, EventTime end)
 static inline void
 engine_set_step(Engine *engine, EventTime from, EventTime to)
 {
-	engine->step = (Step){from, to, closed_by(engine, from), closed_by(engine, to)};
+	engine->step = (Step){from, to, freed_by(engine, from), freed_by(engine, to)};
 }
 
 static inline bool

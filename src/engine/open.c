@@ -11,6 +11,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "engine/debts/debts.h"
 #include "engine/fingerprint.h"
 #include "engine/windows/model.h"
 
@@ -53,6 +54,8 @@ engine_prepare(const View *view, ViewQuery *query)
 	key_format_init(&layout->keys, query);
 	rows_init(&engine->rows, query, &layout->keys, view->fast_paths);
 	layout->aggregates = create_aggregates(engine);
+	if (view_corrects(view))
+		aggregate_set_expect_removals(layout->aggregates);
 	layout->pane_size = (int) (sizeof(Pane) + layout->aggregates->state_size +
 							   (counts_rows(engine) ? sizeof(int64) : 0));
 	engine->model->lay_out(engine, layout);
@@ -99,7 +102,7 @@ attach_state(Engine *engine, Progress *progress, Snapshot snapshot)
 	engine->progress = progress;
 	engine->counters = &progress->counters;
 	engine->settled = progress->counters.watermark;
-	engine->closed_floor = progress->counters.closed_until;
+	engine->freed_floor = Max(progress->counters.freed_until, progress->counters.closed_until);
 	engine->settle_limit = TIME_MAX;
 	engine->expired_until = TIME_MIN;
 	engine->timers.next_early_results = engine->next_retention = engine->quarantine_expires_at =
@@ -172,8 +175,9 @@ engine_open(const View *view, Snapshot snapshot)
 	}
 	engine->rows.required_keys = engine_required_keys(view, query);
 	engine_attach_source(engine);
-	if (view->source == SOURCE_TABLE && progress->position == 0 &&
-		source_wants_backfill(view, query))
+	if (view_corrects(view))
+		debts_open(engine);
+	if (view_is_captured(view) && progress->position == 0 && source_wants_backfill(view, query))
 		progress->counters.backfill_from = TIME_MIN;
 	if (progress->counters.backfill_from != TIME_MAX)
 		backfill_open(engine);
@@ -206,7 +210,10 @@ engine_status(const Engine *engine)
 						   .nlanes = hash_get_num_entries(engine->timeline.lanes.table),
 						   .caught_up = engine->caught_up,
 						   .backfilling = engine->backfill != NULL,
-						   .careful = engine->careful};
+						   .careful = engine->careful,
+						   .has_debts = engine_has_debts(engine),
+						   .is_blocked = engine->was_kept_from_table,
+						   .sweeps = engine->debts ? engine->debts->sweeps : 0};
 
 	status.timers.caught_up_at = engine->timeline.caught_up_at;
 	return status;

@@ -15,6 +15,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "engine/corrections/corrections.h"
 #include "engine/recompute/replay.h"
 #include "engine/windows/model.h"
 #include "shmem/fail_point.h"
@@ -37,10 +38,11 @@ engine_write_revisions(Engine *engine, Bucket *bucket)
 }
 
 /* Revised windows are written at the end of the batch, or now if their bucket must spill. */
-static void
-release(Engine *engine, Bucket *bucket)
+void
+engine_release(Engine *engine, Bucket *bucket)
 {
-	if (engine->is_private || store_may_stay_loaded(&engine->store, bucket))
+	if ((engine->is_private && !engine->store.is_scratch) ||
+		store_may_stay_loaded(&engine->store, bucket))
 		return;
 	engine_write_revisions(engine, bucket);
 	store_evict(&engine->store, bucket);
@@ -92,7 +94,7 @@ engine_settle(Engine *engine)
 		store_load(&engine->store, bucket);
 		fold_rows(engine, bucket, engine->rows.selected + first, count);
 		advance_bucket(engine, bucket, watermark);
-		release(engine, bucket);
+		engine_release(engine, bucket);
 		first += count;
 	}
 	engine->rows.nselected = 0;
@@ -113,12 +115,12 @@ engine_visit_keys(Engine *engine, uint8 mark, void (*visit)(void *arg, KeyRef *k
 			continue;
 		store_load(&engine->store, bucket);
 		bucket_visit_marked(bucket, mark, visit, engine);
-		release(engine, bucket);
+		engine_release(engine, bucket);
 	}
 }
 
-/* The row's fate gives the reason. */
-void
+/* The row's fate gives the reason. Returns the entry's id. */
+int64
 engine_quarantine_row(Engine *engine, int row)
 {
 	Rows *rows = &engine->rows;
@@ -132,7 +134,7 @@ engine_quarantine_row(Engine *engine, int row)
 
 	CHECK_FOR_INTERRUPTS();
 	heartbeat();
-	quarantine_put(engine_quarantine(engine), &entry, engine->careful);
+	return quarantine_put(engine_quarantine(engine), &entry, engine->careful);
 }
 
 /* As the quarantine would show the row. NULL if jsonb cannot hold it. */
@@ -155,9 +157,13 @@ observe_rows(Engine *engine)
 	for (int row = 0; rows->numbers_arrivals && row < rows->batch.nrows; row++)
 		column_set(&rows->arrivals, row, Int64GetDatum(engine->counters->rows_read + row), false);
 	engine->counters->rows_read += rows->batch.nrows;
+	for (int row = 0; rows->batch.has_changes && row < rows->batch.nrows; row++)
+		engine->counters->rows_read -= rows->batch.changes[row] != ROW_INSERTED;
 	timeline_observe(&engine->timeline, rows);
 	for (int row = 0; engine->settle_limit != TIME_MAX && row < rows->batch.nrows; row++)
 		rows->watermarks[row] = engine->settle_limit;
+	for (int i = 0; engine->settle_limit != TIME_MAX && i < rows->batch.nfragments; i++)
+		rows->batch.fragments[i].met_watermark = engine->settle_limit;
 	if (engine->backfill != NULL)
 		backfill_note_watermark(engine);
 	if (rows->batch.nrows > 0)
@@ -186,17 +192,23 @@ consume_run(Engine *engine, Source *source, TimeSpan span)
 		observe_rows(engine);
 	if (rows->batch.nrows > 0)
 		rows_evaluate(rows);
+	if (engine->replay != NULL && engine->replay->takes != NULL)
+		replay_select(engine);
+	if (engine->debts != NULL)
+		changes_prepare(engine);
 	engine_settle(engine);
 	if (engine->results != NULL)
 		result_flush_if_ample(engine->results);
 	if (engine->replay != NULL)
 		replay_account(engine);
+	else if (engine->debts != NULL)
+		corrections_judge_run(engine);
 	else
 	{
 		for (int row = 0; rows->any_left_out && row < rows->batch.nrows; row++)
 		{
 			if (rows->fates[row] >= FATE_QUARANTINED)
-				engine_quarantine_row(engine, row);
+				(void) engine_quarantine_row(engine, row);
 		}
 	}
 	ResetExprContext(rows->econtext);

@@ -9,6 +9,8 @@
 
 #include "engine/time/disorder.h"
 #include "monitor/advise.h"
+#include "source/index_advice.h"
+#include "util/guard.h"
 #include "util/times.h"
 
 #define DELAY_QUANTILE 0.99
@@ -80,4 +82,31 @@ advise(const Progress *progress, float8 late_ratio, Advice *advice)
 					   .allowed_lateness = lateness,
 					   .late_ratio = share_above(&disorder, delay + lateness)};
 	return true;
+}
+
+typedef struct IndexSearch
+{
+	const View *view;
+	char *statement;
+} IndexSearch;
+
+static void
+search_index(void *arg)
+{
+	IndexSearch *search = arg;
+	SavedIdentity caller = view_become_owner(search->view);
+
+	set_local_option("lock_timeout", "1");
+	search->statement = missing_index(search->view, query_load(search->view));
+	restore_identity(caller);
+}
+
+/* diagnose() must answer for a view that has failed, or that is kept waiting. */
+char *
+advise_index(const View *view)
+{
+	IndexSearch search = {view};
+
+	(void) run_catching(search_index, &search, error_is_no_interruption);
+	return search.statement;
 }

@@ -6,6 +6,7 @@
 #define WINDOWSTREAM_MONITOR_ADVISE_H
 
 #include "catalog/progress.h"
+#include "catalog/view.h"
 
 /* Lengths are in microseconds. A row's lag is how far it was behind the newest time before it. */
 typedef struct Advice
@@ -22,5 +23,8 @@ typedef struct Advice
 
 /* Aims at the given share of late rows. False if the view has measured no rows yet. */
 extern bool advise(const Progress *progress, float8 late_ratio, Advice *advice);
+
+/* As missing_index(), but NULL too if the query does not load or the table is locked. */
+extern char *advise_index(const View *view);
 
 #endif

@@ -8,6 +8,7 @@
 #include "access/table.h"
 #include "catalog/pg_constraint.h"
 #include "catalog/pg_inherits.h"
+#include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/varlena.h"
@@ -15,6 +16,7 @@
 #include "catalog/options.h"
 #include "compat.h"
 #include "query/columns.h"
+#include "query/definition.h"
 #include "query/internal.h"
 
 char *
@@ -109,4 +111,27 @@ resolve_option_columns(View *view)
 				lappend(view->carried_columns, pstrdup(NameStr(column->attname)));
 	}
 	table_close(stream, NoLock);
+}
+
+Bitmapset *
+view_stream_columns(const View *view)
+{
+	Query *definition = definition_fetch(view->definition);
+	List *expressions =
+		list_make3(definition->targetList, definition->havingQual, definition->jointree);
+	List *names = list_copy(view->carried_columns);
+	Bitmapset *found = NULL;
+	Bitmapset *columns = NULL;
+	ListCell *cell;
+
+	expressions = (List *) expand_group_references(definition, (Node *) expressions);
+	pull_varattnos(flatten_join_alias_vars(NULL, definition, (Node *) expressions),
+				   stream_index(definition), &found);
+	for (int member = -1; (member = bms_next_member(found, member)) >= 0;)
+		columns = bms_add_member(columns, member + FirstLowInvalidHeapAttributeNumber);
+	if (view->options.watermark_by != NULL)
+		names = lappend(names, view->options.watermark_by);
+	foreach(cell, names)
+		columns = bms_add_member(columns, get_attnum(view->stream, lfirst(cell)));
+	return columns;
 }

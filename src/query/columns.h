@@ -16,4 +16,7 @@ extern void resolve_option_columns(View *view);
 
 extern bool stream_column_can_be_null(const View *view, AttrNumber attnum);
 
+/* The numbers of the stream's columns that the view names. It takes no rights, and cannot fail. */
+extern Bitmapset *view_stream_columns(const View *view);
+
 #endif

@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_class.h"
+#include "catalog/pg_inherits.h"
 #include "utils/lsyscache.h"
 
 #include "catalog/options.h"
@@ -93,7 +95,64 @@ check_cascade(const View *view, const ViewQuery *query)
 			"a view over another view's result must be windowed by window_time",
 			"For example: GROUP BY windowstream.tumble(window_time, '1 hour').");
 	check_no_watermark_options(&view->options, "a view over another view's result",
-							   "It takes each window of its parent once, when that closes.");
+							   "Its windows fire and close with those of its parent.");
+	require(
+		!is_on(view->options.correct_within),
+		"correct_within does not apply to a view over another view's result",
+		"Give the option to the first view of the cascade. Views that are then created over it correct too.");
+}
+
+static void
+require_for_corrections(bool holds, const View *view, const char *feature, const char *reason,
+						const char *remedy)
+{
+	if (!holds)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				view->follows_parent
+					? errmsg("a view over a view that corrects cannot have %s", feature)
+					: errmsg("correct_within cannot be combined with %s", feature),
+				errdetail_internal("%s", reason), errhint("%s", remedy));
+}
+
+static bool
+has_foreign_part(Oid table)
+{
+	ListCell *cell;
+
+	foreach(cell, find_all_inheritors(table, NoLock, NULL))
+	{
+		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE)
+			return true;
+	}
+	return false;
+}
+
+/* A correction computes windows from the table, so the table's rows must determine them. */
+static void
+check_corrections(const View *view, const ViewQuery *query)
+{
+	const OptionValues *options = &view->options;
+	const char *by_arrival = "The table does not record the order in which its rows arrived.";
+
+	require_for_corrections(!window_is_numbered(&query->window), view, "count or global windows",
+							by_arrival, "Use tumble, hop, cumulate or session windows.");
+	require_for_corrections(query->time_kind == TIME_OF_EVENT, view, "commit or processing time",
+							"The table does not record those times.",
+							"Window by a column, such as one with DEFAULT now().");
+	require_for_corrections(!is_on(options->keep_last) && options->keep_near == NULL, view,
+							"keep_last or keep_near", by_arrival,
+							"Leave it out, or use keep_within.");
+	require_for_corrections(options->backfill, view, "backfill => false",
+							"A correction counts all rows that the table has for its window.",
+							"Leave it out. To start at a certain time, put that in the WHERE.");
+	require_for_corrections(query->window.kind != WINDOW_SESSION || window_splits(&query->window),
+							view, "sessions that lack split_every",
+							"One change could move a session's bounds without limit.",
+							"Add an argument such as split_every => '1 day' to the session.");
+	require_for_corrections(view->source != SOURCE_LOGICAL || !has_foreign_part(view->stream), view,
+							"a source on another server",
+							"A correction must read the table as of the changes that it has seen.",
+							"Create the view on that server, or on a table that subscribes to it.");
 }
 
 void
@@ -108,6 +167,8 @@ query_check_options(const ViewQuery *query, const View *view)
 								   "They close by the clock, and have no late rows.");
 	check_watermark(view);
 	check_top_n(options, query);
+	if (view_corrects(view))
+		check_corrections(view, query);
 	require(options->publication == NULL || view->source == SOURCE_LOGICAL,
 			"publication applies only to a logical source", "Add source => 'logical'.");
 	require((options->keep_near != NULL) == (options->keep_distance != OPTION_OFF),

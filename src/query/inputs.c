@@ -268,6 +268,16 @@ as_distance(Node *column)
 	return number;
 }
 
+/* A view that follows its parent's changes meets the early results too, which must not count. */
+static void
+leave_out_early_results(Builder *builder)
+{
+	FromExpr *from = builder->definition->jointree;
+	Node *is_partial = named_column(builder, "is_partial", "A cascade");
+
+	from->quals = make_and_qual(from->quals, (Node *) make_notclause((Expr *) is_partial));
+}
+
 /* Opens and checks the tables, flattens the definition, and adds what the options read. */
 void
 inputs_build(Builder *builder)
@@ -280,6 +290,8 @@ inputs_build(Builder *builder)
 
 	open_tables(builder);
 	flatten_definition(builder);
+	if (view->follows_parent)
+		leave_out_early_results(builder);
 	watermark_by = named_column(builder, view->options.watermark_by, "watermark_by");
 	if (watermark_by != NULL &&
 		!OidIsValid(lookup_type_cache(exprType(watermark_by), TYPECACHE_EQ_OPR)->eq_opr))

@@ -32,4 +32,7 @@ extern bool can_be_null(const Builder *builder, Node *key);
 extern Node *scan_column(int position, Node *like);
 extern Expr *plan_expression(Node *expression);
 
+/* repeatable.c. Call it once the keys and aggregates are built. */
+extern Repeatability query_repeatability(const Builder *builder);
+
 #endif

@@ -313,6 +313,8 @@ query_build(const Query *definition, const View *view)
 	build_aggregates(&builder);
 	build_outputs(&builder);
 	build_top_n(&builder);
+	if (view_corrects(view))
+		query->repeatability = query_repeatability(&builder);
 	inputs_close(&builder);
 	return query;
 }

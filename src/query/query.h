@@ -64,6 +64,14 @@ typedef struct Ordering
 
 typedef struct Lookup Lookup; /* see lookup.h */
 
+/* Would the row expressions give for a removed row what they gave when it was inserted? */
+typedef enum Repeatability
+{
+	REPEATABLE,
+	REPEATABLE_UNLESS_REPLACED, /* they call a user's immutable function */
+	UNREPEATABLE				/* they may read other tables or settings */
+} Repeatability;
+
 typedef struct ViewQuery
 {
 	/* The stream's columns that the view reads or quarantines, then those of joined tables. */
@@ -86,7 +94,8 @@ typedef struct ViewQuery
 	Expr *gap;			 /* an interval; a Const unless it depends on the row */
 	Expr *close_when;
 	Expr *watermark_by;
-	Expr *keep_near; /* a float8 */
+	Expr *keep_near;			 /* a float8 */
+	Repeatability repeatability; /* set only if the view corrects */
 
 	GroupKey *keys;
 	int nkeys;
@@ -114,6 +123,24 @@ query_constant_gap(const ViewQuery *query)
 	if (query->gap == NULL || !IsA(query->gap, Const) || ((Const *) query->gap)->constisnull)
 		return 0;
 	return session_gap(DatumGetIntervalP(((Const *) query->gap)->constvalue));
+}
+
+/* The numbers of the stream's columns that the view reads. */
+static inline Bitmapset *
+query_stream_columns(const ViewQuery *query)
+{
+	Bitmapset *columns = NULL;
+
+	for (int i = 0; i < query->nstream_inputs; i++)
+		columns = bms_add_member(columns, query->inputs[i].attnum);
+	return columns;
+}
+
+/* Otherwise a correction recomputes all keys of its windows. */
+static inline bool
+query_corrects_by_key(const ViewQuery *query)
+{
+	return query->repeatability != UNREPEATABLE && query->limit == OPTION_OFF;
 }
 
 /* Call it as the view's owner. It checks the query and the owner's rights anew. */

@@ -126,6 +126,7 @@ view_reconcile(const View *view, Scope scope, bool force)
 /*
  * A child's open windows hold what it took from the parent's rows before they were rewritten. The
  * new rows can link a closed session to an open one, so sessions are redone in a single pass.
+ * A child that follows its parent's changes corrects what has not closed by itself.
  */
 static TimeSpan
 follow_parent(Reconciliation *work, TimeSpan touched)
@@ -141,7 +142,8 @@ follow_parent(Reconciliation *work, TimeSpan touched)
 	if (!is_aligned)
 		open_from =
 			Max(Min(open_from, first_stored_start(repair, touched.from)), counters.first_start);
-	rebuilds = (!is_aligned || touched.until > open_from) && !parent_lacks_rows(work, open_from);
+	rebuilds = !repair->view->follows_parent && (!is_aligned || touched.until > open_from) &&
+			   !parent_lacks_rows(work, open_from);
 	if (is_aligned || !rebuilds)
 	{
 		recompute_closed(repair, scope, true);

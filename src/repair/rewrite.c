@@ -9,7 +9,6 @@
 
 #include "query/statement.h"
 #include "repair/repair.h"
-#include "util/sql.h"
 
 static Quarantine *
 quarantine_of(Rewrite *rewrite)
@@ -110,9 +109,7 @@ rewrite_end(Rewrite *rewrite)
 	if (rewrite->quarantine != NULL)
 		quarantine_close(rewrite->quarantine);
 	if (recounted->len > 0)
-		run_statement(psprintf("UPDATE %s SET reconciled_at = windowstream.clock() "
-							   "WHERE quarantine_id OPERATOR(pg_catalog.=) ANY ('{%s}'::bigint[])",
-							   qualified_name(repair->view->quarantine), recounted->data + 1));
+		quarantine_reconcile(repair->view->quarantine, recounted->data + 1);
 	if (memcmp(&repair->progress->counters,
 			   &progress_require(repair->view->id, SnapshotSelf)->counters,
 			   sizeof(ProgressCounters)) != 0)

@@ -96,8 +96,8 @@ quarantine_open(Oid relation, const ViewQuery *query, ProgressCounters *counters
 	return quarantine;
 }
 
-/* With "careful", a row that jsonb cannot hold is recorded as well as it can be. */
-void
+/* With "careful", a row that jsonb cannot hold is recorded as well as it can be. Returns its id. */
+int64
 quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful)
 {
 	MemoryContext previous = MemoryContextSwitchTo(quarantine->buffered);
@@ -105,15 +105,13 @@ quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful)
 	const char *error;
 	Jsonb *row = row_json(entry->is_window ? quarantine->windows : quarantine->rows, entry->values,
 						  entry->nulls, careful, &error);
-	int64 id = 0;
+	int64 id = quarantine_last_id(quarantine->counters) + 1;
 
 	set_column(quarantine, COLUMN_ROW, JsonbPGetDatum(row), row == NULL);
 	if (row == NULL)
 		detail = psprintf("%s%ssource_row is missing: %s", detail ? detail : "", detail ? "; " : "",
 						  error);
 	quarantine->counters->quarantined[entry->reason]++;
-	for (int i = 0; i < NUM_REASONS; i++)
-		id += quarantine->counters->quarantined[i];
 	set_column(quarantine, COLUMN_ID, Int64GetDatum(id), false);
 	set_column(quarantine, COLUMN_REASON, CStringGetTextDatum(reason_names[entry->reason]), false);
 	set_column(quarantine, COLUMN_TIME, entry->time.value, entry->time.isnull);
@@ -125,10 +123,15 @@ quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful)
 								  quarantine->shape.nulls));
 	MemoryContextSwitchTo(previous);
 	if (MemoryContextMemAllocated(quarantine->buffered, false) > BUFFER_BYTES)
-	{
-		writer_flush(quarantine->writer);
-		MemoryContextReset(quarantine->buffered);
-	}
+		quarantine_flush(quarantine);
+	return id;
+}
+
+void
+quarantine_flush(Quarantine *quarantine)
+{
+	writer_flush(quarantine->writer);
+	MemoryContextReset(quarantine->buffered);
 }
 
 static Quarantined
@@ -161,7 +164,7 @@ quarantine_put_window(Quarantine *quarantine, const ResultRow *window, const cha
 	Quarantined entry = window_entry(quarantine, window, values, nulls);
 
 	entry.detail = error;
-	quarantine_put(quarantine, &entry, true);
+	(void) quarantine_put(quarantine, &entry, true);
 }
 
 /* The bounds are left out, since their text follows the view's time zone. */
@@ -207,6 +210,15 @@ quarantine_has_window(Quarantine *quarantine, const ResultRow *window)
 	fingerprint = window_fingerprint(window->end - 1, JsonbPGetDatum(row));
 	place = sorted_times_before(known, fingerprint);
 	return place < known->count && known->times[place] == fingerprint;
+}
+
+/* Notes that the rows of these entries count after all. The ids have commas between them. */
+void
+quarantine_reconcile(Oid relation, const char *ids)
+{
+	run_statement(psprintf("UPDATE %s SET reconciled_at = windowstream.clock() "
+						   "WHERE quarantine_id OPERATOR(pg_catalog.=) ANY ('{%s}'::bigint[])",
+						   qualified_name(relation), ids));
 }
 
 void

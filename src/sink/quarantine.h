@@ -24,12 +24,25 @@ typedef struct Quarantined
 
 typedef struct Quarantine Quarantine;
 
+/* Entries are numbered from one. */
+static inline int64
+quarantine_last_id(const ProgressCounters *counters)
+{
+	int64 id = 0;
+
+	for (int i = 0; i < NUM_REASONS; i++)
+		id += counters->quarantined[i];
+	return id;
+}
+
 extern Quarantine *quarantine_open(Oid relation, const ViewQuery *query,
 								   ProgressCounters *counters);
-extern void quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful);
+extern int64 quarantine_put(Quarantine *quarantine, const Quarantined *entry, bool careful);
 extern void quarantine_put_window(Quarantine *quarantine, const ResultRow *window,
 								  const char *error);
 extern bool quarantine_has_window(Quarantine *quarantine, const ResultRow *window);
+extern void quarantine_reconcile(Oid relation, const char *ids);
+extern void quarantine_flush(Quarantine *quarantine);
 extern void quarantine_close(Quarantine *quarantine);
 
 #endif

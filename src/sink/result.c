@@ -16,6 +16,7 @@
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/datum.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
@@ -58,6 +59,8 @@ struct ResultSink
 	int64 rows_written;
 	TooWideHandler on_too_wide; /* NULL if such a row raises */
 	void *too_wide_arg;
+	int64 *rewrites; /* NULL unless they are counted */
+	EventTime fired_until;
 
 	/* The unique index's columns. */
 	int nidentity;
@@ -363,6 +366,45 @@ result_clear_window(ResultSink *sink, EventTime start, EventTime end)
 	index_endscan(scan);
 }
 
+/* Its snapshot hides the rows that a flush writes while the scan is under way. */
+void
+result_scan(ResultSink *sink, TimeSpan starts, void (*visit)(void *arg, const ResultRow *row),
+			void *arg)
+{
+	const ResultShape *shape = &sink->shape;
+	TupleTableSlot *slot = table_slot_create(sink->table, NULL);
+	ResultRow row = {.values = palloc(sizeof(Datum) * shape->query->noutputs),
+					 .nulls = palloc(shape->query->noutputs)};
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+	IndexScanDesc scan = index_beginscan(sink->table, sink->index, snapshot, NULL, 2, 0);
+	ScanKeyData bounds[2];
+
+	/* Both types of timestamp compare alike. */
+	ScanKeyInit(&bounds[0], 1, BTGreaterEqualStrategyNumber, F_TIMESTAMP_GE,
+				TimestampGetDatum(starts.from));
+	ScanKeyInit(&bounds[1], 1, BTLessStrategyNumber, F_TIMESTAMP_LT,
+				TimestampGetDatum(starts.until));
+	index_rescan(scan, bounds, lengthof(bounds), NULL, 0);
+	while (index_getnext_slot(scan, ForwardScanDirection, slot))
+	{
+		CHECK_FOR_INTERRUPTS();
+		heartbeat();
+		slot_getallattrs(slot);
+		row.start = DatumGetTimestamp(slot->tts_values[shape->start - 1]);
+		row.end = DatumGetTimestamp(slot->tts_values[shape->end - 1]);
+		row.is_partial = DatumGetBool(slot->tts_values[shape->is_partial - 1]);
+		for (int i = 0; i < shape->query->noutputs; i++)
+		{
+			row.values[i] = slot->tts_values[shape->outputs[i] - 1];
+			row.nulls[i] = slot->tts_isnull[shape->outputs[i] - 1];
+		}
+		visit(arg, &row);
+	}
+	index_endscan(scan);
+	UnregisterSnapshot(snapshot);
+	ExecDropSingleTupleTableSlot(slot);
+}
+
 /* The key's highest window_number among the flushed rows, or zero. */
 int64
 result_last_number(ResultSink *sink, const Datum *keys, const bool *nulls)
@@ -464,6 +506,24 @@ try_wide_row(ResultSink *sink, HeapTuple tuple, bool exists)
 	return exists;
 }
 
+void
+result_count_rewrites(ResultSink *sink, EventTime fired_until, int64 *count)
+{
+	sink->fired_until = fired_until;
+	sink->rewrites = count;
+}
+
+static bool
+has_fired(ResultSink *sink, const Change *change, bool exists)
+{
+	bool isnull;
+
+	if (exists)
+		return !DatumGetBool(slot_getattr(sink->found, sink->shape.is_partial, &isnull));
+	return DatumGetTimestamp(heap_getattr(change->tuple, sink->shape.end, sink->shape.columns.table,
+										  &isnull)) <= sink->fired_until;
+}
+
 /* The scan is NULL if the table is known to have no such row. */
 static void
 apply_change(ResultSink *sink, const Change *change, IndexScanDesc scan)
@@ -480,6 +540,8 @@ apply_change(ResultSink *sink, const Change *change, IndexScanDesc scan)
 	exists = scan != NULL && find_first(sink, scan, ForwardScanDirection);
 	if (change->action == ROW_REMOVE ? !exists : exists && equals_found(sink, change->tuple))
 		return;
+	if (sink->rewrites != NULL)
+		*sink->rewrites += has_fired(sink, change, exists);
 	if (change->action == ROW_REMOVE)
 		writer_delete(sink->writer, sink->found);
 	else if (sink->on_too_wide != NULL && change->tuple->t_len > TOAST_TUPLE_THRESHOLD)

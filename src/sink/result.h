@@ -51,6 +51,13 @@ typedef void (*TooWideHandler)(void *arg, const ResultRow *row, const char *erro
 /* From now on a row that is too wide is left out, with its earlier version. It is slower. */
 extern void result_skip_too_wide(ResultSink *sink, TooWideHandler handler, void *arg);
 
+/* Counts the writes to windows that have fired: those with a full row, or that end by the time. */
+extern void result_count_rewrites(ResultSink *sink, EventTime fired_until, int64 *count);
+
+/* Visits the flushed rows whose window_start is in the span. It may put rows meanwhile. */
+extern void result_scan(ResultSink *sink, TimeSpan starts,
+						void (*visit)(void *arg, const ResultRow *row), void *arg);
+
 extern void result_put(ResultSink *sink, RowAction action, const ResultRow *row);
 extern void result_clear_window(ResultSink *sink, EventTime start, EventTime end);
 extern int64 result_last_number(ResultSink *sink, const Datum *keys, const bool *nulls);

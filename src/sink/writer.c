@@ -3,7 +3,8 @@
  *		Writes rows to a table that its owner may have added indexes, triggers or columns to.
  *
  * A table as create_view made it, with any indexes and checks, is written in bulk. Anything more
- * gets ordinary SQL statements, and with them the ordinary meaning.
+ * gets ordinary SQL statements, and with them the ordinary meaning. The capture triggers of a view
+ * that follows this one are no reason for that: they do all their work in their WHEN clauses.
  */
 #include "postgres.h"
 
@@ -11,7 +12,9 @@
 #include "access/tableam.h"
 #include "access/xact.h"
 #include "access/xlog.h"
+#include "catalog/namespace.h"
 #include "catalog/pg_type.h"
+#include "commands/trigger.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
 #include "parser/parse_relation.h"
@@ -20,6 +23,7 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
+#include "catalog/tables.h"
 #include "compat.h"
 #include "sink/append.h"
 #include "sink/writer.h"
@@ -78,13 +82,24 @@ shape_add(TableShape *shape, Relation table, const char *name, Oid type)
 }
 
 static bool
+has_users_triggers(Relation table)
+{
+	for (int i = 0; table->trigdesc != NULL && i < table->trigdesc->numtriggers; i++)
+	{
+		if (!is_extension_function(table->trigdesc->triggers[i].tgfoid, "capture_trigger"))
+			return true;
+	}
+	return false;
+}
+
+static bool
 needs_sql(Relation table, const TableShape *shape)
 {
 	int ncolumns = 0;
 
 	for (int i = 0; i < shape->table->natts; i++)
 		ncolumns += !TupleDescAttr(shape->table, i)->attisdropped;
-	return ncolumns > shape->ncolumns || table->trigdesc != NULL || table->rd_rules != NULL ||
+	return ncolumns > shape->ncolumns || has_users_triggers(table) || table->rd_rules != NULL ||
 		   table->rd_rel->relispartition ||
 		   check_enable_rls(RelationGetRelid(table), InvalidOid, true) == RLS_ENABLED;
 }
@@ -245,8 +260,14 @@ insert_buffered(TableWriter *writer)
 	table_multi_insert(writer->table, writer->slots, writer->nbuffered, GetCurrentCommandId(true),
 					   0, NULL);
 	index_buffered(writer);
+	AfterTriggerBeginQuery();
 	for (int i = 0; i < writer->nbuffered; i++)
+	{
+		if (writer->target->ri_TrigDesc != NULL)
+			ExecARInsertTriggers(writer->estate, writer->target, writer->slots[i], NIL, NULL);
 		ExecClearTuple(writer->slots[i]);
+	}
+	AfterTriggerEndQuery(writer->estate);
 	writer->nbuffered = 0;
 	MemoryContextSwitchTo(previous);
 	ResetPerTupleExprContext(writer->estate);
@@ -290,7 +311,9 @@ writer_update(TableWriter *writer, TupleTableSlot *old, HeapTuple tuple)
 		return;
 	}
 	ExecStoreHeapTuple(tuple, writer->update_slot, false);
+	AfterTriggerBeginQuery();
 	ExecSimpleRelationUpdate(writer->target, writer->estate, NULL, old, writer->update_slot);
+	AfterTriggerEndQuery(writer->estate);
 	ExecClearTuple(writer->update_slot);
 	ResetPerTupleExprContext(writer->estate);
 }
@@ -299,9 +322,14 @@ void
 writer_delete(TableWriter *writer, TupleTableSlot *old)
 {
 	if (writer->uses_sql)
+	{
 		execute_statement(writer, STATEMENT_DELETE, old, NULL);
-	else
-		ExecSimpleRelationDelete(writer->target, writer->estate, NULL, old);
+		return;
+	}
+	AfterTriggerBeginQuery();
+	ExecSimpleRelationDelete(writer->target, writer->estate, NULL, old);
+	AfterTriggerEndQuery(writer->estate);
+	ResetPerTupleExprContext(writer->estate);
 }
 
 void

@@ -104,8 +104,8 @@ parent_closed_until(int32 parent_id, Snapshot snapshot)
 	return progress->counters.closed_until;
 }
 
-static View *
-find_parent(const View *view)
+View *
+cascade_parent(const View *view)
 {
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
 	View *parent = view_find(view->stream, snapshot);
@@ -117,23 +117,29 @@ find_parent(const View *view)
 }
 
 void
-cascade_attach(const View *view, const ViewQuery *query)
+cascade_prepare_parent(const View *view)
 {
-	View *parent = find_parent(view);
-	StreamReader reader = {.view_id = view->id, .start = TIME_MIN};
 	Relation table;
 	bool indexed;
 
-	LockRelationOid(parent->definition, VIEW_CHANGE_LOCK);
+	LockRelationOid(cascade_parent(view)->definition, VIEW_CHANGE_LOCK);
 	table = table_open(view->stream, AccessShareLock);
 	indexed = OidIsValid(find_index(table));
 	table_close(table, NoLock);
 	if (!indexed)
 		create_index(view->stream, get_rel_name(view->stream));
+}
+
+void
+cascade_attach(const View *view, const ViewQuery *query)
+{
+	StreamReader reader = {.view_id = view->id, .start = TIME_MIN};
+
+	cascade_prepare_parent(view);
 	if (stream_reader_find(view->id, NULL) != NULL)
 		return;
 	if (!view->options.backfill)
-		reader.start = parent_closed_until(parent->id, NULL);
+		reader.start = parent_closed_until(cascade_parent(view)->id, NULL);
 	stream_reader_store(&reader);
 }
 
@@ -182,7 +188,7 @@ cascade_whole_from(const View *view, const ViewQuery *query, Snapshot snapshot)
 
 	if (view->source != SOURCE_CASCADE)
 		return TIME_MIN;
-	parent = &progress_require(find_parent(view)->id, snapshot)->counters;
+	parent = &progress_require(cascade_parent(view)->id, snapshot)->counters;
 	return time_add(progress_lost_until(parent), query_constant_gap(query));
 }
 
@@ -195,7 +201,7 @@ cascade_open(const View *view, const ViewQuery *query, ByteReader *position)
 	self->view = view;
 	self->has_begun = position != NULL;
 	self->query = query;
-	self->parent_id = find_parent(view)->id;
+	self->parent_id = cascade_parent(view)->id;
 	self->position = position ? read_position(position) : starting_position(view);
 	return &self->source;
 }

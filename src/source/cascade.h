@@ -9,6 +9,11 @@
 
 extern const SourceMethods cascade_source_methods;
 
+extern View *cascade_parent(const View *view);
+
+/* Locks the parent view, and gives its result an index on window_end. */
+extern void cascade_prepare_parent(const View *view);
+
 extern void cascade_attach(const View *view, const ViewQuery *query);
 extern void cascade_detach(const View *view);
 

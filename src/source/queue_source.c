@@ -4,12 +4,15 @@
  *
  * A transaction's rows and its commit in the queue become visible together. So once this source has
  * caught up, the table under the batch's snapshot holds exactly the commits that were consumed.
- * Backfills and replace_view() rely on that.
+ * Backfills, corrections and replace_view() rely on that.
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
+#include "catalog/pg_inherits.h"
 #include "miscadmin.h"
 #include "utils/snapmgr.h"
+#include "utils/syscache.h"
 
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
@@ -41,6 +44,7 @@ typedef struct QueueSource
 	int64 goal;		   /* the last commit that it covers; QUEUE_END until a batch has looked */
 	bool skips;		   /* the backfill has not begun, and will find all queued rows in the table */
 	Snapshot snapshot; /* during a batch */
+	BulkChange bulk;   /* of the chunks since the last fragment */
 } QueueSource;
 
 static uint64 invalidations;
@@ -57,7 +61,7 @@ verify_trigger(QueueSource *self)
 	uint64 seen = invalidations;
 
 	listen_to_relations(count_invalidation);
-	trigger_verify(self->stream, self->view->result);
+	trigger_verify(self->stream, self->view);
 	self->verified = seen;
 }
 
@@ -120,6 +124,22 @@ open_at(const View *view, const ViewQuery *query, ByteReader *position, Snapshot
 	return self;
 }
 
+/* A crash empties such a table, and no trigger sees that. */
+static bool
+has_unlogged_part(Oid table)
+{
+	ListCell *cell;
+
+	foreach(cell, find_all_inheritors(table, NoLock, NULL))
+	{
+		HeapTuple tuple = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(lfirst_oid(cell)));
+
+		if (tuple && ((Form_pg_class) GETSTRUCT(tuple))->relpersistence == RELPERSISTENCE_UNLOGGED)
+			return true;
+	}
+	return false;
+}
+
 static Source *
 queue_open(const View *view, const ViewQuery *query, ByteReader *position)
 {
@@ -129,6 +149,9 @@ queue_open(const View *view, const ViewQuery *query, ByteReader *position)
 	UnregisterSnapshot(snapshot);
 	verify_trigger(self);
 	self->skips = position == NULL && source_wants_backfill(view, query);
+	self->layout->reads_changes = view_corrects(view);
+	self->source.lost_changes =
+		view_corrects(view) && position != NULL && has_unlogged_part(view->stream);
 	return &self->source;
 }
 
@@ -199,8 +222,8 @@ pass_to(QueueSource *self, const QueuedCommit *visible)
 	position->highest = number;
 }
 
-/* Returns how many rows the writer put in the chunk. */
-static int
+/* Returns whether the chunk has rows of a kind that the view takes. */
+static bool
 read_chunk(QueueSource *self, Datum chunk, RowBatch *batch)
 {
 	ChunkSummary summary = chunk_read(chunk, self->layout, batch);
@@ -208,7 +231,9 @@ read_chunk(QueueSource *self, Datum chunk, RowBatch *batch)
 	self->source.updates += summary.changes.counts[CHANGE_UPDATE];
 	self->source.deletes += summary.changes.counts[CHANGE_DELETE];
 	self->source.truncates += summary.changes.counts[CHANGE_TRUNCATE];
-	return summary.nrows;
+	if (self->layout->reads_changes && !bulk_change_is_empty(&summary.changes.bulk))
+		bulk_change_merge(&self->bulk, &summary.changes.bulk);
+	return summary.has_rows;
 }
 
 /* True if all the parts are in, and there is room for the last chunk. */
@@ -232,7 +257,7 @@ read_parts(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 
 /*
  * Adds one fragment to a batch that has room. The commit stays current if it did not all fit. A
- * transaction that inserted nothing adds no fragment, since its stream is still idle.
+ * transaction with nothing for the view adds no fragment, since its stream is still idle.
  */
 static void
 read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
@@ -240,14 +265,20 @@ read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 	QueuePosition *position = &self->position;
 	bool ends = commit->nparts == 0 || read_parts(self, commit, batch);
 	bool has_rows = commit->nparts > 0;
+	BulkChange *bulk = NULL;
 
 	if (ends)
 	{
-		has_rows |= read_chunk(self, commit->chunk, batch) > 0;
+		has_rows |= read_chunk(self, commit->chunk, batch);
 		position->next_part = 0;
 	}
 	position->current = ends ? 0 : commit->totals.number;
-	if (!has_rows)
+	if (!bulk_change_is_empty(&self->bulk))
+	{
+		bulk = memcpy(palloc(sizeof(BulkChange)), &self->bulk, sizeof(BulkChange));
+		self->bulk = (BulkChange){0};
+	}
+	else if (!has_rows)
 	{
 		/* So that the batch fills up some time. */
 		batch->bytes += sizeof(QueuedCommit);
@@ -255,7 +286,8 @@ read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 	}
 	batch_add_fragment(batch, (Fragment){.ends_transaction = ends,
 										 .committed_at = commit->committed_at,
-										 .watermark = TIME_MIN});
+										 .watermark = TIME_MIN,
+										 .bulk = bulk});
 }
 
 /* False if the snapshot does not see it. */

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "source/capture/attach.h"
+#include "source/capture/capture.h"
 #include "source/capture/late_triggers.h"
 #include "source/cascade.h"
 #include "source/logical/logical.h"
@@ -12,27 +13,47 @@
 #include "source/queue_source.h"
 #include "source/start.h"
 
-static const struct
+typedef struct Kind
 {
 	const SourceMethods *methods;
 	void (*attach)(const View *view, const ViewQuery *query);
 	void (*detach)(const View *view);
-} kinds[] = {
+} Kind;
+
+static const Kind kinds[] = {
 	[SOURCE_TABLE] = {&queue_source_methods, capture_attach, capture_detach},
 	[SOURCE_LOGICAL] = {&logical_source_methods, logical_attach, logical_detach},
 	[SOURCE_CASCADE] = {&cascade_source_methods, cascade_attach, cascade_detach},
 };
 
+/* A view that follows its parent's changes captures them from the result, as from any table. */
+static const Kind *
+kind_of(const View *view)
+{
+	return &kinds[view->follows_parent ? SOURCE_TABLE : view->source];
+}
+
 void
 source_attach(const View *view, const ViewQuery *query)
 {
-	kinds[view->source].attach(view, query);
+	if (view->follows_parent)
+		cascade_prepare_parent(view);
+	kind_of(view)->attach(view, query);
 }
 
 void
 source_detach(const View *view)
 {
-	kinds[view->source].detach(view);
+	kind_of(view)->detach(view);
+}
+
+void
+source_note_bulk_change(const View *view, const BulkChange *change)
+{
+	if (view_is_captured(view))
+		capture_bulk_change(stream_reader_find(view->id, NULL), change);
+	else
+		logical_bulk_change(view, change);
 }
 
 /* NULL until a batch has saved one. */
@@ -51,20 +72,20 @@ saved_position(const Progress *progress)
 Source *
 source_open(const View *view, const ViewQuery *query, const Progress *progress)
 {
-	return kinds[view->source].methods->open(view, query, saved_position(progress));
+	return kind_of(view)->methods->open(view, query, saved_position(progress));
 }
 
 Source *
 source_peek(const View *view, const ViewQuery *query, const Progress *progress)
 {
-	return view->source == SOURCE_TABLE ? queue_peek(view, query, saved_position(progress)) : NULL;
+	return view_is_captured(view) ? queue_peek(view, query, saved_position(progress)) : NULL;
 }
 
 List *
 source_conditions(const View *view, const ViewQuery *query, const Progress *progress,
 				  bool since_start)
 {
-	if (view->source == SOURCE_CASCADE)
+	if (view->source == SOURCE_CASCADE && !view->follows_parent)
 		return cascade_conditions(view, query, saved_position(progress), since_start);
 	return since_start && !view->options.backfill ? start_conditions(view, progress->start) : NIL;
 }

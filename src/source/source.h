@@ -10,6 +10,7 @@
 
 #include "catalog/progress.h"
 #include "query/query.h"
+#include "source/change.h"
 #include "util/bytes.h"
 #include "util/column.h"
 
@@ -25,6 +26,8 @@ typedef struct Fragment
 	bool is_backfill; /* the rows come from the table, so their order says nothing of their lag */
 	TimestampTz committed_at; /* for a backfill, when it began */
 	EventTime watermark;	  /* of a cascade, once these rows are in */
+	const BulkChange *bulk;	  /* that the transaction made, or NULL */
+	EventTime met_watermark;  /* the engine sets it: the watermark that the transaction met */
 } Fragment;
 
 typedef struct RowBatch
@@ -37,6 +40,8 @@ typedef struct RowBatch
 	Size bytes; /* roughly what the values by reference take */
 	Size max_bytes;
 	EventTime counts_until; /* read() lowers it if a backfill has the rows from that time on */
+	uint8 *changes;			/* a RowChange for each row, but valid only if has_changes */
+	bool has_changes;
 } RowBatch;
 
 static inline bool
@@ -44,6 +49,30 @@ batch_has_room(const RowBatch *batch)
 {
 	return batch->nrows + MAX_CHUNK_ROWS <= batch->capacity &&
 		   batch->nfragments < batch->capacity && batch->bytes < batch->max_bytes;
+}
+
+static inline RowChange
+batch_change(const RowBatch *batch, uint32 row)
+{
+	return batch->has_changes ? batch->changes[row] : ROW_INSERTED;
+}
+
+/* Needed only for a row that is not an insert. */
+static inline void
+batch_set_change(RowBatch *batch, int row, RowChange change)
+{
+	if (!batch->has_changes)
+		memset(batch->changes, ROW_INSERTED, batch->capacity);
+	batch->has_changes = true;
+	batch->changes[row] = change;
+}
+
+/* Copies a row's inputs, but not its change, to an earlier place. */
+static inline void
+batch_move_row(RowBatch *batch, int ncolumns, int from, int to)
+{
+	for (Column *column = batch->columns; column < batch->columns + ncolumns; column++)
+		column_set(column, to, column->values[from], column->nulls[from]);
 }
 
 /* Makes a fragment of the rows added since the last one. */
@@ -80,6 +109,12 @@ typedef struct SourceMethods
 	 */
 	bool (*begin_step)(Source *source, EventTime from);
 
+	/*
+	 * When read() has caught up: does the active snapshot show exactly the changes that were read?
+	 * Without this method it always does. Otherwise set "aligns" before begin(), or it will not.
+	 */
+	bool (*is_aligned)(Source *source);
+
 	/* Writes the position after the rows read. The same bytes as before mean no progress. */
 	void (*end)(Source *source, StringInfo position);
 
@@ -106,6 +141,8 @@ struct Source
 	bool must_continue;	 /* what has been read cannot be committed without more */
 	bool backfills;		 /* the engine's backfill is under way. poll() may set it, to start one */
 	bool disconnected;	 /* some rows may be out of reach, so this time is not idle */
+	bool aligns;		 /* the engine sets it: read only what the batch's snapshot shows */
+	bool lost_changes;	 /* some will never be delivered. A view that corrects resets it */
 	Bitmapset *retired_shards; /* those that no longer hold the watermark */
 	int64 updates;			   /* changes passed over, which the worker adds up and resets */
 	int64 deletes;
@@ -117,6 +154,9 @@ extern void source_attach(const View *view, const ViewQuery *query);
 
 /* Call it once the view's catalog row is gone. Its relations may be gone too. */
 extern void source_detach(const View *view);
+
+/* Tells a view that corrects of a change that this transaction makes to its stream. */
+extern void source_note_bulk_change(const View *view, const BulkChange *change);
 
 /* Opens the source at the saved position. */
 extern Source *source_open(const View *view, const ViewQuery *query, const Progress *progress);

@@ -7,12 +7,14 @@
 #include "postgres.h"
 
 #include "executor/executor.h"
+#include "nodes/nodeFuncs.h"
 #include "tcop/tcopprot.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "query/statement.h"
 #include "shmem/registry.h"
 #include "source/row_copier.h"
 #include "source/table_scan.h"
@@ -37,30 +39,65 @@ has_exact_text(Oid type)
 		   type == TEXTOID || type == VARCHAROID;
 }
 
+const char *
+searchable_key_column(const ViewQuery *query, int field)
+{
+	const Var *var = (Var *) query->keys[field].expression;
+
+	if (!IsA(var, Var) || var->varattno > query->nstream_inputs || !has_exact_text(var->vartype))
+		return NULL;
+	return query->inputs[var->varattno - 1].name;
+}
+
 /* A condition that lets an index find the given values of one field of the key, or NULL. */
 static char *
 key_condition(const ViewQuery *query, List *keys, int field)
 {
-	const Var *var = (Var *) query->keys[field].expression;
+	const char *column = searchable_key_column(query, field);
 	StringInfo list = makeStringInfo();
+	bool has_null = false;
 	Oid output;
 	bool is_varlena;
 	ListCell *cell;
 
-	if (!IsA(var, Var) || var->varattno > query->nstream_inputs || !has_exact_text(var->vartype))
+	if (column == NULL)
 		return NULL;
-	getTypeOutputInfo(var->vartype, &output, &is_varlena);
+	getTypeOutputInfo(exprType((Node *) query->keys[field].expression), &output, &is_varlena);
 	foreach(cell, keys)
 	{
 		const KeyValues *key = lfirst(cell);
 
-		if (key->nulls[field])
-			return NULL;
+		has_null |= key->nulls[field];
 		appendStringInfo(list, "%s%s", list->len > 0 ? ", " : "",
-						 quote_literal_cstr(OidOutputFunctionCall(output, key->values[field])));
+						 key->nulls[field] ? "NULL"
+										   : quote_literal_cstr(OidOutputFunctionCall(
+												 output, key->values[field])));
 	}
-	return psprintf("%s IN (%s)", quote_identifier(query->inputs[var->varattno - 1].name),
-					list->data);
+	column = quote_identifier(column);
+	return psprintf(has_null ? "%s IN (%s) OR %s IS NULL" : "%s IN (%s)", column, list->data,
+					column);
+}
+
+/* A parent's result has an index on window_end, which is a microsecond after the event time. */
+static char *
+span_condition(const View *view, const TimeKey *time, TimeSpan span)
+{
+	if (view->follows_parent && !time_key_is_indexed(time, view->stream))
+		return psprintf("window_end > %s AND window_end <= %s", time_literal(time->type, span.from),
+						time_literal(time->type, span.until));
+	return time_key_condition(time, span);
+}
+
+static char *
+time_condition(const View *view, const TimeKey *time, const Selection *selection)
+{
+	StringInfo condition = makeStringInfo();
+	ListCell *cell;
+
+	foreach(cell, selection->parts)
+		appendStringInfo(condition, "%s(%s)", condition->len > 0 ? " OR " : "",
+						 span_condition(view, time, *(TimeSpan *) lfirst(cell)));
+	return selection->parts ? condition->data : span_condition(view, time, selection->span);
 }
 
 static List *
@@ -72,7 +109,7 @@ all_conditions(const View *view, ViewQuery *query, const Selection *selection)
 	if (selection->span.from != TIME_MIN || selection->span.until != TIME_MAX)
 		time = time_key_find(view->stream, query);
 	if (time != NULL)
-		conditions = lappend(conditions, time_key_condition(time, selection->span));
+		conditions = lappend(conditions, time_condition(view, time, selection));
 	for (int i = 0; selection->keys != NIL && i < query->nkeys; i++)
 	{
 		char *condition = key_condition(query, selection->keys, i);

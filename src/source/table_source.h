@@ -18,6 +18,7 @@ typedef struct KeyValues
 typedef struct Selection
 {
 	TimeSpan span;	  /* one without an end also has the rows with no valid time */
+	List *parts;	  /* of TimeSpans: if not NIL, only these parts of the span are wanted */
 	List *keys;		  /* of KeyValues; NIL for all keys */
 	List *conditions; /* in SQL, as C strings */
 	bool is_local;	  /* the table is known to have no foreign partition */
@@ -28,5 +29,8 @@ typedef struct Selection
  * only some of those. Call it as the owner, and then only read() until it returns false.
  */
 extern Source *table_source_open(const View *view, ViewQuery *query, const Selection *selection);
+
+/* Can SQL find the rows by this field of the key? Then it returns the column's name, else NULL. */
+extern const char *searchable_key_column(const ViewQuery *query, int field);
 
 #endif

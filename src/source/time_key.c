@@ -10,6 +10,7 @@
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/guc.h"
@@ -131,4 +132,31 @@ time_key_condition(const TimeKey *key, TimeSpan span)
 	if (key->clock != NULL)
 		lower = psprintf("%s OR %s < '" EARLIEST_SAFE_INSTANT "'", lower, key->sql);
 	return psprintf("%s OR %s IS NULL", lower, key->sql);
+}
+
+const char *
+time_key_to_index(Oid stream, ViewQuery *query)
+{
+	const TimeKey *key = time_key_find(stream, query);
+
+	if (key != NULL)
+		return key->sql;
+	if (contain_mutable_functions((Node *) query->time))
+		return NULL;
+	return expression_sql(inputs_to_columns((Node *) query->time, query), stream);
+}
+
+TimeSpan
+bulk_change_times(const BulkChange *change, Oid stream, ViewQuery *query)
+{
+	const TimeKey *key = time_key_find(stream, query);
+	TimeSpan values = change->values;
+
+	if (key == NULL || key->column == NULL ||
+		strncmp(key->column, NameStr(change->column), NAMEDATALEN) != 0)
+		return ALL_TIME;
+	if (key->clock == NULL)
+		return values;
+	return (TimeSpan){local_clock_lowest(key->clock, values.from),
+					  time_add(local_clock_highest(key->clock, time_add(values.until, -1)), 1)};
 }

@@ -8,6 +8,7 @@
 #include "utils/relcache.h"
 
 #include "query/query.h"
+#include "source/change.h"
 
 typedef struct TimeKey
 {
@@ -28,6 +29,12 @@ extern bool time_key_is_indexed(const TimeKey *key, Oid table);
  * end also has the rows whose time is null.
  */
 extern char *time_key_condition(const TimeKey *key, TimeSpan span);
+
+/* Event times that cover those of the rows which the change concerns. */
+extern TimeSpan bulk_change_times(const BulkChange *change, Oid stream, ViewQuery *query);
+
+/* What an index must start with to find event times, in SQL; NULL if none can be made. */
+extern const char *time_key_to_index(Oid stream, ViewQuery *query);
 
 static inline EventTime
 time_key_to_event_time(const TimeKey *key, Timestamp value)

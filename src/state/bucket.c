@@ -104,6 +104,12 @@ bucket_close(Bucket *bucket)
 	bucket->context = NULL;
 }
 
+void
+bucket_end_visit(Bucket *bucket)
+{
+	bucket->visit = ++visits;
+}
+
 static inline void
 lower_due(Bucket *bucket, uint32 position, EventTime due)
 {
@@ -296,6 +302,36 @@ pane_forget_saved(const KeyRef *ref, Pane *pane)
 
 		if (blob != 0)
 			blob_at(&ref->bucket->arena, blob)->saved = 0;
+	}
+}
+
+/* Has the next checkpoint replace all that it holds of the key, which may have lost live panes. */
+void
+key_forget_saved(const KeyRef *ref)
+{
+	remember_removal(ref);
+	for (int i = 0; i < key_npanes(ref); i++)
+	{
+		pane_forget_saved(ref, key_pane(ref, i));
+		pane_mark(ref, i, MARK_DIRTY);
+	}
+}
+
+/* Between buckets of the same layout. The pane must have no blobs. */
+void
+pane_copy(const KeyRef *to, Pane *pane, const KeyRef *from, const Pane *original)
+{
+	const StateLayout *layout = to->bucket->layout;
+
+	memcpy(pane, original, layout->pane_size);
+	for (int i = 0; i < layout->aggregates->nblobs; i++)
+	{
+		ArenaRef *ref = (ArenaRef *) (pane->state + layout->aggregates->blob_offsets[i]);
+		const Blob *blob = *ref ? blob_at(&from->bucket->arena, *ref) : NULL;
+
+		*ref = 0;
+		if (blob != NULL)
+			blob_assign(&to->bucket->arena, ref, blob->data, blob->length);
 	}
 }
 

@@ -115,6 +115,7 @@ extern void bucket_open(Bucket *bucket, MemoryContext parent, bool shared, int64
 extern void bucket_use_index(Bucket *bucket, ArenaRef index, uint32 capacity);
 extern void bucket_fit_index(Bucket *bucket);
 extern void bucket_close(Bucket *bucket);
+extern void bucket_end_visit(Bucket *bucket); /* after records were moved outside a visit */
 extern void bucket_visit_due(Bucket *bucket, EventTime time, KeyVisitor visit, void *arg);
 extern void bucket_visit_marked(Bucket *bucket, uint8 mark, void (*visit)(void *arg, KeyRef *key),
 								void *arg);
@@ -125,6 +126,8 @@ extern void key_lower_due(const KeyRef *ref, EventTime due);
 extern Pane *pane_insert(KeyRef *ref, int index, int64 start);
 extern void panes_remove(KeyRef *ref, int first, int count);
 extern void pane_forget_saved(const KeyRef *ref, Pane *pane);
+extern void key_forget_saved(const KeyRef *ref);
+extern void pane_copy(const KeyRef *to, Pane *pane, const KeyRef *from, const Pane *original);
 
 static inline int
 record_npanes(const KeyRecord *record)

@@ -63,25 +63,8 @@ write_piece(Saver *saver, PieceWriter *writer)
 static void
 begin_record(Saver *saver, const Key *key, KeyForm form)
 {
-	StringInfo record = &saver->record;
-
-	record->len = sizeof(uint32);
-	if (form == KEY_ENCODED)
-	{
-		write_field(record, key->detail);
-		write_bytes(record, key->bytes, key->detail);
-	}
-	else
-	{
-		uint8 null_bits = (uint8) key->detail;
-		uint32 narrow = (uint32) key->image;
-
-		write_field(record, null_bits);
-		if (form == KEY_NARROW)
-			write_field(record, narrow);
-		else
-			write_field(record, key->image);
-	}
+	saver->record.len = sizeof(uint32);
+	key_write(form, key, &saver->record);
 }
 
 static void
@@ -270,36 +253,6 @@ checkpoint_delete(int32 view_id, BucketEntry *entry)
 	fail_point("checkpoint.compacting");
 }
 
-static Key
-read_key(KeyFormat *format, ByteReader *reader, int encoding)
-{
-	Key key = {0};
-	uint8 null_bits;
-	uint32 narrow;
-
-	if (format->form == KEY_ENCODED)
-	{
-		read_field(reader, key.detail);
-		key.bytes = read_bytes(reader, key.detail);
-		if (encoding != GetDatabaseEncoding())
-			key_recode(format, &key, encoding);
-	}
-	else
-	{
-		read_field(reader, null_bits);
-		key.detail = null_bits & 0x0f;
-		if (format->form == KEY_WIDE)
-			read_field(reader, key.image);
-		else
-		{
-			read_field(reader, narrow);
-			key.image = narrow;
-		}
-	}
-	key.hash = key_hash(format, &key);
-	return key;
-}
-
 static void
 read_blob(Arena *arena, ArenaRef *ref, ByteReader *reader)
 {
@@ -361,7 +314,7 @@ static void
 read_record(Bucket *bucket, ByteReader reader, int encoding, Pane *image)
 {
 	StateLayout *layout = bucket->layout;
-	Key key = read_key(&layout->keys, &reader, encoding);
+	Key key = key_read(&layout->keys, &reader, encoding);
 	KeyRef ref = key_find(bucket, &key, layout->keys.form);
 	uint32 count;
 

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "common/hashfn.h"
+#include "mb/pg_wchar.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
 
@@ -180,4 +181,65 @@ key_hash(KeyFormat *format, const Key *key)
 			hash, nulls[i] ? 0 : portable_hash(values[i], field->codec.type, field->collation));
 	}
 	return murmurhash32(hash);
+}
+
+/* An encoded key may point into the reader's bytes. */
+Key
+key_read(KeyFormat *format, ByteReader *reader, int encoding)
+{
+	Key key = {0};
+	uint8 null_bits;
+	uint32 narrow;
+
+	if (format->form == KEY_ENCODED)
+	{
+		read_field(reader, key.detail);
+		key.bytes = read_bytes(reader, key.detail);
+		if (encoding != GetDatabaseEncoding())
+			key_recode(format, &key, encoding);
+	}
+	else
+	{
+		read_field(reader, null_bits);
+		key.detail = null_bits & 0x0f;
+		if (format->form == KEY_WIDE)
+			read_field(reader, key.image);
+		else
+		{
+			read_field(reader, narrow);
+			key.image = narrow;
+		}
+	}
+	key.hash = key_hash(format, &key);
+	return key;
+}
+
+Key
+key_copy(const KeyFormat *format, const Key *key)
+{
+	Key copy = *key;
+
+	if (format->form == KEY_ENCODED)
+		copy.bytes = memcpy(palloc(key->detail), key->bytes, key->detail);
+	return copy;
+}
+
+/* The key may point into the values. */
+Key
+key_from_values(KeyFormat *format, const Datum *values, const bool *nulls)
+{
+	Column columns[MAX_KEYS];
+	Column *fields[MAX_KEYS];
+	Key key;
+
+	for (int i = 0; i < format->nfields; i++)
+	{
+		columns[i] = (Column){unconstify(Datum *, &values[i]), unconstify(bool *, &nulls[i]), true};
+		fields[i] = &columns[i];
+	}
+	if (format->form == KEY_ENCODED)
+		key_encode(format, fields, 0, makeStringInfo(), &key);
+	else
+		keys_pack(format, fields, 1, &key);
+	return key;
 }

@@ -54,6 +54,38 @@ extern void key_decode(KeyFormat *format, const Key *key, Datum *values, bool *n
 extern void key_recode(KeyFormat *format, Key *key, int encoding);
 extern bool key_values_equal(KeyFormat *format, const Key *a, const Key *b);
 extern uint32 key_hash(KeyFormat *format, const Key *key);
+extern Key key_copy(const KeyFormat *format, const Key *key);
+extern Key key_from_values(KeyFormat *format, const Datum *values, const bool *nulls);
+extern Key key_read(KeyFormat *format, ByteReader *reader, int encoding);
+
+static inline void
+key_write(KeyForm form, const Key *key, StringInfo buffer)
+{
+	uint8 null_bits = (uint8) key->detail;
+	uint32 narrow = (uint32) key->image;
+
+	if (form == KEY_ENCODED)
+	{
+		write_field(buffer, key->detail);
+		write_bytes(buffer, key->bytes, key->detail);
+		return;
+	}
+	write_field(buffer, null_bits);
+	if (form == KEY_NARROW)
+		write_field(buffer, narrow);
+	else
+		write_field(buffer, key->image);
+}
+
+static inline bool
+keys_equal(KeyFormat *format, const Key *a, const Key *b)
+{
+	if (format->form != KEY_ENCODED)
+		return a->image == b->image && a->detail == b->detail;
+	return a->hash == b->hash &&
+		   ((a->detail == b->detail && bytes_equal(a->bytes, b->bytes, a->detail)) ||
+			(!format->bytewise && key_values_equal(format, a, b)));
+}
 
 /* Multiplying by the golden ratio spreads consecutive ids over an index without a collision. */
 static inline uint32

@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
@@ -145,6 +146,14 @@ store_close(Store *store)
 		area_free(store->offered, store->offered_size);
 	store->offered = InvalidDsaPointer;
 	set_holding(store, false);
+}
+
+/* Deletes what a scratch store has spilled. */
+void
+store_discard(Store *store)
+{
+	while (store->buckets != NIL)
+		remove_bucket(store, linitial(store->buckets));
 }
 
 StoreTotals
@@ -362,6 +371,9 @@ is_too_large(const Bucket *bucket)
 bool
 store_may_stay_loaded(const Store *store, const Bucket *bucket)
 {
+	if (store->is_scratch)
+		return (Size) store_totals(store).used_bytes <=
+			   Max((Size) maintenance_work_mem * 1024, bucket_limit());
 	return bucket->arena.shared && !is_too_large(bucket) && may_hold(store, 0);
 }
 

@@ -15,6 +15,7 @@ typedef struct Store
 	StateLayout *layout;
 	StateBasis basis;  /* of the state that is made now */
 	Snapshot snapshot; /* a reader's; NULL in the worker */
+	bool is_scratch;   /* private, and saved only to spill, under an id that is no view's */
 	MemoryContext context;
 
 	/* Drops what has closed from a key that was just loaded, and says when it is due. */
@@ -48,6 +49,7 @@ extern void store_init(Store *store, Datum directory);
 extern bool store_needs_conversion(const Store *store);
 extern void store_convert(Store *store);
 extern void store_close(Store *store);
+extern void store_discard(Store *store);
 extern void store_load(Store *store, Bucket *bucket);
 extern bool store_may_stay_loaded(const Store *store, const Bucket *bucket);
 extern bool store_must_shrink(const Store *store);
@@ -60,6 +62,21 @@ static inline int
 store_bucket_number(const Store *store, uint32 hash)
 {
 	return store->by_hash[hash & store->hash_mask];
+}
+
+static inline Bucket *
+store_bucket_of(const Store *store, uint32 hash)
+{
+	return list_nth(store->buckets, store_bucket_number(store, hash));
+}
+
+/* Can a key belong to both buckets, which are of different stores? */
+static inline bool
+buckets_intersect(const Bucket *a, const Bucket *b)
+{
+	int bits = pg_leftmost_one_pos32(Min(a->entry.id, b->entry.id));
+
+	return ((a->entry.id ^ b->entry.id) & ((1 << bits) - 1)) == 0;
 }
 
 /* offer.c */

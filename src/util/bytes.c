@@ -21,7 +21,8 @@ static const struct
 			   [FORMAT_TIMELINE] = {"watermark's state", 2},
 			   [FORMAT_DIRECTORY] = {"checkpoint's directory", 2},
 			   [FORMAT_PIECE] = {"checkpoint", 1},
-			   [FORMAT_START] = {"view's start", 1}};
+			   [FORMAT_START] = {"view's start", 1},
+			   [FORMAT_DEBTS] = {"list of pending corrections", 1}};
 
 /*
  * A label has the version in its low half, and the encoding plus one in its high half. It is in

@@ -23,7 +23,8 @@ typedef enum Format
 	FORMAT_TIMELINE,
 	FORMAT_DIRECTORY,
 	FORMAT_PIECE,
-	FORMAT_START
+	FORMAT_START,
+	FORMAT_DEBTS
 } Format;
 
 /* Release 1.0 recorded no encoding. */

@@ -136,6 +136,14 @@ error_blames_values(const ErrorData *error)
 	}
 }
 
+/* For work that may fail, but must not swallow a cancel or a deadlock. */
+bool
+error_is_no_interruption(const ErrorData *error)
+{
+	return ERRCODE_TO_CATEGORY(error->sqlerrcode) != ERRCODE_OPERATOR_INTERVENTION &&
+		   ERRCODE_TO_CATEGORY(error->sqlerrcode) != ERRCODE_TRANSACTION_ROLLBACK;
+}
+
 static void
 add_no_context(void *unused)
 {

@@ -19,6 +19,7 @@ extern void set_local_option(const char *name, const char *value);
 
 extern int use_system_search_path(void);
 extern bool error_blames_values(const ErrorData *error);
+extern bool error_is_no_interruption(const ErrorData *error);
 
 extern char *run_catching(void (*action)(void *arg), void *arg,
 						  bool (*catches)(const ErrorData *error));

@@ -183,3 +183,11 @@ window_first_time_after(WindowSpec *spec, EventTime time)
 		return TIME_MIN;
 	return window_first_ending_after(spec, Min(time, spec->max_time)).start;
 }
+
+EventTime
+window_first_time_needed(WindowSpec *spec, EventTime time)
+{
+	if (!window_has_periods(spec) || time < spec->min_time || time == TIME_MAX)
+		return window_first_time_after(spec, time);
+	return grid_floor(&spec->starts, Min(time, spec->max_time));
+}

@@ -94,6 +94,13 @@ window_splits(const WindowSpec *spec)
 	return spec->size.months != 0 || spec->size.micros != 0;
 }
 
+/* Split sessions lie in "periods", which are listed and sliced as tumbling windows are. */
+static inline bool
+window_has_periods(const WindowSpec *spec)
+{
+	return spec->kind == WINDOW_SESSION && window_splits(spec);
+}
+
 extern void window_spec_aligned(WindowSpec *spec, WindowKind kind, const Interval *step,
 								const Interval *size, const Interval *offset, pg_tz *tz);
 extern void window_spec_session(WindowSpec *spec, const Interval *split_every, pg_tz *tz);
@@ -105,6 +112,9 @@ extern Window window_following(WindowSpec *spec, const Window *window);
 
 /* The earliest time that a window which ends after the given time can hold. */
 extern EventTime window_first_time_after(WindowSpec *spec, EventTime time);
+
+/* The same, but split sessions count as their whole period. */
+extern EventTime window_first_time_needed(WindowSpec *spec, EventTime time);
 
 extern void slice_cache_init(SliceCache *cache, WindowSpec *spec);
 extern const Slice *slice_cache_fill(SliceCache *cache, Slice *cell, EventTime time);

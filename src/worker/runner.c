@@ -9,6 +9,7 @@
  * requests its "goal", and has the source note which rows are committed by now. Once the source has
  * consumed those rows, one more batch "serves" the goal. The callers are answered after that
  * batch's WAL is flushed.
+ * It also waits for the corrections that those rows have left.
  */
 #include "postgres.h"
 
@@ -134,7 +135,7 @@ awaits_large_backfill(const View *view)
 	Relation stream;
 	bool large;
 
-	if (view->source != SOURCE_TABLE || !view->options.backfill || progress == NULL ||
+	if (!view_is_captured(view) || !view->options.backfill || progress == NULL ||
 		(progress->position != 0 && progress->counters.backfill_from == TIME_MAX))
 		return false;
 	stream = relation_open(view->stream, AccessShareLock);
@@ -250,13 +251,17 @@ after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 		fail_point("batch.after_commit");
 	runner->committed = true;
 	standing_after_commit(runner, before, watch_take_report());
-	runner->owes_batch = !status.caught_up;
+	runner->owes_batch = !status.caught_up || status.has_debts;
 	if ((wrote || check_time > 0) && status.caught_up)
 		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE + CHECK_SHARE * check_time +
 							 PAUSE_PER_LANE * status.nlanes;
+	if (status.is_blocked)
+		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
 	store_offer(engine_store(engine), runner->shared, status.counters->generation);
 	report_batch(runner, wrote);
-	if (runner->has_children && status.counters->closed_until != before->closed_until)
+	if (runner->has_children &&
+		(status.counters->closed_until != before->closed_until ||
+		 (view_corrects(status.view) && status.counters->watermark != before->watermark)))
 		stream_signal_commit(runner->view.result);
 	if (source->methods->committed != NULL)
 		source->methods->committed(source);
@@ -318,6 +323,18 @@ answer(Runner *runner, uint64 ticket, bool served)
 	runner->goal.ticket = 0;
 }
 
+/* Under constant changes there may always be debts, so it waits only for those of the goal. */
+static bool
+goal_is_reached(Runner *runner, Source *source)
+{
+	EngineStatus status = engine_status(runner->engine);
+
+	if (!source->methods->goal_reached(source) || status.backfilling)
+		return false;
+	runner->goal_sweeps = Min(runner->goal_sweeps, status.sweeps + 2);
+	return !status.has_debts || status.sweeps >= runner->goal_sweeps;
+}
+
 static void
 work(void *arg)
 {
@@ -335,12 +352,12 @@ work(void *arg)
 	if (runner->goal.ticket == 0 && requests->ticket != 0)
 	{
 		runner->goal = *requests;
+		runner->goal_sweeps = PG_INT64_MAX;
 		runner->owes_batch = true;
 		source->methods->set_goal(source);
 	}
 	news = source->methods->poll(source);
-	serves = runner->goal.ticket != 0 && source->methods->goal_reached(source) &&
-			 !engine_status(runner->engine).backfilling;
+	serves = runner->goal.ticket != 0 && goal_is_reached(runner, source);
 	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at ||
 						  store_must_shrink(engine_store(runner->engine));
 	if (runner->owes_batch && run_batch(runner, serves) && serves)
@@ -393,7 +410,9 @@ next_step_at(const Runner *runner)
 {
 	TimestampTz timer;
 
-	if (runner->not_before != TIME_MIN && (runner->requests.ticket == 0 || !runner->committed))
+	if (runner->not_before != TIME_MIN &&
+		(runner->requests.ticket == 0 || !runner->committed ||
+		 (runner->engine != NULL && engine_status(runner->engine).is_blocked)))
 		return runner->not_before;
 	if (runner->engine == NULL || runner->owes_batch || runner->committed)
 		return TIME_MIN;

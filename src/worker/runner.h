@@ -38,6 +38,7 @@ typedef struct Runner
 	bool was_long;	 /* the last batch would have been too long for a shared seat */
 
 	ViewRequests goal; /* the requests being served; a ticket of zero if none */
+	int64 goal_sweeps; /* once the engine has made so many, the goal's corrections are made */
 	bool owes_batch;   /* run a batch even if the source has no news */
 
 	/* Of the current or last step. */

@@ -12,6 +12,7 @@
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "utils/datum.h"
 #include "utils/memutils.h"
 
 #include "compat.h"
@@ -136,6 +137,7 @@ rows_reserve(Rows *rows, int capacity)
 
 	rows->batch.nrows = rows->batch.nfragments = 0;
 	rows->batch.bytes = 0;
+	rows->batch.has_changes = false;
 	for (int i = 0; i < rows->query->ninputs; i++)
 		rows->batch.columns[i].has_nulls = false;
 	if (capacity == rows->batch.capacity)
@@ -153,6 +155,7 @@ rows_reserve(Rows *rows, int capacity)
 	rows->gaps = palloc(sizeof(int64) * capacity);
 	rows->watermarks = palloc(sizeof(EventTime) * capacity);
 	rows->fates = palloc(capacity);
+	rows->batch.changes = palloc(capacity);
 	rows->details = palloc(sizeof(char *) * capacity);
 	rows->selected = palloc(sizeof(uint32) * capacity);
 	rows->batch.capacity = capacity;
@@ -261,41 +264,99 @@ row_is_in(const Rows *rows, int row, TimeSpan span)
 	return time >= span.from && (time < span.until || span.until == TIME_MAX);
 }
 
-/* Moves the rows of the span to the front of the batch. Returns whether there were others. */
-static bool
-drop_rows_outside(Rows *rows, TimeSpan span)
+/* Moves the rows to keep to the front of the batch. Half an update is a delete or an insert. */
+static void
+keep_rows(Rows *rows, const bool *keeps)
 {
 	RowBatch *batch = &rows->batch;
-	int *kept_before;
-	int nkept = 0;
+	int *kept_before = palloc(sizeof(int) * (batch->nrows + 1));
+	int nkept = kept_before[0] = 0;
 
-	while (nkept < batch->nrows && row_is_in(rows, nkept, span))
-		nkept++;
-	if (nkept == batch->nrows)
-		return false;
-	kept_before = palloc(sizeof(int) * (batch->nrows + 1));
-	kept_before[0] = nkept = 0;
 	for (int row = 0; row < batch->nrows; row++)
 	{
-		if (row_is_in(rows, row, span))
+		RowChange change = batch_change(batch, row);
+
+		if (keeps[row])
 		{
-			for (int i = 0; i < rows->query->nstream_inputs; i++)
-				column_set(&batch->columns[i], nkept, batch->columns[i].values[row],
-						   batch->columns[i].nulls[row]);
-			nkept++;
+			batch_move_row(batch, rows->query->nstream_inputs, row, nkept);
+			batch->changes[nkept++] = change == ROW_OLD && !keeps[row + 1]	 ? ROW_DELETED
+									  : change == ROW_NEW && !keeps[row - 1] ? ROW_INSERTED
+																			 : change;
 		}
 		kept_before[row + 1] = nkept;
 	}
 	for (int i = 0; i < batch->nfragments; i++)
 		batch->fragments[i].end = kept_before[batch->fragments[i].end];
 	batch->nrows = nkept;
+}
+
+/* Returns whether there were any. */
+static bool
+drop_rows_outside(Rows *rows, TimeSpan span)
+{
+	int nrows = rows->batch.nrows;
+	int first_outside = 0;
+	bool *keeps;
+
+	while (first_outside < nrows && row_is_in(rows, first_outside, span))
+		first_outside++;
+	if (first_outside == nrows)
+		return false;
+	keeps = palloc(nrows);
+	for (int row = 0; row < nrows; row++)
+		keeps[row] = row_is_in(rows, row, span);
+	keep_rows(rows, keeps);
 	return true;
+}
+
+static bool
+update_changes_input(const Rows *rows, int old_row)
+{
+	for (int i = 0; i < rows->query->nstream_inputs; i++)
+	{
+		const Column *column = &rows->batch.columns[i];
+		Form_pg_attribute type =
+			TupleDescAttr(rows->econtext->ecxt_scantuple->tts_tupleDescriptor, i);
+
+		if (column->nulls[old_row] != column->nulls[old_row + 1] ||
+			(!column->nulls[old_row] && column->values[old_row] != column->values[old_row + 1] &&
+			 !datum_image_eq(column->values[old_row], column->values[old_row + 1], type->attbyval,
+							 type->attlen)))
+			return true;
+	}
+	return false;
+}
+
+/* Such an update has changed only columns that other views read, or none. */
+static void
+drop_idle_updates(Rows *rows)
+{
+	int nrows = rows->batch.nrows;
+	bool *keeps = NULL;
+
+	for (int row = 0; row < nrows; row++)
+	{
+		if (rows->batch.changes[row] != ROW_OLD && rows->batch.changes[row] != ROW_NEW)
+			continue;
+		if (rows->batch.changes[row++] != ROW_OLD || row == nrows ||
+			rows->batch.changes[row] != ROW_NEW)
+			report_damage("An update lacks one of its two rows.");
+		if (update_changes_input(rows, row - 1))
+			continue;
+		if (keeps == NULL)
+			keeps = memset(palloc(nrows), true, nrows);
+		keeps[row - 1] = keeps[row] = false;
+	}
+	if (keeps != NULL)
+		keep_rows(rows, keeps);
 }
 
 /* The first step. It removes the rows whose times are outside the span. */
 void
 rows_evaluate_times(Rows *rows, TimeSpan span)
 {
+	if (rows->batch.has_changes)
+		drop_idle_updates(rows);
 	evaluate_times(rows);
 	if ((span.from != TIME_MIN || span.until != TIME_MAX) && drop_rows_outside(rows, span))
 		evaluate_times(rows);

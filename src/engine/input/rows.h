@@ -74,6 +74,20 @@ row_time(const Rows *rows, uint32 row)
 	return DatumGetTimestamp(rows->times->values[row]);
 }
 
+/* Has it a time for which there are windows? */
+static inline bool
+row_has_time(const Rows *rows, uint32 row)
+{
+	return !rows->times->nulls[row] && row_time(rows, row) >= rows->query->window.min_time &&
+		   row_time(rows, row) <= rows->query->window.max_time;
+}
+
+static inline bool
+row_is_removal(const Rows *rows, uint32 row)
+{
+	return change_removes(batch_change(&rows->batch, row));
+}
+
 static inline int64
 row_gap(const Rows *rows, uint32 row)
 {

@@ -17,9 +17,6 @@
 /* The sort's columns are the time, the row's place in the other source, and then the inputs. */
 #define SORT_KEYS 2
 
-/* Evictors number rows by arrival. Those that come from the stream later start at zero. */
-#define FIRST_ARRIVAL (PG_INT64_MIN / 2)
-
 typedef struct SortedSource
 {
 	Source source;

@@ -7,6 +7,9 @@
 
 #include "engine/input/rows.h"
 
+/* Evictors number a table's rows from here. Those that come from the stream start at zero. */
+#define FIRST_ARRIVAL (PG_INT64_MIN / 2)
+
 /*
  * Reads the other source to its end, and keeps the rows of the span whose times are valid. The
  * result can only be read, and only into the batch of these rows.

@@ -11,6 +11,7 @@
 #include "utils/rangetypes.h"
 
 #include "compat.h"
+#include "engine/debts/debts.h"
 #include "engine/output/emit.h"
 #include "util/heartbeat.h"
 
@@ -133,12 +134,28 @@ finish_aggregates(Emitter *emitter)
 					  slot->tts_isnull + engine->query->nkeys);
 }
 
+/* Only where rows can be removed are there panes without any. */
+static inline bool
+has_rows(const Emitter *emitter)
+{
+	const AggregateSet *aggregates = emitter->engine->layout.aggregates;
+
+	for (int i = 0; aggregates->rows_offset != 0 && i < emitter->window->count; i++)
+	{
+		if (*state_rows(aggregates, key_pane(emitter->key, emitter->window->first + i)->state) > 0)
+			return true;
+	}
+	return aggregates->rows_offset == 0;
+}
+
 static void
 compute_window(void *arg)
 {
 	Emitter *emitter = arg;
 	TupleTableSlot *slot = emitter->econtext->ecxt_scantuple;
 
+	if (!has_rows(emitter))
+		return;
 	finish_aggregates(emitter);
 	if (emitter->range_type != NULL)
 	{
@@ -212,7 +229,7 @@ emit_removal(Engine *engine, const KeyRef *key, const Emission *window)
 	ResetExprContext(engine->emitter->econtext);
 }
 
-/* A window that HAVING rejects, or that raises, loses the row that it may have had. */
+/* A window that is empty, that HAVING rejects or that raises loses the row that it may have had. */
 static void
 compute_and_emit(Engine *engine, KeyRef *key, const Emission *window)
 {
@@ -272,6 +289,15 @@ pass_over(Engine *engine, KeyRef *key, const Emission *window)
 	ResetExprContext(econtext);
 }
 
+static bool
+is_owed(Engine *engine, const KeyRef *key, const Emission *window)
+{
+	Key stored = record_key(key->record, engine->layout.keys.form);
+
+	return window_set_overlaps(engine->debts->owed, &stored,
+							   ends_of_window(engine, window->start, window->end));
+}
+
 void
 emit_window(Engine *engine, KeyRef *key, const Emission *window)
 {
@@ -280,7 +306,8 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 	/* An early result is no loss: its session may yet grow past what retention removes. */
 	if (unlikely(is_expired) && !window->is_partial)
 		note_lost_windows(engine, window->end);
-	if (unlikely(is_expired || window->start < engine->counters->first_start))
+	if (unlikely(is_expired || window->start < engine->counters->first_start) ||
+		(engine_has_debts(engine) && is_owed(engine, key, window)))
 		pass_over(engine, key, window);
 	else
 		compute_and_emit(engine, key, window);

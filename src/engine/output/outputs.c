@@ -45,6 +45,9 @@ engine_results(Engine *engine)
 		engine->results = result_open(engine->view->result, engine->query);
 		if (engine->careful)
 			result_skip_too_wide(engine->results, table_fail, engine);
+		if (engine->debts != NULL)
+			result_count_rewrites(engine->results, engine->fired_until,
+								  &engine->counters->corrections);
 		MemoryContextSwitchTo(previous);
 	}
 	return engine->results;

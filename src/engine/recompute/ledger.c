@@ -83,11 +83,15 @@ struct Ledger
 	(KIND_BIT(ENTRY_MISSED) | KIND_BIT(ENTRY_PARTLY_MISSED) | KIND_BIT(ENTRY_PARTLY_LATE) | \
 	 KIND_BIT(ENTRY_STRAGGLER))
 
-/* A queued row that is not found may be deleted, and then another must not stay out for it. */
+/*
+ * A queued row that is not found may be deleted, and then another must not stay out for it. A view
+ * that corrects keeps its quarantine in step with the table, so there nothing is left to guess.
+ */
 static Likeness
-last_round(EntryKind kind)
+last_round(const Ledger *ledger, EntryKind kind)
 {
-	if (kind == ENTRY_QUEUED || kind == ENTRY_LEFT_OUT)
+	if (kind == ENTRY_QUEUED || kind == ENTRY_LEFT_OUT ||
+		(kind != ENTRY_STRAGGLER && view_corrects(ledger->engine->view)))
 		return BY_IDENTITY;
 	return kind == ENTRY_WITHHELD || kind == ENTRY_STRAGGLER ? BY_KEYS : BY_TIME;
 }
@@ -225,7 +229,7 @@ begin_round(Ledger *ledger, Likeness round)
 		char *values;
 
 		CHECK_FOR_INTERRUPTS();
-		if (entry->is_paired || round > last_round(entry->kind))
+		if (entry->is_paired || round > last_round(ledger, entry->kind))
 			continue;
 		previous = MemoryContextSwitchTo(ledger->scratch);
 		shape = row_identity_shape(&ledger->identity, entry->row, round);

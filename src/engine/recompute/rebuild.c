@@ -9,6 +9,8 @@
  *
  * Then the table's rows are replayed up to the new watermark, and the state that is left is saved.
  * The worker finds that the progress has changed, and loads that checkpoint.
+ *
+ * In a view that corrects, this pays all debts but the overdue ones, which are left to the worker.
  */
 #include "postgres.h"
 
@@ -16,7 +18,9 @@
 #include "utils/builtins.h"
 #include "utils/snapmgr.h"
 
+#include "engine/debts/debts.h"
 #include "engine/input/sorted.h"
+#include "engine/recompute/closed_sessions.h"
 #include "engine/recompute/open_sessions.h"
 #include "engine/windows/model.h"
 #include "query/statement.h"
@@ -74,6 +78,10 @@ consume_queue(Engine *skeleton)
 	skeleton->careful = skeleton->writes = true;
 	skeleton->settle_limit = skeleton->counters->watermark;
 	engine_attach_source(skeleton);
+
+	/* The skeleton's state is of no use then, and debts keep the rows out of it. */
+	if (skeleton->debts != NULL)
+		debts_owe(skeleton, NULL, (Ends){closed_by(skeleton, skeleton->settle_limit), TIME_MAX});
 	skeleton->source->methods->begin(skeleton->source);
 	timeline_begin_batch(&skeleton->timeline, skeleton->source, clock_now());
 	(void) engine_consume(skeleton, skeleton->source,
@@ -86,14 +94,14 @@ consume_queue(Engine *skeleton)
 
 /* A row that was too far in the future counts once its time has come near enough. */
 static void
-load_quarantine(Engine *engine, TimeSpan span)
+load_quarantine(Engine *engine, TimeSpan span, bool counts_future)
 {
 	const View *view = engine->view;
 	Ledger *ledger = engine->replay->ledger;
 	EventTime horizon = TIME_MAX;
 	TimeSpan near;
 
-	if (view->options.max_future != OPTION_OFF)
+	if (view->options.max_future != OPTION_OFF && !counts_future)
 		horizon = time_add(
 			local_clock_horizon(&engine->query->clock, clock_now(), view->options.max_future), 1);
 	near = (TimeSpan){span.from, Min(horizon, span.until)};
@@ -175,6 +183,24 @@ save_state(Engine *engine)
 	(void) engine_count_state(engine);
 }
 
+static bool
+is_in_no_closed_session(void *sessions, Engine *engine, uint32 row)
+{
+	return !closed_sessions_have(sessions, engine, row);
+}
+
+/* Each period is computed whole, so even its sessions in closed time are written. */
+static void
+replay_whole_periods(Engine *engine, Selection *selection, Unclosed *unclosed)
+{
+	Replay *replay = engine->replay;
+
+	selection->span.from = window_first_time_needed(&engine->query->window, unclosed->closed_until);
+	replay->arg = closed_sessions_load(engine, selection->span.from);
+	replay->takes = replay->arg ? is_in_no_closed_session : NULL;
+	unclosed->closed_until = selection->span.from;
+}
+
 static void
 replay_table(const Rebuild *rebuild, Progress *progress, Unclosed *unclosed, uint32 required_keys)
 {
@@ -192,15 +218,19 @@ replay_table(const Rebuild *rebuild, Progress *progress, Unclosed *unclosed, uin
 
 	engine->careful = engine->writes = true;
 	engine->rows.required_keys = required_keys;
-	engine->replay->judged = selection.span;
 	engine->replay->closed_until = unclosed->closed_until;
-	load_quarantine(engine, selection.span);
+	if (view_corrects(rebuild->old_view) && rebuild->query->window.kind == WINDOW_SESSION)
+		replay_whole_periods(engine, &selection, unclosed);
+	engine->replay->judged = selection.span;
+	load_quarantine(engine, selection.span, view_corrects(rebuild->old_view));
 	load_left_out(engine, &selection);
 	if (rebuild->redoes_closed)
 		unclosed->closed_until = selection.span.from = TIME_MIN;
 	else if (sessions != NULL)
 		open_sessions_attach(sessions, engine);
 	progress_delete_checkpoint(progress);
+	if (!view_corrects(rebuild->old_view))
+		progress_delete_stragglers(progress->view_id);
 	recompute_rows(engine, &selection, NULL);
 	replay_finish(engine);
 	if (sessions != NULL)
@@ -211,13 +241,45 @@ replay_table(const Rebuild *rebuild, Progress *progress, Unclosed *unclosed, uin
 	save_state(engine);
 }
 
+/* It has the old options, which say what the queue holds and how its rows are judged. */
+static Engine *
+open_skeleton(const Rebuild *rebuild, Progress *progress)
+{
+	bool is_new = rebuild->queue_suits_query &&
+				  view_corrects(rebuild->view) == view_corrects(rebuild->old_view);
+	Engine *skeleton = is_new
+						   ? skeleton_open(rebuild->view, rebuild->query, progress, true)
+						   : skeleton_open(rebuild->old_view, rebuild->old_query, progress, true);
+
+	if (view_corrects(rebuild->old_view))
+		debts_open(skeleton);
+	return skeleton;
+}
+
+/* What is closed and owed at the new watermark. */
+static void
+note_closed(const Rebuild *rebuild, Engine *skeleton, EventTime rebuilt_after)
+{
+	ProgressCounters *counters = skeleton->counters;
+
+	skeleton->settled = counters->watermark;
+	counters->freed_until = freed_by(skeleton, counters->watermark);
+	if (skeleton->debts != NULL)
+	{
+		(void) debts_take(
+			skeleton, (Ends){view_corrects(rebuild->view) ? rebuilt_after : TIME_MIN, TIME_MAX});
+		debts_prune(skeleton);
+		(void) debts_save(skeleton);
+	}
+	counters->closed_until =
+		view_corrects(rebuild->view) ? shown_closed_until(skeleton) : counters->freed_until;
+}
+
 EventTime
 engine_rebuild(const Rebuild *rebuild)
 {
 	Progress *progress = progress_require(rebuild->view->id, SnapshotSelf);
-	Engine *skeleton = rebuild->queue_suits_query
-						   ? skeleton_open(rebuild->view, rebuild->query, progress, true)
-						   : skeleton_open(rebuild->old_view, rebuild->old_query, progress, true);
+	Engine *skeleton = open_skeleton(rebuild, progress);
 	EventTime closed_until = closed_by(skeleton, progress->counters.watermark);
 	Unclosed unclosed = {.output = rebuild->output, .closed_until = closed_until};
 
@@ -227,12 +289,12 @@ engine_rebuild(const Rebuild *rebuild)
 
 	/* The result table still has the old query's columns, and both queries have the same keys. */
 	skeleton->rows.required_keys = engine_required_keys(rebuild->old_view, rebuild->old_query);
-	if (rebuild->query->window.kind == WINDOW_SESSION)
+	if (rebuild->query->window.kind == WINDOW_SESSION && skeleton->debts == NULL)
 		unclosed.sessions = open_sessions_copy(skeleton, rebuild->old_view, rebuild->old_query);
-	if (rebuild->view->source == SOURCE_TABLE)
+	if (view_is_captured(rebuild->view))
 		consume_queue(skeleton);
 	replay_table(rebuild, progress, &unclosed, skeleton->rows.required_keys);
-	progress->counters.closed_until = closed_by(skeleton, progress->counters.watermark);
+	note_closed(rebuild, skeleton, closed_until);
 	progress_write(progress);
 	CommandCounterIncrement();
 	registry_wake_at_commit();
@@ -245,10 +307,10 @@ engine_open_windows_from(const View *view, ViewQuery *query)
 	Progress *progress = progress_require(view->id, SnapshotSelf);
 	EventTime from;
 
-	if (query->window.kind == WINDOW_SESSION)
+	if (query->window.kind == WINDOW_SESSION && !view_corrects(view))
 		from = open_sessions_from(
 			open_sessions_copy(skeleton_open(view, query, progress, false), view, query));
 	else
-		from = window_first_time_after(&query->window, progress->counters.closed_until);
+		from = window_first_time_needed(&query->window, progress->counters.closed_until);
 	return Max(from, progress->counters.first_start);
 }

@@ -61,8 +61,10 @@ attempt_recomputation(void *arg)
 	const Recomputation *request = attempt->request;
 	View view = *request->view;
 	Progress progress = *request->progress;
-	Selection selection = {request->span, request->keys,
-						   source_conditions(&view, request->query, &progress, false)};
+	Selection selection = {.span = request->span,
+						   .keys = request->keys,
+						   .conditions =
+							   source_conditions(&view, request->query, &progress, false)};
 	Source *queue = source_peek(&view, request->query, &progress);
 	Engine *engine;
 

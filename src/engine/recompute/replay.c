@@ -22,7 +22,8 @@ recompute_rows(Engine *engine, const Selection *selection, const BatchOrder *ord
 {
 	Source *source = table_source_open(engine->view, engine->query, selection);
 
-	if (engine->replay != NULL)
+	if (engine->replay != NULL &&
+		!(engine->replay->holds_windows && ledger_is_empty(engine->replay->ledger)))
 		source = engine->replay->source =
 			sorted_source_open(source, &engine->rows, selection->span);
 	(void) engine_consume(engine, source, selection->span, order);
@@ -80,21 +81,8 @@ private_key(Engine *engine, const Key *key, bool add)
 KeyRef
 private_key_by_values(Engine *engine, const KeyValues *values, bool add)
 {
-	KeyFormat *format = &engine->layout.keys;
-	KeyValues copy = *values;
-	Column columns[MAX_KEYS];
-	Column *fields[MAX_KEYS];
-	Key key;
+	Key key = key_from_values(&engine->layout.keys, values->values, values->nulls);
 
-	for (int i = 0; i < format->nfields; i++)
-	{
-		columns[i] = (Column){&copy.values[i], &copy.nulls[i], true};
-		fields[i] = &columns[i];
-	}
-	if (format->form == KEY_ENCODED)
-		key_encode(format, fields, 0, makeStringInfo(), &key);
-	else
-		keys_pack(format, fields, 1, &key);
 	return private_key(engine, &key, add);
 }
 
@@ -104,7 +92,7 @@ replay_open(const View *view, ViewQuery *query, Progress *progress, Output outpu
 	Engine *engine = engine_open_private(view, query, progress);
 
 	engine->output = output;
-	engine->closed_floor = engine->settle_limit = TIME_MIN;
+	engine->freed_floor = engine->settle_limit = TIME_MIN;
 	engine->replay = palloc(sizeof(Replay));
 	*engine->replay = (Replay){.ledger = ledger_create(engine),
 							   .quarantine_watermark = progress->counters.watermark,
@@ -155,16 +143,34 @@ withhold_by_key(Engine *engine)
 	ResetExprContext(keys->econtext);
 }
 
+static void
+admit_unsorted(Replay *replay, Rows *rows)
+{
+	for (int row = 0; row < rows->batch.nrows; row++)
+		rows->watermarks[row] = TIME_MIN;
+	for (int row = 0; rows->numbers_arrivals && row < rows->batch.nrows; row++)
+		column_set(&rows->arrivals, row, Int64GetDatum(FIRST_ARRIVAL + replay->arrivals++), false);
+}
+
 void
 replay_admit(Engine *engine)
 {
-	Ledger *ledger = engine->replay->ledger;
+	Replay *replay = engine->replay;
+	Ledger *ledger = replay->ledger;
 	Rows *rows = &engine->rows;
 
-	ledger_pair_run(ledger, sorted_source_next_time(engine->replay->source));
+	if (replay->observe != NULL)
+		replay->observe(replay->arg, rows);
+	if (replay->source == NULL)
+	{
+		admit_unsorted(replay, rows);
+		return;
+	}
+	ledger_pair_run(ledger, sorted_source_next_time(replay->source));
 	for (int row = 0; row < rows->batch.nrows; row++)
 	{
-		engine->settle_limit = Min(row_time(rows, row) - 1, engine->counters->watermark);
+		if (!replay->holds_windows)
+			engine->settle_limit = Min(row_time(rows, row) - 1, engine->counters->watermark);
 		rows->watermarks[row] = engine->settle_limit;
 		if (ledger_has(ledger, ENTRY_QUEUED, row, NULL) ||
 			ledger_has(ledger, ENTRY_WITHHELD, row, NULL))
@@ -174,11 +180,28 @@ replay_admit(Engine *engine)
 		withhold_by_key(engine);
 }
 
+void
+replay_select(Engine *engine)
+{
+	const Replay *replay = engine->replay;
+	Rows *rows = &engine->rows;
+	int ntaken = 0;
+
+	for (int i = 0; i < rows->nselected; i++)
+	{
+		if (replay->takes(replay->arg, engine, rows->selected[i]))
+			rows->selected[ntaken++] = rows->selected[i];
+		else
+			row_withhold(rows, rows->selected[i]);
+	}
+	rows->nselected = ntaken;
+}
+
 static void
 quarantine_anew(Engine *engine, int row)
 {
 	engine->rows.watermarks[row] = engine->replay->quarantine_watermark;
-	engine_quarantine_row(engine, row);
+	(void) engine_quarantine_row(engine, row);
 }
 
 /* A row that the filter now rejects has no keys, and no longer belongs in quarantine either. */
@@ -232,6 +255,8 @@ replay_account(Engine *engine)
 
 	if (replay->sessions != NULL)
 		open_sessions_note_stragglers(replay->sessions, engine);
+	if (ledger_is_empty(replay->ledger) && !rows->any_left_out)
+		return;
 	for (int row = 0; row < rows->batch.nrows; row++)
 	{
 		if (rows->fates[row] < FATE_WITHHELD)

@@ -10,7 +10,7 @@
 /* What a private engine needs in order to take the table's rows in order of time. */
 typedef struct Replay
 {
-	Source *source; /* the sorted one */
+	Source *source; /* the sorted one, or NULL if the rows come in any order */
 	Ledger *ledger;
 	TimeSpan judged;				/* as in a Recomputation */
 	EventTime quarantine_watermark; /* what new entries show */
@@ -21,6 +21,15 @@ typedef struct Replay
 
 	/* or, if this is set too, only the rows of these sessions. */
 	struct OpenSessions *sessions;
+
+	/* Nothing fires, so the rows are sorted only if the ledger needs that. */
+	bool holds_windows;
+	int64 arrivals;
+
+	/* Optional. It hears of each run, and chooses among the evaluated rows. */
+	void (*observe)(void *arg, Rows *rows);
+	bool (*takes)(void *arg, Engine *engine, uint32 row);
+	void *arg;
 } Replay;
 
 /*
@@ -43,8 +52,9 @@ extern Engine *skeleton_open(const View *view, const ViewQuery *query, Progress 
 extern KeyRef private_key(Engine *engine, const Key *key, bool add);
 extern KeyRef private_key_by_values(Engine *engine, const KeyValues *values, bool add);
 
-/* For run.c: before a run is evaluated, and after it has been folded. */
+/* For run.c: before a run is evaluated, before it is folded, and after that. */
 extern void replay_admit(Engine *engine);
+extern void replay_select(Engine *engine);
 extern void replay_account(Engine *engine);
 
 #endif

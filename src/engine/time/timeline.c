@@ -250,7 +250,8 @@ observe_good_times(Timeline *timeline, Rows *rows, const FragmentTimes *times)
 	EventTime oldest;
 	EventTime newest;
 
-	if (rows->times->has_nulls || rows->lane_values != NULL || rows->any_left_out)
+	if (rows->times->has_nulls || rows->lane_values != NULL || rows->any_left_out ||
+		rows->batch.has_changes)
 		return false;
 	find_extremes(rows->times, times, &oldest, &newest);
 	if (oldest < window->min_time || newest > window->max_time)
@@ -275,10 +276,10 @@ observe_good_times(Timeline *timeline, Rows *rows, const FragmentTimes *times)
 static void
 observe_time(Timeline *timeline, Rows *rows, const FragmentTimes *times, int row, StringInfo lane)
 {
-	const WindowSpec *window = &timeline->query->window;
+	RowChange change = batch_change(&rows->batch, row);
 	EventTime time = row_time(rows, row);
 
-	if (rows->times->nulls[row] || time < window->min_time || time > window->max_time)
+	if (!row_has_time(rows, row))
 	{
 		if (rows->fates[row] == FATE_COUNTED)
 			row_quarantine(rows, row, REASON_INVALID_TIME,
@@ -287,16 +288,24 @@ observe_time(Timeline *timeline, Rows *rows, const FragmentTimes *times, int row
 							   : "its window would leave the range of timestamps");
 		return;
 	}
+	if (change_removes(change))
+		return;
 	note_oldest(timeline, time);
 	time = stream_time(rows, row);
 	if (time > times->horizon)
 	{
-		row_quarantine(rows, row, REASON_FUTURE, NULL);
+		if (!view_corrects(timeline->view))
+			row_quarantine(rows, row, REASON_FUTURE, NULL);
 		return;
 	}
-	note_rows(timeline, times, 1);
-	if (time < timeline->followed && !times->fragment->is_backfill)
-		note_lag(timeline, rows, row);
+
+	/* When a row is updated says nothing of how late rows arrive. */
+	if (change == ROW_INSERTED)
+	{
+		note_rows(timeline, times, 1);
+		if (time < timeline->followed && !times->fragment->is_backfill)
+			note_lag(timeline, rows, row);
+	}
 	resetStringInfo(lane);
 	if (rows->lane_values != NULL)
 		codec_write(&timeline->lanes.codec, lane, rows->lane_values->values[row],
@@ -376,7 +385,9 @@ observe_fragment(Timeline *timeline, Rows *rows, const Fragment *fragment, int f
 	watermark = timeline->counters->watermark;
 	for (int row = first; row < end; row++)
 		watermarks[row] = watermark;
-	for (int row = first; watermark == TIME_MAX && row < end; row++)
+	if (watermark != TIME_MAX || view_corrects(timeline->view))
+		return;
+	for (int row = first; row < end; row++)
 	{
 		if (rows->fates[row] == FATE_COUNTED)
 			row_quarantine(rows, row, REASON_LATE, NULL);
@@ -393,8 +404,9 @@ timeline_observe(Timeline *timeline, Rows *rows)
 	initStringInfo(&lane);
 	for (int i = 0; i < rows->batch.nfragments; i++)
 	{
-		const Fragment *fragment = &rows->batch.fragments[i];
+		Fragment *fragment = &rows->batch.fragments[i];
 
+		fragment->met_watermark = timeline->counters->watermark;
 		if (first < fragment->end)
 			observe_fragment(timeline, rows, fragment, first, &lane);
 		first = fragment->end;
@@ -409,6 +421,35 @@ timeline_observe(Timeline *timeline, Rows *rows)
 			follow_lanes(timeline);
 		}
 	}
+}
+
+/*
+ * For rows that a correction has found in the table, and that the source may never deliver. They
+ * count as one transaction that commits now, once timeline_end_unseen() is called.
+ */
+void
+timeline_observe_unseen(Timeline *timeline, Rows *rows)
+{
+	Fragment fragment = {.end = rows->batch.nrows, .is_backfill = true};
+	FragmentTimes times = {&fragment, 0, TIME_MAX, TIME_MAX};
+	StringInfoData lane;
+
+	initStringInfo(&lane);
+	set_limits(timeline, timeline->now, &times);
+	for (int row = 0; row < rows->batch.nrows; row++)
+	{
+		/* An old row must not bring its watermark_by value back from idleness. */
+		if (stream_time(rows, row) > timeline->followed)
+			observe_time(timeline, rows, &times, row, &lane);
+	}
+}
+
+void
+timeline_end_unseen(Timeline *timeline)
+{
+	lanes_commit(&timeline->lanes, 0);
+	if (timeline->view->source != SOURCE_CASCADE)
+		follow_lanes(timeline);
 }
 
 static void

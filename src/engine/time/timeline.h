@@ -43,6 +43,8 @@ extern void timeline_init(Timeline *timeline, const View *view, ViewQuery *query
 						  SliceCache *slices, Progress *progress);
 extern void timeline_begin_batch(Timeline *timeline, const Source *source, TimestampTz now);
 extern void timeline_observe(Timeline *timeline, Rows *rows);
+extern void timeline_observe_unseen(Timeline *timeline, Rows *rows);
+extern void timeline_end_unseen(Timeline *timeline);
 extern void timeline_end_batch(Timeline *timeline, bool caught_up);
 extern void timeline_advance(Timeline *timeline, EventTime watermark);
 extern EventTime timeline_horizon(const Timeline *timeline);

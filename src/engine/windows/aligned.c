@@ -17,6 +17,8 @@
  * pane, and writes each. A row in a window that has fired marks its pane as revised, and a later
  * walk rewrites the windows over such panes. A pane is "dead" once its last window has closed. A
  * key is "due" at the next watermark at which one of its windows fires or one of its panes dies.
+ *
+ * In a view that corrects, read "is freed" for "closes" here: see debts/debts.h.
  */
 #include "postgres.h"
 
@@ -207,9 +209,9 @@ aligned_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placeme
 	const Slice *slice = slice_of(&engine->slices, row_time(&engine->rows, row));
 	EventTime watermark = engine->rows.watermarks[row];
 
-	if (slice->first_end <= watermark && slice->first_end <= closed_by(engine, watermark))
+	if (slice->first_end <= watermark && slice->first_end <= freed_by(engine, watermark))
 	{
-		bool wholly = slice->last_end <= closed_by(engine, watermark);
+		bool wholly = slice->last_end <= freed_by(engine, watermark);
 
 		row_quarantine(&engine->rows, row, wholly ? REASON_LATE : REASON_PARTLY_LATE, NULL);
 		if (wholly)
@@ -222,14 +224,12 @@ aligned_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placeme
 	return true;
 }
 
-static void
-aligned_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placement)
+/* Says what is due for a pane that changes at this watermark. */
+static inline void
+note_change(Engine *engine, KeyRef *key, int index, EventTime watermark)
 {
-	const Slice *slice = slice_of(&engine->slices, placement->start);
-	EventTime watermark = engine->rows.watermarks[row];
+	const Slice *slice = slice_of(&engine->slices, key_pane(key, index)->start);
 
-	if (placement->count == 0)
-		(void) pane_insert(key, placement->first, placement->start);
 	if (slice->last_end > watermark)
 		key_lower_due(key, next_end(engine, slice, watermark));
 	if (slice->first_end > watermark)
@@ -237,8 +237,16 @@ aligned_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placemen
 
 	/* The revision can wait for more rows, until the first window that it changes closes. */
 	combine_cache_drop(key);
-	pane_mark(key, placement->first, MARK_REVISED);
-	key_lower_due(key, closes_at(engine, next_end(engine, slice, closed_by(engine, watermark))));
+	pane_mark(key, index, MARK_REVISED);
+	key_lower_due(key, frees_at(engine, next_end(engine, slice, freed_by(engine, watermark))));
+}
+
+static void
+aligned_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placement)
+{
+	if (placement->count == 0)
+		(void) pane_insert(key, placement->first, placement->start);
+	note_change(engine, key, placement->first, engine->rows.watermarks[row]);
 }
 
 static void
@@ -256,7 +264,7 @@ aligned_after_row(Engine *engine, KeyRef *key, uint32 row, int index)
 static EventTime
 drop_dead_panes(Engine *engine, KeyRef *key)
 {
-	EventTime closed = engine->step.closed_to;
+	EventTime closed = engine->step.freed_to;
 	int npanes = key_npanes(key);
 	int ndead = 0;
 	EventTime last_end;
@@ -271,7 +279,7 @@ drop_dead_panes(Engine *engine, KeyRef *key)
 	last_end = last_end_of(engine, key_pane(key, ndead)->start);
 	if (ndead * DEAD_PANE_SHARE >= npanes)
 		panes_remove(key, 0, ndead);
-	return closes_at(engine, last_end);
+	return frees_at(engine, last_end);
 }
 
 /* A Top-N window is ranked when it closes, and at the end of each batch that changes it. */
@@ -287,16 +295,16 @@ aligned_advance(void *arg, KeyRef *key)
 	if (key->record->header & MARK_REVISED)
 		(void) walk_windows(engine, key,
 							walk_over(key, MARK_REVISED, ranks ? WALK_NOTE : WALK_REWRITE,
-									  step->closed_from, step->from));
+									  step->freed_from, step->from));
 	key->record->header &= ~(uint32) MARK_REVISED;
 	due = walk_windows(engine, key,
 					   walk_over(key, 0, ranks ? WALK_NOTE : WALK_FIRE, step->from, step->to));
 	if (ranks)
 	{
 		EventTime next = walk_windows(
-			engine, key, walk_over(key, 0, WALK_REWRITE, step->closed_from, step->closed_to));
+			engine, key, walk_over(key, 0, WALK_REWRITE, step->freed_from, step->freed_to));
 
-		due = Min(due, closes_at(engine, next));
+		due = Min(due, frees_at(engine, next));
 	}
 	dies_at = drop_dead_panes(engine, key);
 	return Min(due, dies_at);
@@ -315,11 +323,63 @@ void
 aligned_rerank(void *arg, KeyRef *key)
 {
 	Engine *engine = arg;
-	EventTime closed = closed_by(engine, engine->settled);
+	EventTime closed = freed_by(engine, engine->settled);
 
 	(void) walk_windows(
 		engine, key,
 		walk_over(key, 0, WALK_REWRITE, Max(closed, engine->reranked_after), engine->settled));
+}
+
+static bool
+has_panes(const KeyRef *key, EventTime start, EventTime end)
+{
+	return panes_before(key, end) > panes_before(key, start);
+}
+
+static bool
+aligned_renews_row(Engine *engine, KeyRef *key, const ResultRow *stored)
+{
+	return has_panes(key, stored->start, stored->end);
+}
+
+static void
+aligned_rewrite(Engine *engine, KeyRef *key, Ends ends, bool are_held)
+{
+	if (!are_held)
+		(void) walk_windows(engine, key, walk_over(key, 0, WALK_REWRITE, ends.after, ends.until));
+}
+
+/* Removes the result rows of those of these windows that have no pane. */
+void
+aligned_remove_empty(Engine *engine, KeyRef *key, Ends ends)
+{
+	for (Window window = first_ending_after(engine, ends.after); window.lowest_end <= ends.until;
+		 window = following(engine, window))
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (window.end > ends.after && window.end <= ends.until &&
+			!has_panes(key, window.start, window.end))
+			emit_removal(engine, key, &(Emission){.start = window.start, .end = window.end});
+	}
+}
+
+static bool
+aligned_adopt(Engine *engine, KeyRef *key, int index)
+{
+	note_change(engine, key, index, engine->settled);
+	return true;
+}
+
+/* The pane stays, so that a walk still comes to its windows, and removes their rows. */
+static bool
+aligned_empty(Engine *engine, KeyRef *key, int index)
+{
+	aggregates_clear(engine->layout.aggregates, &key->bucket->arena, key_pane(key, index)->state);
+	if (counts_rows(engine))
+		*pane_rows(key, index) = 0;
+	pane_mark(key, index, MARKS_OF_ROW);
+	note_change(engine, key, index, engine->settled);
+	return true;
 }
 
 const WindowModel aligned_model = {.lay_out = aligned_lay_out,
@@ -327,4 +387,8 @@ const WindowModel aligned_model = {.lay_out = aligned_lay_out,
 								   .place = aligned_place,
 								   .after_row = aligned_after_row,
 								   .advance = aligned_advance,
-								   .emit_open = aligned_emit_open};
+								   .emit_open = aligned_emit_open,
+								   .renews_row = aligned_renews_row,
+								   .rewrite = aligned_rewrite,
+								   .empty = aligned_empty,
+								   .adopt = aligned_adopt};

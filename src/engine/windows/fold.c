@@ -145,7 +145,8 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 	const WindowModel *model = engine->model;
 	Placement placement;
 
-	if (!model->locate(engine, &key, row, &placement) ||
+	if ((engine->debts != NULL && !change_admit(engine, &key, row)) ||
+		!model->locate(engine, &key, row, &placement) ||
 		(tries_each_row(engine) && !row_is_harmless(engine, &key, row, &placement)))
 		return;
 	if (key.record == NULL)
@@ -184,6 +185,10 @@ can_match(const Engine *engine)
 {
 	const WindowSpec *window = &engine->query->window;
 
+	if (engine->rows.batch.has_changes ||
+		(engine_has_debts(engine) &&
+		 engine->debts->owed->hull.until > freed_by(engine, engine->settled)))
+		return false;
 	return engine->view->fast_paths && !counts_rows(engine) && !tries_each_row(engine) &&
 		   (window_is_aligned(window) ||
 			(window->kind == WINDOW_SESSION && !window_splits(window)));

@@ -5,6 +5,7 @@
 #ifndef WINDOWSTREAM_MODEL_H
 #define WINDOWSTREAM_MODEL_H
 
+#include "engine/debts/debts.h"
 #include "engine/output/emit.h"
 
 /* Where a row belongs: "count" panes from "first" merge to take it. Zero: a new pane goes there. */
@@ -35,6 +36,21 @@ typedef struct WindowModel
 
 	/* Writes the windows that have not fired: those with the mark, or all for zero. */
 	void (*emit_open)(Engine *engine, KeyRef *key, uint8 mark);
+
+	/*
+	 * The rest is for corrections. The first two are called on a scratch engine that has folded the
+	 * table's rows. Will the window of this result row be written again, or must the row go?
+	 */
+	bool (*renews_row)(Engine *engine, KeyRef *key, const ResultRow *stored);
+
+	/* Writes these windows, except those that "advance" will once their panes are adopted. */
+	void (*rewrite)(Engine *engine, KeyRef *key, Ends ends, bool are_held);
+
+	/* Takes the rows out of a pane in the view's state. Returns false if it removed the pane. */
+	bool (*empty)(Engine *engine, KeyRef *key, int index);
+
+	/* Says what is due for a recomputed pane. Returns false if the state should not hold it. */
+	bool (*adopt)(Engine *engine, KeyRef *key, int index);
 } WindowModel;
 
 extern const WindowModel aligned_model;
@@ -46,12 +62,17 @@ extern void fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int co
 extern void fold_pending(Engine *engine, Bucket *bucket);
 extern void advance_bucket(Engine *engine, Bucket *bucket, EventTime watermark);
 
+/* changes.c. For a view that corrects: before a run is folded, and before each of its rows is. */
+extern void changes_prepare(Engine *engine);
+extern bool change_admit(Engine *engine, KeyRef *key, uint32 row);
+
 /* match.c */
 extern int match_open_panes(Engine *engine, Bucket *bucket, const uint32 *rows, int count,
 							uint32 *unmatched);
 
 /* aligned.c */
 extern void aligned_rerank(void *arg, KeyRef *key);
+extern void aligned_remove_empty(Engine *engine, KeyRef *key, Ends ends);
 
 static inline bool
 counts_rows(const Engine *engine)

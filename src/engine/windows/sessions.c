@@ -14,6 +14,9 @@
  *
  * A closed session is forgotten, and an open one can then grow backwards over it. The rows that
  * make it do so are "stragglers": see catalog/stragglers.h.
+ *
+ * In a view that corrects, read "is freed" for "closes" here. It has no stragglers, since a row
+ *that could touch a freed session has its period computed again.
  */
 #include "postgres.h"
 
@@ -56,7 +59,7 @@ session_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placeme
 	while (first > 0 && session_at(key, first - 1)->end >= time &&
 		   key_pane(key, first - 1)->start >= bounds.start)
 		first--;
-	if (first == last && end <= closed_by(engine, engine->rows.watermarks[row]))
+	if (first == last && end <= freed_by(engine, engine->rows.watermarks[row]))
 	{
 		row_quarantine(&engine->rows, row, REASON_LATE, NULL);
 		return false;
@@ -132,7 +135,7 @@ session_add_straggler(Engine *engine, KeyRef *key, int index, uint32 row, EventT
 static void
 note_if_straggler(Engine *engine, KeyRef *key, uint32 row, const Placement *placement)
 {
-	EventTime closed = closed_by(engine, engine->rows.watermarks[row]);
+	EventTime closed = freed_by(engine, engine->rows.watermarks[row]);
 	EventTime own_from = time_add(closed, 1 - engine->rows.constant_gap);
 	const Pane *first = key_pane(key, 0);
 
@@ -154,7 +157,7 @@ session_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placemen
 			placement->end;
 	else if (placement->count > 1)
 		merge_sessions(engine, key, placement->first, placement->count);
-	if (placement->start <= watermark)
+	if (placement->start <= watermark && !view_corrects(engine->view))
 		note_if_straggler(engine, key, row, placement);
 	pane = key_pane(key, placement->first);
 	session = pane_fields(key, pane);
@@ -169,7 +172,7 @@ session_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placemen
 	if (pane->state[0] & SESSION_FIRED)
 		pane_mark(key, placement->first, MARK_REVISED);
 	pane->state[0] &= ~SESSION_FINAL;
-	key_lower_due(key, session->end > watermark ? session->end : closes_at(engine, session->end));
+	key_lower_due(key, session->end > watermark ? session->end : frees_at(engine, session->end));
 }
 
 void
@@ -194,7 +197,7 @@ session_write(Engine *engine, KeyRef *key, int index, bool is_partial)
 		is_partial ? SESSION_WRITTEN : SESSION_WRITTEN | SESSION_FIRED | SESSION_FINAL;
 
 	/* A session that closes now need not be saved: loading the checkpoint drops it again. */
-	if (is_partial || session->end > engine->step.closed_to)
+	if (is_partial || session->end > engine->step.freed_to)
 		pane_mark(key, index, MARK_DIRTY);
 }
 
@@ -236,15 +239,15 @@ session_advance(void *arg, KeyRef *key)
 		EventTime end = session_at(key, i)->end;
 		bool has_ended = end <= step->to;
 
-		if (end > step->closed_from && ((marks & MARK_REVISED) || (next_write(key, i) <= step->to &&
-																   !(marks & SESSION_FINAL))))
+		if (end > step->freed_from && ((marks & MARK_REVISED) || (next_write(key, i) <= step->to &&
+																  !(marks & SESSION_FINAL))))
 			session_write(engine, key, i, !has_ended);
-		if (end <= step->closed_to && (marks & SESSION_STRAGGLES) && engine->writes)
+		if (end <= step->freed_to && (marks & SESSION_STRAGGLES) && engine->writes)
 			stragglers_forget(engine->view->id, session_key_hash(key), end);
-		if (end <= step->closed_to)
+		if (end <= step->freed_to)
 			nclosed++;
 		else
-			due = Min(due, has_ended ? closes_at(engine, end) : next_write(key, i));
+			due = Min(due, has_ended ? frees_at(engine, end) : next_write(key, i));
 		if (!has_ended && !revised)
 			break;
 	}
@@ -265,9 +268,68 @@ session_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 	}
 }
 
+/* An open session that takes the place of a result row gets a row at once, as after a merge. */
+static bool
+session_renews_row(Engine *engine, KeyRef *key, const ResultRow *stored)
+{
+	bool has_same_bounds = false;
+
+	for (int i = panes_before(key, stored->end) - 1;
+		 i >= 0 && session_at(key, i)->end > stored->start; i--)
+	{
+		Pane *pane = key_pane(key, i);
+
+		pane->state[0] |= stored->is_partial ? SESSION_WRITTEN : SESSION_WRITTEN | SESSION_FIRED;
+		has_same_bounds |= pane->start == stored->start && session_at(key, i)->end == stored->end;
+	}
+	return has_same_bounds;
+}
+
+static void
+session_rewrite(Engine *engine, KeyRef *key, Ends ends, bool are_held)
+{
+	for (int i = panes_before(key, window_first_time_needed(&engine->query->window, ends.after));
+		 i < key_npanes(key) && key_pane(key, i)->start < ends.until; i++)
+	{
+		Pane *pane = key_pane(key, i);
+		Session *session = session_at(key, i);
+		bool has_ended = session->end <= engine->counters->watermark;
+
+		if (!has_ended && !(pane->state[0] & SESSION_WRITTEN))
+			continue;
+
+		/* As if it had a row with its present bounds, which is then replaced. */
+		pane->state[0] |= SESSION_WRITTEN;
+		*session = (Session){session->end, pane->start, session->end};
+		session_write(engine, key, i, !has_ended);
+	}
+}
+
+static bool
+session_empty(Engine *engine, KeyRef *key, int index)
+{
+	panes_remove(key, index, 1);
+	return false;
+}
+
+static bool
+session_adopt(Engine *engine, KeyRef *key, int index)
+{
+	EventTime end = session_at(key, index)->end;
+
+	if (end <= freed_by(engine, engine->settled))
+		return false;
+	key_lower_due(key, end > engine->settled ? end : frees_at(engine, end));
+	return true;
+}
+
 const WindowModel session_model = {.lay_out = session_lay_out,
 								   .locate = session_locate,
 								   .place = session_place,
 								   .after_row = session_after_row,
 								   .advance = session_advance,
-								   .emit_open = session_emit_open};
+								   .emit_open = session_emit_open,
+								   .renews_row = session_renews_row,
+								   .rewrite = session_rewrite,
+								   .empty = session_empty,
+								   .adopt = session_adopt};

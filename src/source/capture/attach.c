@@ -13,6 +13,7 @@
 #include "utils/snapmgr.h"
 
 #include "source/capture/attach.h"
+#include "source/capture/capture.h"
 #include "source/capture/trigger.h"
 #include "source/queue/mend.h"
 #include "source/queue/queue.h"
@@ -82,10 +83,14 @@ retire_columns(Stream *stream)
 void
 stream_begin_epoch(Stream *stream)
 {
+	bool was_off = stream->epoch > 0 && !triggers_are_intact(stream);
+
 	(void) retire_columns(stream);
 	stream->epoch++;
 	stream_store(stream);
 	trigger_create(stream);
+	if (was_off)
+		capture_bulk_change(stream_correcting_reader(stream->id), &UNKNOWN_CHANGES);
 }
 
 static Stream *
@@ -142,6 +147,8 @@ capture_attach(const View *view, const ViewQuery *query)
 			stream->columns = lappend(stream->columns, query->inputs[i].name);
 		reader.tags = lappend_int(reader.tags, stream_tag(stream, query->inputs[i].name));
 	}
+	if (view_corrects(view))
+		reader.tags = lappend_int(reader.tags, ROW_CHANGE_TAG);
 	stream_reader_store(&reader);
 	stream_begin_epoch(stream);
 }
@@ -175,6 +182,6 @@ capture_detach(const View *view)
 		end_stream(stream);
 
 	/* Replacing a disabled or dropped trigger would hide from other views that they lack rows. */
-	else if (trigger_is_intact(stream) && retire_columns(stream))
+	else if (trigger_is_intact(stream) && (retire_columns(stream) || view_corrects(view)))
 		stream_begin_epoch(stream);
 }

@@ -1,12 +1,15 @@
 /*
  * capture.c
- *		Copying the rows inserted into a table to its queue.
+ *		Copying a table's new and changed rows to its queue.
  *
  * A capture trigger's WHEN clause is capture(NEW.tableoid, stream id, '{epoch, tag, ...}', NEW.a,
  * ...). It runs inline as the writer and returns false, so PostgreSQL keeps no event for each row.
  *
  * Other changes are counted, and the counts travel with the transaction's rows. The triggers for
  * UPDATE and DELETE call capture(OLD.tableoid, stream id, 'update') and so on in the same way.
+ *
+ * Where a view corrects, every trigger passes columns, and the array ends with a RowChange. The
+ * trigger for UPDATE makes two calls, with the old row and then with the new one.
  */
 #include "postgres.h"
 
@@ -16,6 +19,7 @@
 #include "nodes/nodeFuncs.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/datum.h"
 #include "utils/hsearch.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -153,7 +157,7 @@ refuse_call(void)
  * rows by calling the function from a query.
  */
 static List *
-trigger_arguments(Node *call, bool *of_new_row)
+trigger_arguments(Node *call)
 {
 	List *arguments = call && IsA(call, FuncExpr) ? ((FuncExpr *) call)->args : NIL;
 	Var *table = list_length(arguments) > CAPTURE_ARG_LAYOUT ? linitial(arguments) : NULL;
@@ -164,8 +168,8 @@ trigger_arguments(Node *call, bool *of_new_row)
 		!IsA(lthird(arguments), Const) || lsecond_node(Const, arguments)->constisnull ||
 		lthird_node(Const, arguments)->constisnull)
 		refuse_call();
-	*of_new_row = table->varno == OUTER_VAR;
-	if (exprType(lthird(arguments)) != (*of_new_row ? INT4ARRAYOID : TEXTOID))
+	if (exprType(lthird(arguments)) != INT4ARRAYOID &&
+		(table->varno == OUTER_VAR || exprType(lthird(arguments)) != TEXTOID))
 		refuse_call();
 	return arguments;
 }
@@ -183,18 +187,23 @@ checked_kind(List *arguments)
 }
 
 /* Readers trust a chunk's bytes to be of the column's type, so check the arguments' types. */
-static ChunkLayout *
-checked_layout(List *arguments, const Membership *membership)
+static void
+set_layout(Capture *capture, List *arguments, const Membership *membership)
 {
 	ArrayType *array = DatumGetArrayTypeP(lthird_node(Const, arguments)->constvalue);
 	const int32 *numbers = (const int32 *) ARR_DATA_PTR(array);
 	int ncolumns = list_length(arguments) - CAPTURE_ARG_FIRST_COLUMN;
+	bool has_change = ARR_NDIM(array) == 1 && ARR_DIMS(array)[0] == ncolumns + 2;
 	ChunkLayout *layout;
 
-	if (ARR_NDIM(array) != 1 || ARR_HASNULL(array) || ARR_DIMS(array)[0] != ncolumns + 1 ||
-		numbers[0] <= 0)
+	if (ARR_NDIM(array) != 1 || ARR_HASNULL(array) ||
+		ARR_DIMS(array)[0] != ncolumns + 1 + has_change || numbers[0] <= 0)
 		refuse_call();
-	layout = chunk_layout_create(numbers[0], ncolumns);
+	capture->change = has_change ? (RowChange) numbers[ncolumns + 1] : ROW_INSERTED;
+	if ((uint32) capture->change > ROW_NEW ||
+		change_removes(capture->change) != (linitial_node(Var, arguments)->varno == INNER_VAR))
+		refuse_call();
+	capture->layout = layout = chunk_layout_create(numbers[0], ncolumns + has_change);
 	for (int i = 0; i < ncolumns; i++)
 	{
 		int tag = numbers[i + 1];
@@ -205,14 +214,17 @@ checked_layout(List *arguments, const Membership *membership)
 			refuse_call();
 		chunk_column_init(&layout->columns[i], tag, type);
 	}
-	return layout;
+	if (!has_change)
+		return;
+	chunk_column_init(&layout->columns[ncolumns], ROW_CHANGE_TAG, CHAROID);
+	capture->row = palloc(sizeof(NullableDatum) * layout->ncolumns);
+	capture->row[ncolumns] = (NullableDatum){CharGetDatum((char) capture->change), false};
 }
 
 Capture *
 capture_begin(FunctionCallInfo fcinfo)
 {
-	bool of_new_row;
-	List *arguments = trigger_arguments(fcinfo->flinfo->fn_expr, &of_new_row);
+	List *arguments = trigger_arguments(fcinfo->flinfo->fn_expr);
 	const Membership *membership =
 		find_membership(PG_GETARG_OID(CAPTURE_ARG_TABLE), PG_GETARG_INT32(CAPTURE_ARG_STREAM));
 	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
@@ -225,8 +237,8 @@ capture_begin(FunctionCallInfo fcinfo)
 	if (membership != NULL &&
 		get_rel_relkind(PG_GETARG_OID(CAPTURE_ARG_TABLE)) != RELKIND_PARTITIONED_TABLE)
 	{
-		if (of_new_row)
-			capture->layout = checked_layout(arguments, membership);
+		if (exprType(lthird(arguments)) == INT4ARRAYOID)
+			set_layout(capture, arguments, membership);
 		else
 			capture->kind = checked_kind(arguments);
 		capture->epoch = membership->epoch;
@@ -235,6 +247,62 @@ capture_begin(FunctionCallInfo fcinfo)
 	MemoryContextSwitchTo(caller);
 	fcinfo->flinfo->fn_extra = capture;
 	return capture;
+}
+
+/* A value that is only stored differently counts as changed, which spares detoasting it. */
+static bool
+rows_differ(const ChunkLayout *layout, const NullableDatum *a, const NullableDatum *b)
+{
+	for (int i = 0; i < layout->ncolumns - 1; i++)
+	{
+		const Codec *codec = &layout->columns[i].codec;
+
+		if (a[i].isnull != b[i].isnull ||
+			(!a[i].isnull && a[i].value != b[i].value &&
+			 !datumIsEqual(a[i].value, b[i].value, codec->by_value, codec->length)))
+			return true;
+	}
+	return false;
+}
+
+void
+capture_change(Capture *capture, const NullableDatum *columns)
+{
+	/* From an update's first call to its second. Nothing runs between the two. */
+	static const NullableDatum *old_row;
+	ChunkLayout *layout = capture->layout;
+
+	for (int i = 0; i < layout->ncolumns - 1; i++)
+		capture->row[i] = columns[i];
+	if (capture->change == ROW_OLD)
+		old_row = capture->row;
+	else if (capture->change == ROW_NEW)
+	{
+		const NullableDatum *replaced = old_row;
+
+		old_row = NULL;
+		if (replaced == NULL)
+			refuse_call();
+		spool_count(capture->spool, capture->epoch, CHANGE_UPDATE);
+		if (rows_differ(layout, replaced, capture->row))
+			spool_add_update(capture->spool, layout, replaced, capture->row);
+	}
+	else
+	{
+		if (capture->change == ROW_DELETED)
+			spool_count(capture->spool, capture->epoch, CHANGE_DELETE);
+		spool_add(capture->spool, layout, capture->row);
+	}
+}
+
+void
+capture_bulk_change(const StreamReader *reader, const BulkChange *change)
+{
+	Stream *stream = reader ? stream_find(reader->stream_id, NULL) : NULL;
+
+	if (stream != NULL && OidIsValid(stream->relation) && !restoring_stream(stream->id))
+		spool_add_bulk_change(spool_for_stream(stream->id, stream->relation), stream->epoch,
+							  change);
 }
 
 void

@@ -287,21 +287,27 @@ spool_has_rows(int32 stream_id)
 	return spool != NULL && spool->written.rows + spool->builder->extent.nrows > 0;
 }
 
+void
+spool_register_callbacks(void)
+{
+	static bool registered;
+
+	if (registered)
+		return;
+	RegisterXactCallback(at_transaction_end, NULL);
+	RegisterSubXactCallback(at_subtransaction_end, NULL);
+	registered = true;
+}
+
 Spool *
 spool_for_stream(int32 stream_id, Oid stream)
 {
-	static bool registered;
 	MemoryContext caller;
 	Spool *spool = find_spool(stream_id);
 
 	if (spool != NULL)
 		return spool;
-	if (!registered)
-	{
-		RegisterXactCallback(at_transaction_end, NULL);
-		RegisterSubXactCallback(at_subtransaction_end, NULL);
-		registered = true;
-	}
+	spool_register_callbacks();
 	caller = MemoryContextSwitchTo(TopTransactionContext);
 	spool = palloc(sizeof(Spool));
 	*spool = (Spool){.next = spools,
@@ -343,7 +349,19 @@ spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row)
 }
 
 void
-spool_count(Spool *spool, int32 epoch, ChangeKind kind)
+spool_add_update(Spool *spool, ChunkLayout *layout, const NullableDatum *old_row,
+				 const NullableDatum *new_row)
+{
+	notice_savepoint(spool);
+	while (unlikely(spool->builder->epoch != layout->epoch) ||
+		   unlikely(!chunk_builder_add_pair(spool->builder, layout, old_row, new_row)))
+		start_chunk(spool, layout);
+	if (unlikely(spool->savepoint != NULL) && chunk_builder_overflows(spool->builder))
+		end_chunk(spool);
+}
+
+static inline ChangeCounts *
+changes_of_epoch(Spool *spool, int32 epoch)
 {
 	notice_savepoint(spool);
 
@@ -351,7 +369,19 @@ spool_count(Spool *spool, int32 epoch, ChangeKind kind)
 	if (unlikely(spool->changes.epoch != epoch) && spool->changes.epoch != 0)
 		end_chunk(spool);
 	spool->changes.epoch = epoch;
-	spool->changes.counts[kind]++;
+	return &spool->changes;
+}
+
+void
+spool_count(Spool *spool, int32 epoch, ChangeKind kind)
+{
+	changes_of_epoch(spool, epoch)->counts[kind]++;
+}
+
+void
+spool_add_bulk_change(Spool *spool, int32 epoch, const BulkChange *change)
+{
+	bulk_change_merge(&changes_of_epoch(spool, epoch)->bulk, change);
 }
 
 bool

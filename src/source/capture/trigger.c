@@ -2,7 +2,8 @@
  * trigger.c
  *		The capture triggers that a table's views share.
  *
- * One captures inserted rows, and three count the other changes. Each calls capture_trigger() with
+ * One captures inserted rows, and three count the other changes. Where a view corrects, those for
+ * UPDATE and DELETE capture rows too. Each calls capture_trigger() with
  * its stream's id and its event, and is known by those arguments, so that it may be renamed.
  * Release 1.0 had only the first, with only the id.
  */
@@ -32,6 +33,8 @@
 
 #define INSERT_EVENT "insert"
 
+static const char *const row_events[] = {INSERT_EVENT, "update", "delete"};
+
 typedef struct CaptureTrigger
 {
 	Oid oid;
@@ -44,16 +47,6 @@ typedef struct CaptureTrigger
 	Datum condition; /* its WHEN clause as a pg_node_tree, or zero */
 } CaptureTrigger;
 
-/* Needs no right on the schema, unlike a lookup by name. */
-static bool
-is_our_function(Oid function, const char *name)
-{
-	char *actual = get_func_name(function);
-
-	return actual != NULL && strcmp(actual, name) == 0 &&
-		   get_func_namespace(function) == get_namespace_oid(EXTENSION_NAME, true);
-}
-
 /* NULL unless it is a capture trigger. */
 static CaptureTrigger *
 parse_trigger(HeapTuple tuple, TupleDesc columns)
@@ -64,7 +57,7 @@ parse_trigger(HeapTuple tuple, TupleDesc columns)
 	Datum value;
 	bool isnull;
 
-	if (form->tgnargs == 0 || !is_our_function(form->tgfoid, "capture_trigger"))
+	if (form->tgnargs == 0 || !is_extension_function(form->tgfoid, "capture_trigger"))
 		return NULL;
 	tuple = heap_copytuple(tuple);
 	value = heap_getattr(tuple, Anum_pg_trigger_tgargs, columns, &isnull);
@@ -158,27 +151,38 @@ trigger_column(const Stream *stream, int tag)
 	return InvalidAttrNumber;
 }
 
+/* Does the table have its triggers for the first so many row_events? */
 static bool
-trigger_exists(const Stream *stream)
+triggers_exist(const Stream *stream, int nevents)
 {
-	return find_trigger(stream->relation, stream->id, INSERT_EVENT) != NULL;
+	for (int i = 0; i < nevents; i++)
+	{
+		if (find_trigger(stream->relation, stream->id, row_events[i]) == NULL)
+			return false;
+	}
+	return true;
 }
 
 /*
- * Returns a table or partition whose trigger is not ENABLE ALWAYS. A partition without a trigger is
- * no fault: the trigger cannot be dropped there alone, so the partition has just been detached.
+ * Returns a table or partition where one of those triggers does not fire always, or with
+ * "accepts_origin" not even in ordinary sessions. A partition without a trigger is no fault: the
+ * trigger cannot be dropped there alone, so the partition has just been detached.
  */
 static Oid
-find_disabled(const Stream *stream)
+find_disabled(const Stream *stream, int nevents, bool accepts_origin)
 {
 	ListCell *cell;
 
 	foreach(cell, find_all_inheritors(stream->relation, NoLock, NULL))
 	{
-		CaptureTrigger *trigger = find_trigger(lfirst_oid(cell), stream->id, INSERT_EVENT);
+		for (int i = 0; i < nevents; i++)
+		{
+			CaptureTrigger *trigger = find_trigger(lfirst_oid(cell), stream->id, row_events[i]);
 
-		if (trigger != NULL && trigger->enabled != TRIGGER_FIRES_ALWAYS)
-			return lfirst_oid(cell);
+			if (trigger != NULL && trigger->enabled != TRIGGER_FIRES_ALWAYS &&
+				!(accepts_origin && trigger->enabled == TRIGGER_FIRES_ON_ORIGIN))
+				return lfirst_oid(cell);
+		}
 	}
 	return InvalidOid;
 }
@@ -186,14 +190,22 @@ find_disabled(const Stream *stream)
 bool
 trigger_is_intact(const Stream *stream)
 {
-	return trigger_exists(stream) && !OidIsValid(find_disabled(stream));
+	return triggers_exist(stream, 1) && !OidIsValid(find_disabled(stream, 1, false));
+}
+
+bool
+triggers_are_intact(const Stream *stream)
+{
+	return triggers_exist(stream, lengthof(row_events)) &&
+		   !OidIsValid(find_disabled(stream, lengthof(row_events), false));
 }
 
 void
-trigger_verify(const Stream *stream, Oid result)
+trigger_verify(const Stream *stream, const View *view)
 {
-	bool exists = trigger_exists(stream);
-	Oid disabled = exists ? find_disabled(stream) : InvalidOid;
+	int nevents = view_corrects(view) ? lengthof(row_events) : 1;
+	bool exists = triggers_exist(stream, nevents);
+	Oid disabled = exists ? find_disabled(stream, nevents, false) : InvalidOid;
 
 	if (exists && !OidIsValid(disabled))
 		return;
@@ -203,15 +215,19 @@ trigger_verify(const Stream *stream, Oid result)
 						 qualified_name(disabled))
 				: errmsg("the capture trigger on table %s is missing",
 						 qualified_name(stream->relation)),
-			errhint("Unless a restore is under way, run SELECT windowstream.repair_capture(%s). "
-					"Rows inserted meanwhile are not in the view; windowstream.reconcile() adds "
-					"them.",
-					quote_literal_cstr(qualified_name(result))));
+			errhint("Unless a restore is under way, run SELECT windowstream.repair_capture(%s). %s",
+					quote_literal_cstr(qualified_name(view->result)),
+					view_corrects(view)
+						? "The view then recomputes the windows that have not closed."
+						: "Rows inserted meanwhile are not in the view; windowstream.reconcile() "
+						  "adds them."));
 }
 
+/* A call with the columns of the NEW or OLD row. "change" is NULL unless a view corrects. */
 static char *
-capture_condition(const Stream *stream)
+capture_call(const Stream *stream, const RowChange *change)
 {
+	const char *row = change && change_removes(*change) ? "OLD" : "NEW";
 	StringInfoData tags;
 	StringInfoData columns;
 	int ncolumns = 0;
@@ -224,15 +240,17 @@ capture_condition(const Stream *stream)
 		if (lfirst(cell) == NULL)
 			continue;
 		appendStringInfo(&tags, ",%d", foreach_current_index(cell) + 1);
-		appendStringInfo(&columns, ", NEW.%s", quote_identifier(lfirst(cell)));
+		appendStringInfo(&columns, ", %s.%s", row, quote_identifier(lfirst(cell)));
 		ncolumns++;
 	}
-	if (ncolumns > MAX_CAPTURED_COLUMNS || list_length(stream->columns) > PG_UINT16_MAX)
+	if (ncolumns > MAX_CAPTURED_COLUMNS || list_length(stream->columns) >= ROW_CHANGE_TAG)
 		ereport(ERROR, errcode(ERRCODE_TOO_MANY_COLUMNS),
 				errmsg("the views of one table can read at most %d of its columns",
 					   MAX_CAPTURED_COLUMNS),
 				errhint("List fewer quarantine_columns, or use source => 'logical'."));
-	return psprintf("windowstream.capture(NEW.tableoid, %d, '{%d%s}'::integer[]%s)", stream->id,
+	if (change != NULL)
+		appendStringInfo(&tags, ",%d", (int) *change);
+	return psprintf("windowstream.capture(%s.tableoid, %d, '{%d%s}'::integer[]%s)", row, stream->id,
 					stream->epoch, tags.data, columns.data);
 }
 
@@ -279,15 +297,42 @@ define_counting_triggers(Oid table, int32 stream_id)
 	define_trigger(table, stream_id, "truncate", NULL);
 }
 
+/* A call returns false, so both sides of the OR run. */
+static void
+define_correcting_triggers(const Stream *stream)
+{
+	define_trigger(stream->relation, stream->id, INSERT_EVENT,
+				   capture_call(stream, &(RowChange){ROW_INSERTED}));
+	define_trigger(stream->relation, stream->id, "update",
+				   psprintf("%s OR %s", capture_call(stream, &(RowChange){ROW_OLD}),
+							capture_call(stream, &(RowChange){ROW_NEW})));
+	define_trigger(stream->relation, stream->id, "delete",
+				   capture_call(stream, &(RowChange){ROW_DELETED}));
+	define_trigger(stream->relation, stream->id, "truncate", NULL);
+}
+
 /* The caller's rights on the table were checked for its view. No user's code runs here. */
 void
 trigger_create(const Stream *stream)
 {
 	SavedIdentity caller = become_role(BOOTSTRAP_SUPERUSERID);
 
-	define_trigger(stream->relation, stream->id, INSERT_EVENT, capture_condition(stream));
-	define_counting_triggers(stream->relation, stream->id);
+	if (stream_correcting_reader(stream->id) != NULL)
+		define_correcting_triggers(stream);
+	else
+	{
+		define_trigger(stream->relation, stream->id, INSERT_EVENT, capture_call(stream, NULL));
+		define_counting_triggers(stream->relation, stream->id);
+	}
 	restore_identity(caller);
+}
+
+void
+triggers_fire_always(const Stream *stream)
+{
+	if (triggers_exist(stream, lengthof(row_events)) &&
+		!OidIsValid(find_disabled(stream, lengthof(row_events), true)))
+		trigger_create(stream);
 }
 
 static CaptureTrigger *
@@ -358,14 +403,18 @@ trigger_drop(const Stream *stream)
 	}
 }
 
-/* Deletes the trigger's dependencies on columns. The automatic one on the table stays. */
+/* Deletes the triggers' dependencies on columns. The automatic ones on the table stay. */
 void
 trigger_release_columns(const Stream *stream)
 {
-	CaptureTrigger *trigger = find_trigger(stream->relation, stream->id, INSERT_EVENT);
+	for (int i = 0; i < (int) lengthof(row_events); i++)
+	{
+		CaptureTrigger *trigger = find_trigger(stream->relation, stream->id, row_events[i]);
 
-	(void) deleteDependencyRecordsForClass(TriggerRelationId, trigger->oid, RelationRelationId,
-										   DEPENDENCY_NORMAL);
+		if (trigger != NULL)
+			(void) deleteDependencyRecordsForClass(TriggerRelationId, trigger->oid,
+												   RelationRelationId, DEPENDENCY_NORMAL);
+	}
 	CommandCounterIncrement();
 }
 
@@ -388,8 +437,8 @@ trigger_refuse_forgery(const CreateTrigStmt *statement)
 		Form_pg_depend dependency = (Form_pg_depend) GETSTRUCT(tuple);
 
 		if (dependency->refclassid == ProcedureRelationId &&
-			(is_our_function(dependency->refobjid, "capture") ||
-			 is_our_function(dependency->refobjid, "capture_trigger")))
+			(is_extension_function(dependency->refobjid, "capture") ||
+			 is_extension_function(dependency->refobjid, "capture_trigger")))
 			ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 					errmsg("permission denied to create a capture trigger"),
 					errhint("Use windowstream.create_view(), or restore the dump as a superuser."));

@@ -7,6 +7,7 @@
 
 #include "nodes/parsenodes.h"
 
+#include "catalog/view.h"
 #include "source/queue/stream.h"
 
 /* Creates or replaces them, for the stream's epoch and columns. */
@@ -28,11 +29,17 @@ extern AttrNumber trigger_column(const Stream *stream, int tag);
 /* Lets PostgreSQL drop or change captured columns. The statement must end in trigger_create(). */
 extern void trigger_release_columns(const Stream *stream);
 
-/* Is the trigger for INSERT there, and always enabled? No result depends on the others. */
+/* Is the trigger for INSERT there, and always enabled? */
 extern bool trigger_is_intact(const Stream *stream);
 
-/* Raises, with the remedy for the given view, unless it is intact. */
-extern void trigger_verify(const Stream *stream, Oid result);
+/* The same for all of the triggers that a view which corrects depends on. */
+extern bool triggers_are_intact(const Stream *stream);
+
+/* Raises, with the remedy, unless those that the view depends on are intact. */
+extern void trigger_verify(const Stream *stream, const View *view);
+
+/* Makes the triggers fire always, if each is there and none is disabled. */
+extern void triggers_fire_always(const Stream *stream);
 
 /* Raises if the trigger that the statement has just made uses a capture function. */
 extern void trigger_refuse_forgery(const CreateTrigStmt *statement);

@@ -21,6 +21,7 @@ typedef struct RecordHeader
 	int32 size;
 	int16 table;
 	char kind;
+	uint8 change; /* a RowChange, for a row in the form of an insert */
 } RecordHeader;
 
 typedef struct RecordBuffer

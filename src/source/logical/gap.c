@@ -81,9 +81,13 @@ check_tables(Shard *shard)
 	{
 		PublishedTable *table = &shard->tables[i];
 
-		if (table->found_gap != NULL)
-			record_interruption(shard, table);
-		report_gap(shard, table_gap(shard, table));
+		/* A view that corrects is told of whatever a running decoder misses; see observe.c. */
+		if (!view_corrects(shard->view))
+		{
+			if (table->found_gap != NULL)
+				record_interruption(shard, table);
+			report_gap(shard, table_gap(shard, table));
+		}
 		accept_evidence(shard, table);
 	}
 }
@@ -99,6 +103,14 @@ has_new_publication(const Shard *shard)
 	return false;
 }
 
+static bool
+has_other_membership(const Shard *shard)
+{
+	const PublishedTable *table = &shard->tables[0];
+
+	return table->membership != NULL && strcmp(table->membership, table->found_membership) != 0;
+}
+
 /* Raises if there is a gap that the owner has not agreed to skip. */
 StartAction
 choose_start(Shard *shard, const SlotState *slot)
@@ -110,6 +122,7 @@ choose_start(Shard *shard, const SlotState *slot)
 		return shard->wants_backfill ? START_BACKFILL : START_NEW_SLOT;
 	if (gap == NULL && rewound)
 		gap = "belongs to a server whose WAL ends before the view's position";
+	shard->recovers = view_corrects(shard->view) && (gap != NULL || has_other_membership(shard));
 	if (!may_skip_gap(shard))
 	{
 		report_gap(shard, gap);
@@ -121,6 +134,7 @@ choose_start(Shard *shard, const SlotState *slot)
 	if (gap != NULL)
 		ereport(LOG, errmsg("view \"%s\" skips a gap: replication slot \"%s\" %s %s",
 							shard->view->name, shard->slot, shard->place, gap));
+	shard->source->lost_changes = view_corrects(shard->view);
 
 	/* Decoding cannot cross a time when the publication did not exist. */
 	if (!slot->exists || slot->invalidated || rewound || has_new_publication(shard) ||

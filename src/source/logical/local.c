@@ -73,6 +73,13 @@ inspect(Shard *shard)
 	return check_publisher(shard, results);
 }
 
+/* Then whatever the slot has passed must be visible to a later snapshot. */
+static bool
+reads_table(const Shard *shard)
+{
+	return shard->source->backfills || view_corrects(shard->view);
+}
+
 /* A commit from just before a new slot's start is not decoded, so the backfill must see it. */
 static void
 await_running_transactions(void)
@@ -92,7 +99,7 @@ await_running_transactions(void)
  * so its lock_timeout is lifted.
  */
 static void
-find_start(LogicalDecodingContext *decoder, bool backfills)
+find_start(LogicalDecodingContext *decoder, bool must_see_commits)
 {
 	int lock_timeout = LockTimeout;
 
@@ -100,7 +107,7 @@ find_start(LogicalDecodingContext *decoder, bool backfills)
 	PG_TRY();
 	{
 		DecodingContextFindStartpoint(decoder);
-		if (backfills)
+		if (must_see_commits)
 			await_running_transactions();
 	}
 	PG_FINALLY();
@@ -131,7 +138,7 @@ create_slot(Shard *shard)
 	local->decoder = decoder;
 	own_transaction_commit(shard->context);
 
-	find_start(decoder, shard->source->backfills);
+	find_start(decoder, reads_table(shard));
 	local->decoder = NULL;
 	FreeDecodingContext(decoder);
 	ReplicationSlotPersist();
@@ -157,6 +164,7 @@ start(Shard *shard)
 	}
 	record_start(shard);
 	receiver_start(shard, lsn);
+	shard->recovers = false;
 }
 
 /* We ask only for records that begin in flushed WAL, but their ends may not be flushed yet. */
@@ -179,7 +187,7 @@ write_message(LogicalDecodingContext *decoder, XLogRecPtr lsn, TransactionId xid
 	Shard *shard = decoder->output_writer_private;
 
 	/* See overlap.c. After the worker's lock_timeout, the source is opened again. */
-	if (shard->source->backfills && decoder->out->data[0] == LOGICAL_REP_MSG_BEGIN)
+	if (reads_table(shard) && decoder->out->data[0] == LOGICAL_REP_MSG_BEGIN)
 		XactLockTableWait(xid, NULL, NULL, XLTW_None);
 	receive_message(shard, byte_reader(decoder->out->data, decoder->out->len));
 }
@@ -200,7 +208,7 @@ open_decoder(Shard *shard)
 	MemoryContext previous = MemoryContextSwitchTo(shard->context);
 	LogicalDecodingContext *decoder;
 	List *options =
-		list_make3(plugin_option("proto_version", "1"),
+		list_make4(plugin_option("proto_version", "1"), plugin_option("messages", "true"),
 				   plugin_option("publication_names", quote_identifier(shard->publication)),
 				   plugin_option("binary", shard->binary ? "true" : "false"));
 
@@ -260,11 +268,12 @@ decode_records(Shard *shard, LogicalDecodingContext *decoder, XLogRecPtr end)
 	return historic;
 }
 
+/* In a transaction that has no relation open, since those would be rebuilt from old catalogs. */
 static void
 decode(Shard *shard, XLogRecPtr end)
 {
 	Local *local = shard->transport;
-	MemoryContext context = own_transaction_begin();
+	MemoryContext context = CurrentMemoryContext;
 	SavedIdentity identity = view_become_owner(shard->view);
 	volatile bool historic = true;
 
@@ -290,7 +299,17 @@ decode(Shard *shard, XLogRecPtr end)
 	}
 	PG_END_TRY();
 	restore_identity(identity);
-	own_transaction_commit(context);
+	MemoryContextSwitchTo(context);
+}
+
+/* Before the batch has done anything else. Returns whether it got to the end of WAL. */
+bool
+local_decode_in_batch(Shard *shard)
+{
+	if (shard->buffer.bytes >= RECORD_BUFFER_LIMIT)
+		return false;
+	decode(shard, flush_wal());
+	return !shard->behind;
 }
 
 static TimestampTz
@@ -317,7 +336,12 @@ local_poll(Shard *shard)
 	end = GetFlushRecPtr(NULL);
 	if (shard->buffer.bytes == 0 &&
 		(local->decoder == NULL || local->decoder->reader->EndRecPtr < end))
+	{
+		MemoryContext context = own_transaction_begin();
+
 		decode(shard, end);
+		own_transaction_commit(context);
+	}
 	if (shard->buffer.bytes > 0)
 		local->last_change_at = now;
 	if (shard->behind)

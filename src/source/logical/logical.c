@@ -25,6 +25,7 @@
  * saved position. A gap stops the view until its owner calls skip_gap(); see gap.c. To find gaps,
  * the publisher's catalogs are queried at intervals, in an "inspection"; see inspect.c, evidence.c
  * and observe.c.
+ * A view that corrects needs no such call: it recomputes what has not closed.
  */
 #include "postgres.h"
 
@@ -401,6 +402,18 @@ logical_poll(Source *base)
 static void
 logical_begin(Source *base)
 {
+	Shard *first = linitial(((LogicalSource *) base)->shards);
+
+	first->alignment = (Alignment){0};
+	if (base->aligns)
+		align_with_snapshot(first);
+}
+
+/* The stream is a local one, with one shard. */
+static bool
+logical_is_aligned(Source *base)
+{
+	return ((Shard *) linitial(((LogicalSource *) base)->shards))->alignment.is_complete;
 }
 
 /* A slot's initial snapshot cannot be taken again, so its backfill commits whole or not at all. */
@@ -442,7 +455,7 @@ read_shards(LogicalSource *source, RowBatch *batch)
 			read_changes(shard, batch);
 		else if (batch_has_room(batch))
 			read_backfill(source, shard, batch);
-		has_more |= shard->backfill_ready || shard->buffer.bytes > 0;
+		has_more |= shard->backfill_ready || (shard->buffer.bytes > 0 && !is_at_cut(shard));
 	}
 	return has_more;
 }
@@ -466,7 +479,8 @@ logical_begin_step(Source *base, EventTime from)
 {
 	Shard *shard = linitial(((LogicalSource *) base)->shards);
 
-	if (shard->behind || !overlap_ends_by(shard->overlap, shard->receiver.lsn))
+	if (shard->behind || !overlap_ends_by(shard->overlap, shard->receiver.lsn) ||
+		(base->aligns && !shard->alignment.is_complete))
 		return false;
 	overlap_forget(shard);
 	shard->overlap = overlap_create(shard->context, GetActiveSnapshot(), from);
@@ -594,6 +608,7 @@ const SourceMethods logical_source_methods = {
 	.begin = logical_begin,
 	.read = logical_read,
 	.begin_step = logical_begin_step,
+	.is_aligned = logical_is_aligned,
 	.end = logical_end,
 	.committed = logical_committed,
 	.set_goal = logical_set_goal,

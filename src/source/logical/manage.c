@@ -8,6 +8,7 @@
 #include "access/xlog.h"
 #include "catalog/dependency.h"
 #include "catalog/pg_publication.h"
+#include "replication/message.h"
 #include "utils/lsyscache.h"
 
 #include "compat.h"
@@ -28,7 +29,10 @@ explain_publication(void *arg)
 				"name a publication that exists, with the option \"publication\".");
 }
 
-/* As the caller. With inserts alone, the table needs no replica identity. */
+/*
+ * As the caller. A publication of inserts alone can never make an UPDATE fail for want of a replica
+ * identity. It serves a view that corrects too: see observe.c.
+ */
 static void
 ensure_own_publication(const View *view, const LogicalSettings *settings)
 {
@@ -84,9 +88,21 @@ logical_attach(const View *view, const ViewQuery *query)
 		{
 			ensure_own_publication(view, settings);
 			(void) check_publisher(shard, inspect_here(shard));
+			if (view_corrects(view))
+				check_identity(view, query);
 		}
 	}
 	register_shards(view, settings, shards);
+}
+
+void
+logical_bulk_change(const View *view, const BulkChange *change)
+{
+	BulkMessage message = {view->id, *change};
+
+	if (XLogLogicalInfoActive())
+		(void) LogLogicalMessage(MESSAGE_PREFIX, (const char *) &message, sizeof(message), true,
+								 false);
 }
 
 static void

@@ -7,6 +7,10 @@
  * into the stream that it does not pass on is a gap, whatever the cause. Any other change is
  * counted, so a publication of inserts will do, and the table needs no replica identity.
  *
+ * For a view that corrects, the old and new rows of such a change are handed to pgoutput as
+ *inserts, and the receiver is told what they stand for. Whatever is still missing then is no gap,
+ *but a BulkChange.
+ *
  * The catalogs are read as they were when the change was made.
  */
 #include "postgres.h"
@@ -17,6 +21,7 @@
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
+#include "utils/relcache.h"
 #include "utils/syscache.h"
 
 #include "source/logical/shard.h"
@@ -27,6 +32,8 @@ typedef struct KnownPartition
 	Oid id;
 	uint64 generation;
 	bool in_stream;
+	uint64 identity_generation;
+	bool has_old_values;
 } KnownPartition;
 
 static OutputPluginCallbacks pgoutput;
@@ -36,6 +43,9 @@ static uint64 generation = 1;
 static HTAB *known_partitions;
 static uint64 publication_generation;
 static bool has_publication;
+
+/* The last commit that has got a BulkChange for missed rows. */
+static XLogRecPtr noted_commit;
 
 static void
 note_relation_change(Oid relation)
@@ -61,16 +71,26 @@ publication_exists(const Shard *shard)
 	return has_publication;
 }
 
+static KnownPartition *
+known_partition(Oid relation)
+{
+	bool found;
+	KnownPartition *known = hash_search(known_partitions, &relation, HASH_ENTER, &found);
+
+	if (!found)
+		known->generation = known->identity_generation = 0;
+	return known;
+}
+
 static bool
 is_in_stream(const Shard *shard, Oid relation, const FormData_pg_class *form)
 {
 	KnownPartition *known;
-	bool found;
 
 	if (relation == shard->view->stream || !form->relispartition)
 		return relation == shard->view->stream;
-	known = hash_search(known_partitions, &relation, HASH_ENTER, &found);
-	if (!found || known->generation != generation)
+	known = known_partition(relation);
+	if (known->generation != generation)
 	{
 		List *ancestors = get_partition_ancestors(relation);
 
@@ -81,9 +101,39 @@ is_in_stream(const Shard *shard, Oid relation, const FormData_pg_class *form)
 	return known->in_stream;
 }
 
-/* Reports a gap if part of the stream was unlogged or foreign: such inserts never reach the WAL. */
+static bool
+has_old_values(const Shard *shard, Relation table)
+{
+	KnownPartition *known = known_partition(RelationGetRelid(table));
+
+	if (known->identity_generation != generation)
+	{
+		known->has_old_values =
+			identity_covers(table, RelationGetIdentityKeyBitmap(table), shard->view->stream,
+							query_stream_columns(shard->query));
+		known->identity_generation = generation;
+	}
+	return known->has_old_values;
+}
+
 static void
-check_is_logged(const Shard *shard, const ReorderBufferTXN *transaction, Oid relation)
+note_missed_rows(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, const char *cause,
+				 const char *name)
+{
+	const Shard *shard = decoder->output_writer_private;
+	BulkMessage message = {shard->view->id, UNKNOWN_CHANGES};
+
+	if (!view_corrects(shard->view))
+		report_missed_rows(shard, &shard->tables[0], transaction->final_lsn, cause, name);
+	else if (noted_commit != transaction->final_lsn)
+		pgoutput.message_cb(decoder, transaction, transaction->final_lsn, true, MESSAGE_PREFIX,
+							sizeof(message), (const char *) &message);
+	noted_commit = transaction->final_lsn;
+}
+
+/* Notes if part of the stream was unlogged or foreign: such inserts never reach the WAL. */
+static void
+check_is_logged(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, Oid relation)
 {
 	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
 	Form_pg_class form;
@@ -93,10 +143,58 @@ check_is_logged(const Shard *shard, const ReorderBufferTXN *transaction, Oid rel
 	form = (Form_pg_class) GETSTRUCT(tuple);
 	if ((form->relkind == RELKIND_FOREIGN_TABLE ||
 		 (form->relkind == RELKIND_RELATION && form->relpersistence != RELPERSISTENCE_PERMANENT)) &&
-		is_in_stream(shard, relation, form))
-		report_missed_rows(shard, &shard->tables[0], transaction->final_lsn,
-						   "was not an ordinary, logged table for a time", NameStr(form->relname));
+		is_in_stream(decoder->output_writer_private, relation, form))
+		note_missed_rows(decoder, transaction, "was not an ordinary, logged table for a time",
+						 NameStr(form->relname));
 	ReleaseSysCache(tuple);
+}
+
+/* Returns whether pgoutput has passed the change on. */
+static bool
+publish(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, Relation relation,
+		ReorderBufferChange *change)
+{
+	Shard *shard = decoder->output_writer_private;
+	int64 received = shard->receiver.own_changes;
+
+	if (publication_exists(shard))
+		pgoutput.change_cb(decoder, transaction, relation, change);
+	return shard->receiver.own_changes > received;
+}
+
+static bool
+publish_as_insert(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, Relation relation,
+				  const ReorderBufferChange *change, RowChange part)
+{
+	Receiver *receiver = &((Shard *) decoder->output_writer_private)->receiver;
+	ReorderBufferChange insert = *change;
+	bool is_published;
+
+	insert.action = REORDER_BUFFER_CHANGE_INSERT;
+	insert.data.tp.oldtuple = NULL;
+	if (change_removes(part))
+		insert.data.tp.newtuple = change->data.tp.oldtuple;
+	receiver->change = part;
+	is_published = publish(decoder, transaction, relation, &insert);
+	receiver->change = ROW_INSERTED;
+	return is_published;
+}
+
+/* An update has no old row if it left the replica identity alone, and so all that the view reads.
+ */
+static bool
+publish_versions(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, Relation relation,
+				 const ReorderBufferChange *change)
+{
+	bool is_update = change->action == REORDER_BUFFER_CHANGE_UPDATE;
+
+	if (!has_old_values(decoder->output_writer_private, relation))
+		return false;
+	if (change->data.tp.oldtuple == NULL)
+		return is_update;
+	return publish_as_insert(decoder, transaction, relation, change,
+							 is_update ? ROW_OLD : ROW_DELETED) &&
+		   (!is_update || publish_as_insert(decoder, transaction, relation, change, ROW_NEW));
 }
 
 static void
@@ -104,26 +202,36 @@ observe_change(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, R
 			   ReorderBufferChange *change)
 {
 	Shard *shard = decoder->output_writer_private;
-	Receiver *receiver = &shard->receiver;
-	int64 received = receiver->own_changes;
+	bool is_insert = change->action == REORDER_BUFFER_CHANGE_INSERT;
+	bool needs_versions = !is_insert && view_corrects(shard->view);
 
 	/* This finds a table that one transaction has set unlogged, filled and set logged again. */
 	if (OidIsValid(relation->rd_rel->relrewrite))
 	{
-		check_is_logged(shard, transaction, relation->rd_rel->relrewrite);
+		check_is_logged(decoder, transaction, relation->rd_rel->relrewrite);
 		return;
 	}
-	if (publication_exists(shard))
-		pgoutput.change_cb(decoder, transaction, relation, change);
-	if (receiver->own_changes > received ||
+	if ((!needs_versions && publish(decoder, transaction, relation, change)) ||
 		!is_in_stream(shard, RelationGetRelid(relation), relation->rd_rel))
 		return;
-	if (change->action == REORDER_BUFFER_CHANGE_INSERT)
-		report_missed_rows(shard, &shard->tables[0], transaction->final_lsn,
-						   "had inserts that were not published",
-						   RelationGetRelationName(relation));
-	receiver->ignored.updates += change->action == REORDER_BUFFER_CHANGE_UPDATE;
-	receiver->ignored.deletes += change->action == REORDER_BUFFER_CHANGE_DELETE;
+	if (is_insert || (needs_versions && !publish_versions(decoder, transaction, relation, change)))
+		note_missed_rows(decoder, transaction, "had inserts that were not published",
+						 RelationGetRelationName(relation));
+	shard->receiver.ignored.updates += change->action == REORDER_BUFFER_CHANGE_UPDATE;
+	shard->receiver.ignored.deletes += change->action == REORDER_BUFFER_CHANGE_DELETE;
+}
+
+/* Any role can write such a message. It can have windows recomputed, but put no value in them. */
+static void
+observe_message(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, XLogRecPtr lsn,
+				bool is_transactional, const char *prefix, Size size, const char *content)
+{
+	const View *view = ((Shard *) decoder->output_writer_private)->view;
+	int64 view_id = view->id;
+
+	if (is_transactional && view_corrects(view) && strcmp(prefix, MESSAGE_PREFIX) == 0 &&
+		size == sizeof(BulkMessage) && memcmp(content, &view_id, sizeof(view_id)) == 0)
+		pgoutput.message_cb(decoder, transaction, lsn, true, prefix, size, content);
 }
 
 static void
@@ -151,7 +259,7 @@ observe_commit(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, X
 		const SharedInvalidationMessage *message = &transaction->invalidations[i];
 
 		if (message->id == SHAREDINVALRELCACHE_ID)
-			check_is_logged(decoder->output_writer_private, transaction, message->rc.relId);
+			check_is_logged(decoder, transaction, message->rc.relId);
 	}
 	pgoutput.commit_cb(decoder, transaction, lsn);
 }
@@ -170,9 +278,11 @@ observe_decoder(LogicalDecodingContext *decoder)
 		CacheRegisterSyscacheCallback(PUBLICATIONOID, note_publication_change, (Datum) 0);
 	}
 	generation++;
+	noted_commit = InvalidXLogRecPtr;
 	pgoutput = decoder->callbacks;
 	decoder->callbacks.change_cb = observe_change;
 	decoder->callbacks.truncate_cb = observe_truncate;
+	decoder->callbacks.message_cb = observe_message;
 	decoder->callbacks.commit_cb = observe_commit;
 	decoder->reorder->output_rewrites = true;
 }

@@ -22,6 +22,7 @@ typedef struct Field
 	const char *data; /* NULL for a null */
 	uint32 size;
 	bool binary;
+	bool is_unchanged; /* a toasted value that an update has kept is not sent again */
 } Field;
 
 static int
@@ -181,9 +182,10 @@ static inline Field
 read_published_field(ByteReader *row)
 {
 	char form = *read_bytes(row, 1);
-	Field field = {.binary = form == LOGICALREP_COLUMN_BINARY};
+	Field field = {.binary = form == LOGICALREP_COLUMN_BINARY,
+				   .is_unchanged = form == LOGICALREP_COLUMN_UNCHANGED};
 
-	if (form == LOGICALREP_COLUMN_NULL)
+	if (form == LOGICALREP_COLUMN_NULL || field.is_unchanged)
 		return field;
 	if (!field.binary && form != LOGICALREP_COLUMN_TEXT)
 		report_damage("An inserted row lacks a value.");
@@ -193,7 +195,8 @@ read_published_field(ByteReader *row)
 }
 
 static void
-read_insert(Shard *shard, const PublishedTable *table, ByteReader row, RowBatch *batch)
+read_insert(Shard *shard, const PublishedTable *table, RowChange change, ByteReader row,
+			RowBatch *batch)
 {
 	static const Field missing = {0};
 	static Field fields[MaxTupleAttributeNumber];
@@ -208,11 +211,20 @@ read_insert(Shard *shard, const PublishedTable *table, ByteReader row, RowBatch 
 	for (int i = 0; i < shard->ninputs; i++)
 	{
 		int field = table->fields[i];
+		Column *column = &batch->columns[i];
 
 		if (field >= nfields)
 			report_damage("An inserted row has too few values.");
-		add_value(shard, i, field < 0 ? &missing : &fields[field], batch);
+		if (field < 0 || !fields[field].is_unchanged)
+			add_value(shard, i, field < 0 ? &missing : &fields[field], batch);
+		else if (change == ROW_NEW)
+			column_set(column, batch->nrows, column->values[batch->nrows - 1],
+					   column->nulls[batch->nrows - 1]);
+		else
+			report_damage("An inserted row lacks a value.");
 	}
+	if (change != ROW_INSERTED)
+		batch_set_change(batch, batch->nrows, change);
 	batch->nrows++;
 }
 
@@ -260,6 +272,25 @@ end_fragment(const Shard *shard, RowBatch *batch, bool ends_transaction)
 }
 
 static void
+read_bulk_change(const Shard *shard, ByteReader body, RowBatch *batch)
+{
+	BulkChange *change = palloc(sizeof(BulkChange));
+
+	read_field(&body, *change);
+	end_fragment(shard, batch, false);
+	batch->fragments[batch->nfragments - 1].bulk = change;
+}
+
+/* An update's new row is taken even without room, which is kept for a whole chunk. */
+static bool
+may_read_on(const Shard *shard, const RowBatch *batch)
+{
+	if (batch->nrows > 0 && batch_change(batch, batch->nrows - 1) == ROW_OLD)
+		return true;
+	return batch_has_room(batch) && shard->overlap_from == batch->counts_until && !is_at_cut(shard);
+}
+
+static void
 read_begin(Shard *shard, ByteReader body)
 {
 	CommitRecord record;
@@ -295,13 +326,17 @@ read_changes(Shard *shard, RowBatch *batch)
 	ByteReader body;
 
 	batch->counts_until = shard->overlap_from;
-	while (batch_has_room(batch) && shard->overlap_from == batch->counts_until &&
-		   record_buffer_next(&shard->buffer, &header, &body))
+	while (may_read_on(shard, batch) && record_buffer_next(&shard->buffer, &header, &body))
 	{
 		if (header.number > 0)
 			shard->position.partial_changes = header.number;
 		if (header.kind == LOGICAL_REP_MSG_INSERT)
-			read_insert(shard, &shard->tables[header.table], body, batch);
+			read_insert(shard, &shard->tables[header.table], header.change, body, batch);
+		else if (header.kind == LOGICAL_REP_MSG_MESSAGE)
+		{
+			read_bulk_change(shard, body, batch);
+			first_row = batch->nrows;
+		}
 		else if (header.kind == LOGICAL_REP_MSG_BEGIN)
 			read_begin(shard, body);
 		else if (header.kind == LOGICAL_REP_MSG_COMMIT)

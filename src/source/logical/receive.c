@@ -71,6 +71,7 @@ forward_begin(Shard *shard)
 {
 	add_commit_record(shard, LOGICAL_REP_MSG_BEGIN, shard->receiver.commit_lsn);
 	shard->receiver.forwarded = true;
+	align_transaction(shard);
 }
 
 static void
@@ -118,7 +119,10 @@ static void
 receive_change(Shard *shard, char kind, int table, const ByteReader *body)
 {
 	Receiver *receiver = &shard->receiver;
-	RecordHeader header = {.number = ++receiver->changes, .table = (int16) table, .kind = kind};
+	RecordHeader header = {.number = ++receiver->changes,
+						   .table = (int16) table,
+						   .kind = kind,
+						   .change = receiver->change};
 
 	receiver->described = InvalidOid;
 	receiver->own_changes += table >= 0;
@@ -126,7 +130,7 @@ receive_change(Shard *shard, char kind, int table, const ByteReader *body)
 		return;
 	if (!receiver->forwarded)
 		forward_begin(shard);
-	if (kind == LOGICAL_REP_MSG_INSERT)
+	if (kind == LOGICAL_REP_MSG_INSERT || kind == LOGICAL_REP_MSG_MESSAGE)
 		header.size = (int32) (body->end - body->next);
 	record_buffer_add(&shard->buffer, header, body->next);
 }
@@ -168,6 +172,16 @@ truncated_table(const Shard *shard, ByteReader *message)
 	while (table < 0 && count-- > 0)
 		table = find_table(shard, read_uint32(message));
 	return table;
+}
+
+/* observe.c lets only a BulkMessage for this view get here. */
+static void
+receive_bulk_change(Shard *shard, ByteReader *message)
+{
+	(void) read_bytes(message, sizeof(uint8) + sizeof(XLogRecPtr));
+	(void) read_string(message);
+	(void) read_bytes(message, sizeof(uint32) + offsetof(BulkMessage, change));
+	receive_change(shard, LOGICAL_REP_MSG_MESSAGE, 0, message);
 }
 
 static PublishedType *
@@ -270,6 +284,9 @@ receive_message(Shard *shard, ByteReader message)
 			break;
 		case LOGICAL_REP_MSG_TRUNCATE:
 			receive_change(shard, kind, truncated_table(shard, &message), &message);
+			break;
+		case LOGICAL_REP_MSG_MESSAGE:
+			receive_bulk_change(shard, &message);
 			break;
 		case LOGICAL_REP_MSG_BEGIN:
 			receive_begin(shard, &message);

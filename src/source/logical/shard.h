@@ -18,6 +18,15 @@
 #define SMALL_STEPS 3 /* see follow_quiet_wal() */
 #define INSPECTION_INTERVAL (10 * USECS_PER_SEC)
 
+/* Of a message in the WAL that tells the views of a table of a BulkChange. */
+#define MESSAGE_PREFIX "windowstream bulk change"
+
+typedef struct BulkMessage
+{
+	int64 view_id;
+	BulkChange change;
+} BulkMessage;
+
 /* The row of logical_sources. */
 typedef struct LogicalSettings
 {
@@ -114,6 +123,7 @@ typedef struct Receiver
 	int64 own_changes;		/* to the shard's tables, since the start */
 	IgnoredChanges ignored; /* unpublished changes since the last buffered commit */
 	Oid described;			/* the table of the last message, if that gave its columns */
+	RowChange change;		/* what the next insert stands for; see observe.c */
 	List *types;
 } Receiver;
 
@@ -125,6 +135,14 @@ typedef struct CommitRecord
 	TransactionId xid;
 	IgnoredChanges ignored;
 } CommitRecord;
+
+/* How a batch stops reading where its snapshot ends. See align.c. */
+typedef struct Alignment
+{
+	Snapshot snapshot; /* while the slot is read for it */
+	bool is_complete;  /* all commits that it shows are in the buffer, and come before the cut */
+	XLogRecPtr cut;	   /* the first buffered commit that it does not show, if any */
+} Alignment;
 
 typedef struct Shard Shard;
 
@@ -169,6 +187,7 @@ struct Shard
 	bool may_flush;	  /* the publisher lets us make it flush its WAL */
 	bool has_started; /* it has, or has had, a usable slot */
 	bool backfill_ready;
+	bool recovers;		 /* a view that corrects skips a gap by itself */
 	bool behind;		 /* rows may exist that have not been received */
 	const Link *failure; /* the failed link, while the server is out of reach */
 	bool goal_wanted;
@@ -178,6 +197,7 @@ struct Shard
 
 	Receiver receiver;
 	RecordBuffer buffer;
+	Alignment alignment;
 	TimestampTz gather_until; /* more is on its way, so a batch may wait until then */
 	TimestampTz committed_at; /* of the transaction being read */
 	EventTime overlap_from;	  /* of that transaction */
@@ -235,11 +255,19 @@ has_ignored_changes(const IgnoredChanges *changes)
 	return changes->updates > 0 || changes->deletes > 0 || changes->truncates > 0;
 }
 
-/* Has skip_gap been called since the shard last started? */
+/* Has skip_gap been called since the shard last started, or is that not needed? */
 static inline bool
 may_skip_gap(const Shard *shard)
 {
-	return shard->position.skips < shard->settings->skips;
+	return shard->recovers || shard->position.skips < shard->settings->skips;
+}
+
+/* Has the reader begun a transaction that the batch must leave for the next one? */
+static inline bool
+is_at_cut(const Shard *shard)
+{
+	return !XLogRecPtrIsInvalid(shard->alignment.cut) &&
+		   shard->position.partial_commit == shard->alignment.cut;
 }
 
 /* Integers as the protocol sends them. */
@@ -308,6 +336,16 @@ extern StartAction choose_start(Shard *shard, const SlotState *slot);
 extern void report_missed_rows(const Shard *shard, const PublishedTable *table, XLogRecPtr commit,
 							   const char *cause, const char *name);
 
+/* align.c */
+extern void align_with_snapshot(Shard *shard);
+extern void align_transaction(Shard *shard);
+
+/* identity.c. "key" has the columns of the table's replica identity index, as the relcache lists.
+ */
+extern bool identity_covers(Relation table, const Bitmapset *key, Oid stream,
+							const Bitmapset *columns);
+extern void check_identity(const View *view, const ViewQuery *query);
+
 /* observe.c */
 extern void observe_decoder(LogicalDecodingContext *decoder);
 
@@ -333,6 +371,7 @@ extern void read_copied_row(Shard *shard, ByteReader row, RowBatch *batch);
 /* local.c */
 extern void local_shard_init(Shard *shard);
 extern XLogRecPtr flush_wal(void);
+extern bool local_decode_in_batch(Shard *shard);
 
 /* query.c: in a transaction. */
 extern TextRows *query_catalogs(const char *statement);

@@ -61,7 +61,7 @@ backlog_measure(const View *view, Snapshot snapshot, QueueTotals *backlog)
 	QueueTotals last;
 	int64 passed;
 
-	if (view->source != SOURCE_TABLE || reader == NULL ||
+	if (!view_is_captured(view) || reader == NULL ||
 		!position_of_reader(reader, snapshot, &position) ||
 		!queue_read_floor(reader->stream_id, snapshot, &consumed))
 		return false;
@@ -83,7 +83,7 @@ backlog_oldest_commit(const View *view, Snapshot snapshot, TimestampTz *committe
 	QueueScan scan;
 	bool found;
 
-	if (view->source != SOURCE_TABLE || reader == NULL ||
+	if (!view_is_captured(view) || reader == NULL ||
 		!position_of_reader(reader, snapshot, &position))
 		return false;
 	commit_scan_begin(&scan, reader->stream_id,

@@ -94,6 +94,7 @@ chunk_layout_create(int32 epoch, int ncolumns)
 	ChunkLayout *layout = palloc(offsetof(ChunkLayout, columns) + sizeof(ChunkColumn) * ncolumns);
 
 	layout->epoch = epoch;
+	layout->reads_changes = false;
 	layout->ncolumns = ncolumns;
 	return layout;
 }
@@ -157,8 +158,8 @@ widen_for(ChunkBuilder *builder, ValueRange *range, const NullableDatum *cell)
 	builder->row_bits += bits_per_row(range);
 }
 
-bool
-chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row)
+static inline bool
+add_row(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row, bool may_overflow)
 {
 	int nrows = builder->extent.nrows;
 	NullableDatum *cells;
@@ -185,10 +186,29 @@ chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatu
 	}
 
 	bits = (int64) builder->row_bits * (nrows + 1) + (int64) builder->coded.len * BITS_PER_BYTE;
-	if ((bits > builder->max_bits && nrows > 0) || nrows == MAX_CHUNK_ROWS)
+	if ((bits > builder->max_bits && !may_overflow) || nrows == MAX_CHUNK_ROWS)
 		return false;
 	builder->extent = (ChunkExtent){nrows + 1, builder->coded.len};
 	return true;
+}
+
+bool
+chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row)
+{
+	return add_row(builder, layout, row, builder->extent.nrows == 0);
+}
+
+bool
+chunk_builder_add_pair(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *old_row,
+					   const NullableDatum *new_row)
+{
+	ChunkExtent before = builder->extent;
+
+	if (add_row(builder, layout, old_row, before.nrows == 0) &&
+		add_row(builder, layout, new_row, before.nrows == 0))
+		return true;
+	builder->extent = before;
+	return false;
 }
 
 /*
@@ -310,10 +330,13 @@ chunk_builder_seal(const ChunkBuilder *builder, const ChangeCounts *changes, Str
 	write_field(buffer, header);
 	if (changes->epoch != 0)
 	{
-		ColumnHeader column = {.tag = CHANGES_TAG, .size = sizeof(ChangeCounts)};
+		ColumnHeader column = {.tag = CHANGES_TAG,
+							   .size = bulk_change_is_empty(&changes->bulk)
+										   ? offsetof(ChangeCounts, bulk)
+										   : sizeof(ChangeCounts)};
 
 		write_field(buffer, column);
-		write_field(buffer, *changes);
+		write_bytes(buffer, changes, column.size);
 	}
 	for (int i = 0; i < header.ncolumns; i++)
 	{
@@ -551,8 +574,42 @@ read_changes(ByteReader columns)
 	if (!reader_at_end(&columns))
 		read_field(&columns, header);
 	if (header.tag == CHANGES_TAG)
-		read_field(&columns, changes);
+		memcpy(&changes, read_bytes(&columns, header.size), Min(header.size, sizeof(changes)));
 	return changes;
+}
+
+/* False if all rows are inserts. Then the column, which has a value for each, may be left unset. */
+static bool
+read_row_changes(ByteReader columns, int nrows, Column *changes)
+{
+	ColumnHeader header;
+	ByteReader reader;
+	Datum any = 0;
+
+	if (!find_column(columns, ROW_CHANGE_TAG, &header, &reader))
+		return false;
+	unpack_fixed(&reader, false, nrows, changes, 0);
+	for (int row = 0; row < nrows; row++)
+		any |= changes->values[row];
+	if (any > ROW_NEW)
+		report_damage("A queued row has an unknown kind of change.");
+	return any != ROW_INSERTED;
+}
+
+/* For the chunk's rows, which lie just after the batch's. Returns how many the layout takes. */
+static int
+take_changes(const Datum *changes, int nrows, const ChunkLayout *layout, RowBatch *batch)
+{
+	int ntaken = 0;
+
+	for (int row = 0; row < nrows; row++)
+	{
+		if (layout->reads_changes)
+			batch_set_change(batch, batch->nrows + ntaken++, (RowChange) changes[row]);
+		else if (changes[row] == ROW_INSERTED)
+			batch_move_row(batch, layout->ncolumns, batch->nrows + row, batch->nrows + ntaken++);
+	}
+	return ntaken;
 }
 
 ChunkSummary
@@ -563,11 +620,13 @@ chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 	ByteReader reader = sealed_read(PointerGetDatum(whole), FORMAT_CHUNK, &seal);
 	ChunkHeader header;
 	ChunkSummary summary;
+	Datum changes[MAX_CHUNK_ROWS];
+	bool nulls[MAX_CHUNK_ROWS];
 
 	read_field(&reader, header);
 	if (header.nrows > MAX_CHUNK_ROWS)
 		report_damage("A queued chunk has too many rows.");
-	summary = (ChunkSummary){header.epoch, header.nrows, read_changes(reader)};
+	summary = (ChunkSummary){header.epoch, header.nrows, header.nrows > 0, read_changes(reader)};
 	if (summary.changes.epoch < layout->epoch)
 		summary.changes = (ChangeCounts){0};
 	if (header.epoch >= layout->epoch)
@@ -575,6 +634,9 @@ chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 		for (int i = 0; i < layout->ncolumns; i++)
 			read_column(reader, seal.encoding, header.nrows, &layout->columns[i],
 						&batch->columns[i], batch);
+		if (read_row_changes(reader, header.nrows, &(Column){changes, nulls}))
+			header.nrows = take_changes(changes, header.nrows, layout, batch);
+		summary.has_rows = header.nrows > 0;
 		batch->nrows += header.nrows;
 	}
 	if (PointerGetDatum(whole) != chunk)

@@ -8,6 +8,9 @@
 #include "source/source.h"
 #include "util/codec.h"
 
+/* Where a view corrects, a chunk's last column has this tag, and holds each row's RowChange. */
+#define ROW_CHANGE_TAG PG_UINT16_MAX
+
 /* A stream's column, as a writer or a reader has it. */
 typedef struct ChunkColumn
 {
@@ -20,6 +23,7 @@ typedef struct ChunkColumn
 typedef struct ChunkLayout
 {
 	int32 epoch;
+	bool reads_changes; /* a reader's: it takes the rows that are not inserts too */
 	int ncolumns;
 	ChunkColumn columns[FLEXIBLE_ARRAY_MEMBER];
 } ChunkLayout;
@@ -40,6 +44,7 @@ typedef struct ChangeCounts
 {
 	int64 epoch; /* the stream's epoch at the time; zero if there were no changes */
 	int64 counts[NUM_CHANGE_KINDS];
+	BulkChange bulk; /* for the views that correct. It is stored only if it is not empty */
 } ChangeCounts;
 
 /* How far a builder is filled. */
@@ -83,6 +88,10 @@ extern void chunk_builder_restore(ChunkBuilder *builder, const SavedRows *saved)
 /* False if the row belongs in a new chunk. An empty builder takes any row. */
 extern bool chunk_builder_add(ChunkBuilder *builder, ChunkLayout *layout, const NullableDatum *row);
 
+/* The same for an update's two rows, which must be in one chunk. If refused, neither is kept. */
+extern bool chunk_builder_add_pair(ChunkBuilder *builder, ChunkLayout *layout,
+								   const NullableDatum *old_row, const NullableDatum *new_row);
+
 /* Empties the builder but for the row that it has just refused. */
 extern void chunk_builder_carry_over(ChunkBuilder *builder, const ChunkLayout *layout);
 
@@ -96,7 +105,8 @@ extern Datum chunk_builder_seal(const ChunkBuilder *builder, const ChangeCounts 
 typedef struct ChunkSummary
 {
 	int32 epoch;
-	int nrows; /* even if they were left out */
+	int nrows;	   /* even if they were left out */
+	bool has_rows; /* of a kind that the layout takes, whatever their epoch */
 	ChangeCounts changes;
 } ChunkSummary;
 

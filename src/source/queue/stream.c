@@ -10,6 +10,7 @@
 #include "utils/builtins.h"
 
 #include "catalog/table_row.h"
+#include "source/queue/chunk.h"
 #include "source/queue/stream.h"
 #include "util/string_list.h"
 
@@ -154,6 +155,19 @@ stream_readers(int32 stream_id, Snapshot snapshot)
 			readers = foreach_delete_current(readers, cell);
 	}
 	return readers;
+}
+
+StreamReader *
+stream_correcting_reader(int32 stream_id)
+{
+	ListCell *cell;
+
+	foreach(cell, stream_readers(stream_id, NULL))
+	{
+		if (list_member_int(((StreamReader *) lfirst(cell))->tags, ROW_CHANGE_TAG))
+			return lfirst(cell);
+	}
+	return NULL;
 }
 
 StreamReader *

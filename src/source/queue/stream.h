@@ -29,7 +29,7 @@ typedef struct StreamReader
 	int32 stream_id; /* zero for a cascade */
 	int64 start;	 /* the last commit, or the parent's closed_until, before the view was made */
 	int32 epoch;	 /* chunks of a lower epoch were written before the view was made */
-	List *tags;		 /* of the columns that it needs */
+	List *tags;		 /* of the columns that it needs, and ROW_CHANGE_TAG if it corrects */
 } StreamReader;
 
 /* These take a new snapshot if given NULL, and return NULL for what they do not find. */
@@ -40,6 +40,7 @@ extern void stream_delete(int32 id);
 extern int stream_tag(const Stream *stream, const char *column); /* zero if it is not captured */
 
 extern List *stream_readers(int32 stream_id, Snapshot snapshot);
+extern StreamReader *stream_correcting_reader(int32 stream_id); /* any one, or NULL */
 extern StreamReader *stream_reader_find(int32 view_id, Snapshot snapshot);
 extern void stream_reader_store(const StreamReader *reader);
 extern void stream_reader_delete(int32 view_id);

@@ -22,7 +22,12 @@ ALTER TABLE windowstream.progress
     ADD oldest_time timestamptz,
     ADD first_start timestamptz,
     ADD lost_until timestamptz,
-    ADD start bytea;
+    ADD start bytea,
+    ADD freed_until timestamptz,
+    ADD corrections bigint,
+    ADD corrections_pending bigint,
+    ADD changes_ignored bigint,
+    ADD debts bytea;
 
 -- Rows of open sessions that a closed session may overlap. See catalog/stragglers.h.
 CREATE TABLE windowstream.stragglers (

@@ -25,7 +25,8 @@ CREATE FUNCTION windowstream.new_create_view(
     keep_distance float8 DEFAULT NULL,
     state_ttl interval DEFAULT NULL,
     retention interval DEFAULT NULL,
-    time_zone text DEFAULT NULL)
+    time_zone text DEFAULT NULL,
+    correct_within interval DEFAULT NULL)
 RETURNS regclass
 LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_create_view';
 

@@ -50,7 +50,11 @@ SELECT v.result AS view_name,
        p.rows_written, p.updates, p.deletes, p.truncates,
 
        p.open_keys, w.state_reserved_bytes, w.spilled_bytes, w.checkpoint_bytes, w.checkpoint_time,
-       w.pid, w.waits_for_worker, w.last_batch_at
+       w.pid, w.waits_for_worker, w.last_batch_at,
+
+       coalesce(p.corrections, 0) AS corrections,
+       coalesce(p.corrections_pending, 0) AS corrections_pending,
+       coalesce(p.changes_ignored, 0) AS changes_ignored
 FROM windowstream.view_catalog v
 JOIN windowstream.progress p USING (view_id)
 JOIN pg_catalog.pg_class c ON c.oid = v.result

@@ -150,7 +150,7 @@ SELECT 'warning', topic, finding, f.remedy
 FROM windowstream.traits(v.view_name) t,
 windowstream.misalignment(v.view_name) m,
 LATERAL (VALUES
-    (s.updates + s.deletes + s.truncates > 0, 'changed_rows',
+    (s.updates + s.deletes + s.truncates > 0 AND NOT v.corrects, 'changed_rows',
      format('The view counts inserts only. It has not followed the updates (%s), deletes (%s) and '
             'truncates (%s) of %s.', s.updates, s.deletes, s.truncates, v.stream),
      'Purging old rows does no harm. ' ||
@@ -158,7 +158,8 @@ LATERAL (VALUES
           THEN 'For other changes, insert a new row: these windows cannot be recomputed.'
           ELSE format('After other changes, windowstream.verify(%1$L) lists the closed windows that '
                       'differ, and windowstream.reconcile(%1$L, force => true) rewrites them from '
-                      'the rows that are left. Give it a since after any purge.', v.view_name) END),
+                      'the rows that are left. Give it a since after any purge. To follow changes '
+                      'as they come, set the option correct_within.', v.view_name) END),
     (m.reason IS NOT NULL, 'misaligned',
      format('The windows cut through those of %s, each of which counts wholly where it ends. %s',
             v.stream, m.reason),
@@ -167,9 +168,31 @@ LATERAL (VALUES
 WHERE applies
 $$;
 
+CREATE FUNCTION windowstream.diagnose_corrections(s windowstream.stats, v windowstream.views)
+RETURNS SETOF windowstream.finding LANGUAGE sql AS $$
+SELECT severity, topic, finding, remedy
+FROM windowstream.missing_index(v.view_name) statement,
+LATERAL (VALUES
+    (statement IS NOT NULL, 'warning', 'missing_index',
+     format('A correction may have to scan %s, which has no index that finds the rows of a window.',
+            v.stream),
+     statement),
+    (s.corrections_pending > 0, 'info', 'corrections_pending',
+     format('About %s windows wait for a correction, and do not close before it.',
+            s.corrections_pending),
+     format('To wait for them: SELECT windowstream.sync(%L);', v.view_name)),
+    (s.changes_ignored > 0, 'info', 'changes_ignored',
+     format('%s rows of closed windows were updated or deleted. Those windows have not changed.',
+            s.changes_ignored),
+     format('Purging old rows does no harm. To follow later changes, lengthen correct_within. '
+            'windowstream.verify(%L) lists the closed windows that differ.', v.view_name))
+) f(applies, severity, topic, finding, remedy)
+WHERE applies
+$$;
+
 -- Whatever the default privileges are now, those who could call diagnose() still can.
 GRANT EXECUTE ON FUNCTION windowstream.view_id, windowstream.misalignment,
-    windowstream.diagnose_results TO PUBLIC;
+    windowstream.diagnose_results, windowstream.diagnose_corrections TO PUBLIC;
 
 CREATE OR REPLACE FUNCTION windowstream.diagnose(view regclass) RETURNS SETOF windowstream.finding STRICT
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -186,6 +209,7 @@ BEGIN
                    SELECT * FROM windowstream.diagnose_watermark(s, v) UNION ALL
                    SELECT * FROM windowstream.diagnose_quarantine(s, v) UNION ALL
                    SELECT * FROM windowstream.diagnose_results(s, v) UNION ALL
+                   SELECT * FROM windowstream.diagnose_corrections(s, v) UNION ALL
                    SELECT * FROM windowstream.diagnose_state(s, v)) f
     ORDER BY array_position('{error,warning,info}', f.severity), f.topic;
     IF NOT FOUND THEN

@@ -1,0 +1,155 @@
+/*
+ * adopt.c
+ *		Replaces the panes of owed windows in a view's state with ones computed from the table.
+ *
+ * Either store may have spilled. So the view's buckets are visited one at a time, each with those
+ * of the scratch store that can hold its keys.
+ */
+#include "postgres.h"
+
+#include "engine/corrections/corrections.h"
+#include "engine/output/emit.h"
+#include "engine/windows/model.h"
+
+typedef struct Adoption
+{
+	Engine *engine;
+	const WindowSet *windows;
+	Bucket *bucket; /* of the view */
+	List *keys;		/* of the bucket's keys that may have been left without panes */
+} Adoption;
+
+static void
+note_key(Adoption *adoption, const Key *key)
+{
+	Key *copy = palloc(sizeof(Key));
+
+	*copy = key_copy(&adoption->engine->layout.keys, key);
+	adoption->keys = lappend(adoption->keys, copy);
+}
+
+static void
+empty_panes(void *arg, KeyRef *key)
+{
+	Adoption *adoption = arg;
+	Engine *engine = adoption->engine;
+	bool has_lost_pane = false;
+
+	for (int i = key_npanes(key) - 1; i >= 0; i--)
+	{
+		/* The record moves when it loses a pane. */
+		Key stored = record_key(key->record, engine->layout.keys.form);
+
+		if (window_set_overlaps(adoption->windows, &stored,
+								ends_holding(engine, key_pane(key, i)->start)))
+			has_lost_pane |= !engine->model->empty(engine, key, i);
+	}
+	if (has_lost_pane)
+		key_forget_saved(key);
+	if (key_npanes(key) == 0)
+	{
+		Key stored = record_key(key->record, engine->layout.keys.form);
+
+		note_key(adoption, &stored);
+	}
+}
+
+static void
+copy_panes(void *arg, KeyRef *from)
+{
+	Adoption *adoption = arg;
+	Engine *engine = adoption->engine;
+	Key stored = record_key(from->record, engine->layout.keys.form);
+	KeyRef key;
+
+	if (store_bucket_of(&engine->store, stored.hash) != adoption->bucket)
+		return;
+	key = key_find(adoption->bucket, &stored, engine->layout.keys.form);
+	if (key.record == NULL)
+		key_add(&key, &stored);
+	for (int i = 0; i < key_npanes(from); i++)
+	{
+		const Pane *original = key_pane(from, i);
+		int index = panes_before(&key, original->start);
+
+		if (index == key_npanes(&key) || key_pane(&key, index)->start != original->start)
+			(void) pane_insert(&key, index, original->start);
+		pane_copy(&key, key_pane(&key, index), from, original);
+		if (engine->model->adopt(engine, &key, index))
+			pane_mark(&key, index, MARKS_OF_ROW);
+		else
+			panes_remove(&key, index, 1);
+	}
+
+	/* Panes that were marked as the last ones may now lie deeper. */
+	key_mark(&key, MARK_DEEP);
+	if (key_npanes(&key) == 0)
+		note_key(adoption, &stored);
+}
+
+static void
+remove_empty_keys(Adoption *adoption)
+{
+	ListCell *cell;
+
+	foreach(cell, adoption->keys)
+	{
+		KeyRef key = key_find(adoption->bucket, lfirst(cell), adoption->engine->layout.keys.form);
+
+		if (key.record != NULL && key_npanes(&key) == 0)
+			key_remove(&key);
+	}
+}
+
+/* "owed" lists the bucket's keys, unless the windows are owed for all. */
+static void
+adopt_into(Adoption *adoption, Engine *scratch, List *owed)
+{
+	Engine *engine = adoption->engine;
+	Bucket *bucket = adoption->bucket;
+	ListCell *cell;
+
+	store_load(&engine->store, bucket);
+	if (adoption->windows->of_all_keys.count > 0)
+		bucket_visit_marked(bucket, 0, empty_panes, adoption);
+	foreach(cell, adoption->windows->of_all_keys.count > 0 ? NIL : owed)
+	{
+		KeyRef key =
+			key_find(bucket, &((KeyWindows *) lfirst(cell))->key, engine->layout.keys.form);
+
+		if (key.record != NULL)
+			empty_panes(adoption, &key);
+	}
+	foreach(cell, list_copy(scratch->store.buckets))
+	{
+		if (!buckets_intersect(bucket, lfirst(cell)))
+			continue;
+		store_load(&scratch->store, lfirst(cell));
+		bucket_visit_marked(lfirst(cell), 0, copy_panes, adoption);
+		engine_release(scratch, lfirst(cell));
+	}
+	remove_empty_keys(adoption);
+	bucket_end_visit(bucket);
+	engine_release(engine, bucket);
+}
+
+void
+adopt_panes(Engine *engine, Engine *scratch, const WindowSet *windows)
+{
+	List **owed = palloc0(sizeof(List *) * list_length(engine->store.buckets));
+	ListCell *cell;
+
+	foreach(cell, window_set_keys(windows))
+	{
+		int number = store_bucket_number(&engine->store, ((KeyWindows *) lfirst(cell))->key.hash);
+
+		owed[number] = lappend(owed[number], lfirst(cell));
+	}
+	foreach(cell, list_copy(engine->store.buckets))
+	{
+		List *keys = owed[foreach_current_index(cell)];
+
+		if (keys != NIL || windows->of_all_keys.count > 0)
+			adopt_into(&(Adoption){engine, windows, lfirst(cell)}, scratch, keys);
+	}
+}

@@ -1,0 +1,158 @@
+/*
+ * changes.c
+ *		In a view that corrects: takes a removed row back from the state, or else owes its windows.
+ *
+ * An update is a removal and an insert. If the old version lingers in the state, the new one is
+ *owed too rather than folded, so that a reader of the live view never finds the row counted twice.
+ */
+#include "postgres.h"
+
+#include "engine/output/emit.h"
+#include "engine/windows/model.h"
+#include "source/time_key.h"
+
+/* The row's windows that were not closed when it came. */
+static Ends
+unclosed_ends(Engine *engine, uint32 row)
+{
+	Ends ends = ends_holding(engine, row_time(&engine->rows, row));
+	EventTime closed = closed_by(engine, engine->rows.watermarks[row]);
+
+	engine->debts->met_closed |= closed > ends.after;
+	ends.after = Max(ends.after, closed);
+	return ends;
+}
+
+static void
+owe_row(Engine *engine, uint32 row)
+{
+	debts_owe(engine, &engine->rows.keys[row], unclosed_ends(engine, row));
+}
+
+/* Whole slices, since a debt for held windows replaces the panes that it reaches. */
+static void
+owe_bulk_change(Engine *engine, const Fragment *fragment)
+{
+	const WindowSpec *window = &engine->query->window;
+	TimeSpan times = bulk_change_times(fragment->bulk, engine->view->stream, engine->query);
+	Ends ends = {TIME_MIN, TIME_MAX};
+	EventTime closed = closed_by(engine, fragment->met_watermark);
+
+	if (times.from > window->max_time || times.until <= window->min_time)
+		return;
+	if (times.from >= window->min_time)
+		ends.after = ends_holding(engine, times.from).after;
+	if (times.until <= window->max_time)
+		ends.until = ends_holding(engine, times.until - 1).until;
+	ends.after = Max(ends.after, closed);
+	debts_owe(engine, NULL, ends);
+	engine->debts->has_unseen_rows |= fragment->bulk->adds && !ends_are_empty(ends);
+}
+
+static bool
+may_take_back(const Engine *engine)
+{
+	return engine->layout.aggregates->is_reversible && window_is_aligned(&engine->query->window) &&
+		   engine->query->repeatability == REPEATABLE;
+}
+
+/* Buckets are folded one after another, so one cannot wait to see how a row fares in another. */
+static bool
+moves_to_other_bucket(const Engine *engine, uint32 row)
+{
+	const Rows *rows = &engine->rows;
+
+	return batch_change(&rows->batch, row) == ROW_OLD && rows->fates[row + 1] == FATE_COUNTED &&
+		   store_bucket_number(&engine->store, rows->keys[row].hash) !=
+			   store_bucket_number(&engine->store, rows->keys[row + 1].hash);
+}
+
+/* Owes what is known not to work through the state. */
+static void
+prepare_removal(Engine *engine, uint32 row)
+{
+	const Rows *rows = &engine->rows;
+
+	if (rows->fates[row] != FATE_COUNTED)
+	{
+		/* What the filter or a join says of the row now, it need not have said before. */
+		if (engine->query->repeatability != REPEATABLE && row_has_time(rows, row))
+			debts_owe(engine, NULL, unclosed_ends(engine, row));
+		return;
+	}
+	if (may_take_back(engine) && !moves_to_other_bucket(engine, row))
+		return;
+	owe_row(engine, row);
+	if (batch_change(&rows->batch, row) == ROW_OLD && rows->fates[row + 1] == FATE_COUNTED)
+		owe_row(engine, row + 1);
+}
+
+void
+changes_prepare(Engine *engine)
+{
+	const RowBatch *batch = &engine->rows.batch;
+
+	engine->debts->met_closed = false;
+	engine->debts->lingering = -1;
+	for (int i = 0; i < batch->nfragments; i++)
+	{
+		if (batch->fragments[i].bulk != NULL)
+			owe_bulk_change(engine, &batch->fragments[i]);
+	}
+	for (int row = 0; batch->has_changes && row < batch->nrows; row++)
+	{
+		if (change_removes(batch->changes[row]))
+			prepare_removal(engine, row);
+	}
+}
+
+static bool
+take_back(Engine *engine, KeyRef *key, uint32 row, EventTime start)
+{
+	Placement placement = {.first = panes_before(key, start), .count = 1, .start = start};
+
+	if (!may_take_back(engine) || placement.first == key_npanes(key) ||
+		key_pane(key, placement.first)->start != start)
+		return false;
+	fold_pending(engine, key->bucket);
+	if (!aggregates_remove(engine->layout.aggregates, &key->bucket->arena,
+						   key_pane(key, placement.first)->state, row))
+		return false;
+	if (counts_rows(engine))
+		--*pane_rows(key, placement.first);
+	engine->model->place(engine, key, row, &placement);
+	pane_mark(key, placement.first, MARKS_OF_ROW);
+	return true;
+}
+
+/* Returns whether the row is to be folded. */
+bool
+change_admit(Engine *engine, KeyRef *key, uint32 row)
+{
+	const Rows *rows = &engine->rows;
+	Debts *debts = engine->debts;
+	RowChange change = batch_change(&rows->batch, row);
+	Slice slice = *slice_of(&engine->slices, row_time(rows, row));
+	EventTime freed = freed_by(engine, rows->watermarks[row]);
+	bool is_session = engine->query->window.kind == WINDOW_SESSION;
+
+	/* A session that was freed may have ended right at the row's time. */
+	bool is_held = is_session ? row_time(rows, row) > freed : slice.last_end > freed;
+	bool is_done = is_held && !window_set_overlaps(debts->owed, &rows->keys[row],
+												   (Ends){slice.last_end - 1, slice.last_end});
+
+	if (change_removes(change))
+	{
+		is_done = is_done && take_back(engine, key, row, slice.start);
+		if (!is_done && slice.last_end > freed)
+			debts->lingering = (int) row;
+	}
+	else if (change == ROW_NEW && debts->lingering == (int) row - 1)
+		is_done = false;
+	if (!is_done)
+		owe_row(engine, row);
+	else if (!is_session && slice.first_end <= freed)
+		debts_owe(engine, &rows->keys[row],
+				  ends_common(unclosed_ends(engine, row), (Ends){TIME_MIN, freed}));
+	return is_done && !change_removes(change);
+}
