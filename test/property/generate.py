@@ -336,13 +336,7 @@ class Generator(random.Random):
             self.reconcile: 2,
             steps.Pause: 1.2,
         }
-        steps_paused = 0
-        for make in self.choices(list(weights), list(weights.values()), k=self.randint(10, 24)):
-            history.append(make())
-            steps_paused = self.randint(3, 6) if make is steps.Pause else steps_paused - 1
-            if steps_paused == 0:
-                history.append(steps.Resume())
-        history.append(steps.Resume())
+        history += self.draw_steps(weights, most=24, longest_pause=6)
         if self.chance(0.6):
             history += [steps.AdvanceWatermark(END), self.insert(), steps.Reconcile()]
 
@@ -350,6 +344,17 @@ class Generator(random.Random):
         if self.chance(0.3) and not self.has_fixed_clock:
             self.add_restarts(history)
         return history
+
+    def draw_steps(self, weights: dict, most: int, longest_pause: int) -> list[steps.Step]:
+        drawn = []
+        steps_paused = 0
+        for make in self.choices(list(weights), list(weights.values()), k=self.randint(10, most)):
+            drawn.append(make())
+            is_pause = make is steps.Pause
+            steps_paused = self.randint(3, longest_pause) if is_pause else steps_paused - 1
+            if steps_paused == 0:
+                drawn.append(steps.Resume())
+        return [*drawn, steps.Resume()]
 
     def add_restarts(self, history: list[steps.Step]) -> None:
         """Few sequences of modes are used, so that many histories can share their restarts."""

@@ -10,6 +10,7 @@ WS_JOBS is the number of servers. Aggregates, types and clock times are in test/
     model, watermark, repair, cascade what a view should show
     checks                            compares that with what it does show
     player, server, shrink            play a history, and shorten one that fails
+    corrections, correction_*         the same for every third seed, whose view corrects
 
 To test something new, add an expression, a kind of window or a step, and have generate choose it.
 """
@@ -23,6 +24,8 @@ import time
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from correction_generate import CorrectionGenerator
+from correction_player import CorrectionPlayer
 from generate import Generator
 from player import Player
 from server import Server
@@ -42,8 +45,13 @@ class Outcome(NamedTuple):
     report: str | None
 
 
+def corrects(seed: int) -> bool:
+    return seed % 3 == 0
+
+
 def history_of(seed: int, left_out: list[str]) -> History:
-    return [step for step in Generator(seed).history() if type(step).__name__ not in left_out]
+    generator = CorrectionGenerator(seed) if corrects(seed) else Generator(seed)
+    return [step for step in generator.history() if type(step).__name__ not in left_out]
 
 
 def restarts_of(history: History) -> tuple[str, ...]:
@@ -52,7 +60,10 @@ def restarts_of(history: History) -> tuple[str, ...]:
 
 def play(histories: dict[int, History], left_out: list[str]) -> list[Player]:
     """Plays histories that have the same restarts, which they share."""
-    players = [Player(server, seed, history, left_out) for seed, history in histories.items()]
+    players = [
+        (CorrectionPlayer if corrects(seed) else Player)(server, seed, history, left_out)
+        for seed, history in histories.items()
+    ]
     games = [player.play() for player in players]
     for mode in [*restarts_of(players[0].history), None]:
         games = [game for game in games if next(game, "over") != "over"]
@@ -125,6 +136,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--without", nargs="*", default=[], metavar="STEP", help="steps to leave out"
     )
+    parser.add_argument("--corrections", action="store_true", help="only views that correct")
     arguments = parser.parse_args()
     if arguments.first is None:
         arguments.first = int(os.environ["WS_MAJOR"]) * 1000
@@ -135,6 +147,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     seeds = range(arguments.first, (arguments.last or arguments.first) + 1)
+    if arguments.corrections:
+        seeds = seeds[-seeds.start % 3 :: 3]
     directories = os.environ["WS_SERVERS"].splitlines()
     unclaimed = multiprocessing.Queue()
     for directory in directories:
@@ -160,7 +174,8 @@ def main() -> int:
         examples = [(alike[0], arguments.without) for alike in failures.values()]
         for report in pool.imap(shortest_report, examples[: arguments.scripts]):
             print(f"\n{report}", flush=True)
-    if len(seeds) >= SEEDS_PER_MAJOR and not tally["checks of spilled state"]:
+    spilled = tally["checks of spilled state"] + tally["checks of spilled corrected state"]
+    if len(seeds) >= SEEDS_PER_MAJOR and not spilled:
         sys.exit("no view spilled")
     return 1 if failed else 0
 

@@ -99,10 +99,12 @@ class Create(Step):
         if self.slow_paths:
             call = f"SET windowstream.fast_paths = off;\n{call};\nRESET windowstream.fast_paths"
         player.run(call)
+        player.paused = self.paused
+        self.make_model(player, options)
 
+    def make_model(self, player: "Player", options: dict) -> None:
         model = NumberedView if self.query.is_numbered() else TimeView
         player.view = view = model(self.query, options, player.places)
-        player.paused = self.paused
         if self.paused:
             view.unread, view.unread_from = list(self.rows), NEVER
         elif options.get("backfill", True):
@@ -270,8 +272,11 @@ class BackfillStep(Step):
         )
         # A step in which an aggregate raises is rolled back, and the pause precedes its next try.
         if (until := parse_time(shown.strip())) != player.view.unread_from:
-            player.view.backfill(until, player.clock)
-            player.view.consume()
+            self.read_until(player, until)
+
+    def read_until(self, player: "Player", until: Time) -> None:
+        player.view.backfill(until, player.clock)
+        player.view.consume()
 
 
 @dataclass

@@ -25,6 +25,9 @@ extern void corrections_pay_freed(Engine *engine, const BatchOrder *order);
 /* rewrite.c. Computes the owed windows that end in the range, which are all held or all freed. */
 extern void correct_windows(Engine *engine, Ends ends, bool are_held);
 
+/* spoiled.c. Quarantines those of these owed windows that cannot be computed any more. */
+extern void report_spoiled(Engine *engine, const WindowSet *owed);
+
 /* adopt.c. Replaces the panes of these windows with those of a scratch engine. */
 extern void adopt_panes(Engine *engine, Engine *scratch, const WindowSet *windows);
 

@@ -102,7 +102,7 @@ void
 corrections_pay_held(Engine *engine)
 {
 	Debts *debts = engine->debts;
-	EventTime freed = freed_by(engine, engine->settled);
+	EventTime freed = wholly_freed_until(engine);
 
 	if (debts->owed->hull.until > freed)
 		correct_windows(engine, (Ends){freed, TIME_MAX}, true);
@@ -127,17 +127,14 @@ lighten(Engine *engine, Ends ends)
 {
 	WindowSpec *window = &engine->query->window;
 	EventTime light = Max(ends.after, window->min_time);
+	EventTime heavy = Min(ends.until, window->max_time);
 
 	if (weight_of(engine, ends) <= engine->debts->step_weight)
 		return ends;
-	for (EventTime heavy = Min(ends.until, window->max_time);
-		 light < heavy &&
-		 ends_holding(engine, light).after < ends_holding(engine, heavy - 1).after;)
+	while (light < heavy && ends_holding(engine, light).after < ends_holding(engine, heavy - 1).after)
 	{
-		EventTime middle = light / 2 + heavy / 2;
+		EventTime middle = light + (int64) (((uint64) heavy - (uint64) light) / 2);
 
-		if (middle <= light)
-			break;
 		if (weight_of(engine, (Ends){ends.after, middle}) <= engine->debts->step_weight)
 			light = middle;
 		else
@@ -153,7 +150,7 @@ next_step(Engine *engine)
 {
 	Debts *debts = engine->debts;
 	Ends ends =
-		ends_common((Ends){debts->sweep_after, engine->counters->freed_until}, debts->owed->hull);
+		ends_common((Ends){debts->sweep_after, wholly_freed_until(engine)}, debts->owed->hull);
 	ListCell *cell;
 
 	foreach(cell, debts->late_entries)
@@ -200,7 +197,7 @@ corrections_pay_freed(Engine *engine, const BatchOrder *order)
 	bool has_time = true;
 	Ends ends;
 
-	if (debts->step_weight == 0 && debts->owed->hull.after < engine->counters->freed_until)
+	if (debts->step_weight == 0 && debts->owed->hull.after < wholly_freed_until(engine))
 	{
 		debts->shortest_step = PG_INT64_MAX;
 		debts->step_weight =

@@ -62,12 +62,7 @@ put_corrected(void *arg, RowAction action, const ResultRow *row)
 		Key key = key_of_result(engine, row);
 
 		if (is_spoiled(correction, &key, row->start, row->end))
-		{
-			engine->output.fail(engine->output.arg, row,
-								"rows that its correction needs were removed after it was due to "
-								"close, so it keeps its last result");
 			return;
-		}
 	}
 	emit_row(engine, action, row);
 }
@@ -359,6 +354,7 @@ correct(Correction *correction)
 	if (selection.span.from < selection.span.until)
 		recompute_rows(correction->scratch, &selection, NULL);
 	write_windows(correction);
+	report_spoiled(engine, correction->windows);
 	end_scratch(correction);
 }
 

@@ -202,6 +202,12 @@ whole_periods_until(const Engine *engine, EventTime time)
 	return window->kind == WINDOW_SESSION ? window_first_time_needed(window, time) : time;
 }
 
+EventTime
+wholly_freed_until(const Engine *engine)
+{
+	return whole_periods_until(engine, freed_by(engine, engine->settled));
+}
+
 static int64
 closing_lateness(const Engine *engine)
 {

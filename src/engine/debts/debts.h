@@ -83,6 +83,9 @@ extern EventTime closing_time(const Engine *engine, EventTime watermark);
 /* The same, for judging a change: what has closed stays closed. It works without debts too. */
 extern EventTime closed_by(Engine *engine, EventTime watermark);
 
+/* The state has no part of the windows, or periods of sessions, that end by this time. */
+extern EventTime wholly_freed_until(const Engine *engine);
+
 /* What readers may take as closed, now that the engine has settled. */
 extern EventTime shown_closed_until(Engine *engine);
 

@@ -263,6 +263,7 @@ note_closed(const Rebuild *rebuild, Engine *skeleton, EventTime rebuilt_after)
 	ProgressCounters *counters = skeleton->counters;
 
 	skeleton->settled = counters->watermark;
+	skeleton->freed_floor = rebuilt_after;
 	counters->freed_until = freed_by(skeleton, counters->watermark);
 	if (skeleton->debts != NULL)
 	{

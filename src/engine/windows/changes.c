@@ -67,7 +67,7 @@ moves_to_other_bucket(const Engine *engine, uint32 row)
 			   store_bucket_number(&engine->store, rows->keys[row + 1].hash);
 }
 
-/* Owes what is known not to work through the state. */
+/* Owes what cannot be decided as the row is folded. */
 static void
 prepare_removal(Engine *engine, uint32 row)
 {
@@ -76,15 +76,17 @@ prepare_removal(Engine *engine, uint32 row)
 	if (rows->fates[row] != FATE_COUNTED)
 	{
 		/* What the filter or a join says of the row now, it need not have said before. */
-		if (engine->query->repeatability != REPEATABLE && row_has_time(rows, row))
-			debts_owe(engine, NULL, unclosed_ends(engine, row));
+		if (engine->query->repeatability == REPEATABLE || !row_has_time(rows, row))
+			return;
+		debts_owe(engine, NULL, unclosed_ends(engine, row));
+		if (batch_change(&rows->batch, row) == ROW_OLD && rows->fates[row + 1] == FATE_COUNTED)
+			owe_row(engine, row + 1);
 		return;
 	}
-	if (may_take_back(engine) && !moves_to_other_bucket(engine, row))
+	if (!moves_to_other_bucket(engine, row))
 		return;
 	owe_row(engine, row);
-	if (batch_change(&rows->batch, row) == ROW_OLD && rows->fates[row + 1] == FATE_COUNTED)
-		owe_row(engine, row + 1);
+	owe_row(engine, row + 1);
 }
 
 void
@@ -125,6 +127,12 @@ take_back(Engine *engine, KeyRef *key, uint32 row, EventTime start)
 	return true;
 }
 
+static bool
+is_owed(const Engine *engine, uint32 row, EventTime end)
+{
+	return window_set_overlaps(engine->debts->owed, &engine->rows.keys[row], (Ends){end - 1, end});
+}
+
 /* Returns whether the row is to be folded. */
 bool
 change_admit(Engine *engine, KeyRef *key, uint32 row)
@@ -138,8 +146,7 @@ change_admit(Engine *engine, KeyRef *key, uint32 row)
 
 	/* A session that was freed may have ended right at the row's time. */
 	bool is_held = is_session ? row_time(rows, row) > freed : slice.last_end > freed;
-	bool is_done = is_held && !window_set_overlaps(debts->owed, &rows->keys[row],
-												   (Ends){slice.last_end - 1, slice.last_end});
+	bool is_done = is_held && !is_owed(engine, row, slice.last_end);
 
 	if (change_removes(change))
 	{
@@ -149,6 +156,10 @@ change_admit(Engine *engine, KeyRef *key, uint32 row)
 	}
 	else if (change == ROW_NEW && debts->lingering == (int) row - 1)
 		is_done = false;
+
+	/* A new row does not add to the debts if the state can give some of its windows. */
+	else if (is_held && !is_done)
+		is_done = !is_owed(engine, row, Max(slice.first_end, freed + 1));
 	if (!is_done)
 		owe_row(engine, row);
 	else if (!is_session && slice.first_end <= freed)

@@ -180,14 +180,20 @@ place_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count)
 	fold_pending(engine, bucket);
 }
 
+/* In a view that corrects. After the end of the stream, its late rows come this far too. */
+static bool
+only_adds_to_state(const Engine *engine)
+{
+	return !engine->rows.batch.has_changes && engine->settled != TIME_MAX &&
+		   engine->debts->owed->hull.until <= freed_by(engine, engine->settled);
+}
+
 static bool
 can_match(const Engine *engine)
 {
 	const WindowSpec *window = &engine->query->window;
 
-	if (engine->rows.batch.has_changes ||
-		(engine_has_debts(engine) &&
-		 engine->debts->owed->hull.until > freed_by(engine, engine->settled)))
+	if (engine->debts != NULL && !only_adds_to_state(engine))
 		return false;
 	return engine->view->fast_paths && !counts_rows(engine) && !tries_each_row(engine) &&
 		   (window_is_aligned(window) ||
