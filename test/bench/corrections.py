@@ -30,7 +30,9 @@ def check(bench: Bench, query: queries.Query, view: str = "v0") -> None:
 def speedup(name: str, seconds: float, group_by: float, target: float | None) -> Line:
     ratio = group_by / seconds
     line = Line(name, f"{seconds * 1000:.1f} ms", f"GROUP BY: {group_by:.2f} s", f"{ratio:.1f}")
-    return line._replace(target=f"≥ {target:g}", verdict=verdict(ratio >= target)) if target else line
+    return (
+        line._replace(target=f"≥ {target:g}", verdict=verdict(ratio >= target)) if target else line
+    )
 
 
 def forget_pages(bench: Bench, relations: list[str]) -> None:
@@ -106,7 +108,9 @@ def updates(bench: Bench) -> Iterator[Line]:
     bench.new_table(events)
     for (_, query, _), names in zip(cases, views, strict=True):
         main.run("\n".join([*map(query.create, names), sync(names), each("pause", names)]))
-    main.run(f"{load_and_update(bench, events)} VACUUM (ANALYZE) events; SELECT pg_prewarm('events')")
+    main.run(
+        f"{load_and_update(bench, events)} VACUUM (ANALYZE) events; SELECT pg_prewarm('events')"
+    )
     for (name, query, target), names in zip(cases, views, strict=True):
         beside = [main.seconds(batch_checksum(on_table(query))) for _ in range(bench.runs)]
         times = [bench.resume([view]).seconds for view in names]

@@ -56,7 +56,9 @@ class CorrectionGenerator(Generator):
     def new_values(self) -> e.Row:
         other = self.new_row(self.choice([self.past_time, self.event_time])())
         self.rows.pop()
-        names = self.choice([["v"], ["v"], ["w"], ["k"], ["g"], ["ts"], ["device"], ["ts", "k", "v"]])
+        names = self.choice(
+            [["v"], ["v"], ["w"], ["k"], ["g"], ["ts"], ["device"], ["ts", "k", "v"]]
+        )
         return {name: other[name] for name in names}
 
     def statement(self) -> c.Statement:

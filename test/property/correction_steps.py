@@ -170,7 +170,9 @@ class Attach(Step):
         name, bounds = f"ev_{self.number}", [time_sql(bound) for bound in span]
         if rows := [row for row in self.rows if lies_in(row, span)]:
             player.run(insert_sql(rows).replace("INTO ev", f"INTO {name}"))
-        player.run(f"ALTER TABLE ev ATTACH PARTITION {name} FOR VALUES FROM (%s) TO (%s)" % (*bounds,))
+        player.run(
+            f"ALTER TABLE ev ATTACH PARTITION {name} FOR VALUES FROM (%s) TO (%s)" % (*bounds,)
+        )
         player.partitions[self.number] = span
         versions += [Version(row) for row in rows]
         player.view.commit(Transaction([Change(None, new) for new in versions], True))

@@ -185,7 +185,9 @@ class CorrectingView:
         within = max(self.options["correct_within"] or 0, self.options["allowed_lateness"])
         until = closing_time(self.query, self.watermark.at - within)
         if until > self.closed_until:
-            self.closed |= {window: v for window, v in self.windows().items() if window.end <= until}
+            self.closed |= {
+                window: v for window, v in self.windows().items() if window.end <= until
+            }
             self.closed_until = until
 
     def has_queued_bulk(self) -> bool:

@@ -6,7 +6,13 @@ from dataclasses import fields, replace
 from query import Query
 from steps import Step
 
-REQUIRED_OPTIONS = ("watermark_delay", "allowed_lateness", "max_future", "idle_timeout", "correct_within")
+REQUIRED_OPTIONS = (
+    "watermark_delay",
+    "allowed_lateness",
+    "max_future",
+    "idle_timeout",
+    "correct_within",
+)
 OPTIONAL_FIELDS = (
     "rows",
     "hurried",

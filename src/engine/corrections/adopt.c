@@ -14,7 +14,7 @@
 typedef struct Adoption
 {
 	Engine *engine;
-	const WindowSet *windows;
+	WindowSet *windows;
 	Bucket *bucket; /* of the view */
 	List *keys;		/* of the bucket's keys that may have been left without panes */
 } Adoption;
@@ -134,7 +134,7 @@ adopt_into(Adoption *adoption, Engine *scratch, List *owed)
 }
 
 void
-adopt_panes(Engine *engine, Engine *scratch, const WindowSet *windows)
+adopt_panes(Engine *engine, Engine *scratch, WindowSet *windows)
 {
 	List **owed = palloc0(sizeof(List *) * list_length(engine->store.buckets));
 	ListCell *cell;

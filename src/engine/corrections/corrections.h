@@ -29,7 +29,7 @@ extern void correct_windows(Engine *engine, Ends ends, bool are_held);
 extern void report_spoiled(Engine *engine, const WindowSet *owed);
 
 /* adopt.c. Replaces the panes of these windows with those of a scratch engine. */
-extern void adopt_panes(Engine *engine, Engine *scratch, const WindowSet *windows);
+extern void adopt_panes(Engine *engine, Engine *scratch, WindowSet *windows);
 
 /* Makes what the batch has written so far visible to a new active snapshot, which the caller pops.
  */

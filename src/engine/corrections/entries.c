@@ -169,6 +169,12 @@ entries_load(Engine *engine)
 	return entries;
 }
 
+bool
+entries_are_none(const Entries *entries)
+{
+	return entries->times == NULL;
+}
+
 void
 entries_add(Entries *entries, uint32 row, int64 id)
 {

@@ -22,6 +22,7 @@ typedef struct Verdict
 extern Entries *entries_load(Engine *engine);
 
 /* Call these in the order of the rows: for one that has just got an entry, and for a removal. */
+extern bool entries_are_none(const Entries *entries);
 extern void entries_add(Entries *entries, uint32 row, int64 id);
 extern Verdict entries_take(Entries *entries, uint32 row);
 

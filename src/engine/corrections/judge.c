@@ -157,7 +157,8 @@ corrections_judge_run(Engine *engine)
 		if (batch->fragments[i].bulk != NULL && batch->fragments[i].bulk->removes)
 			judge_bulk_removal(engine, &batch->fragments[i]);
 	}
-	if (entries == NULL && !rows->any_left_out && !engine->debts->met_closed)
+	if ((entries == NULL || entries_are_none(entries)) && !rows->any_left_out &&
+		!engine->debts->met_closed)
 		return;
 	for (int row = 0; row < batch->nrows; row++)
 	{

@@ -8,8 +8,10 @@
  */
 #include "postgres.h"
 
+#include "access/table.h"
 #include "access/xact.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 #include "utils/snapmgr.h"
 
 #include "engine/corrections/corrections.h"
@@ -20,9 +22,10 @@
 #include "util/guard.h"
 #include "util/heartbeat.h"
 
-/* A step's "weight" is its number of windows of one key. Without an index each step scans all. */
+/* A step's "weight" is its number of windows of one key. */
 #define FIRST_WEIGHT 2000
 #define FIRST_WEIGHT_WITHOUT_INDEX 50000
+#define ROWS_SCANNED_PER_WRITE 40
 #define PRESUMED_KEYS 1000
 #define MAX_GROWTH 8
 #define STEP_TIME (USECS_PER_SEC / 4)
@@ -131,7 +134,8 @@ lighten(Engine *engine, Ends ends)
 
 	if (weight_of(engine, ends) <= engine->debts->step_weight)
 		return ends;
-	while (light < heavy && ends_holding(engine, light).after < ends_holding(engine, heavy - 1).after)
+	while (light < heavy &&
+		   ends_holding(engine, light).after < ends_holding(engine, heavy - 1).after)
 	{
 		EventTime middle = light + (int64) (((uint64) heavy - (uint64) light) / 2);
 
@@ -161,6 +165,21 @@ next_step(Engine *engine)
 			ends.until = Min(ends.until, closed);
 	}
 	return ends_are_empty(ends) ? ends : lighten(engine, ends);
+}
+
+/* Without an index each step scans the table, so it may as well write for as long as it scans. */
+static void
+size_first_step(Engine *engine)
+{
+	Debts *debts = engine->debts;
+	Relation table = table_open(engine->view->stream, AccessShareLock);
+
+	debts->shortest_step = PG_INT64_MAX;
+	debts->scans_table = !corrections_have_index(engine->view, engine->query, engine->view->stream);
+	debts->step_weight = debts->scans_table ? Max(FIRST_WEIGHT_WITHOUT_INDEX,
+												  table->rd_rel->reltuples / ROWS_SCANNED_PER_WRITE)
+											: FIRST_WEIGHT;
+	table_close(table, NoLock);
 }
 
 /*
@@ -198,13 +217,7 @@ corrections_pay_freed(Engine *engine, const BatchOrder *order)
 	Ends ends;
 
 	if (debts->step_weight == 0 && debts->owed->hull.after < wholly_freed_until(engine))
-	{
-		debts->shortest_step = PG_INT64_MAX;
-		debts->step_weight =
-			corrections_have_index(engine->view, engine->query, engine->view->stream)
-				? FIRST_WEIGHT
-				: FIRST_WEIGHT_WITHOUT_INDEX;
-	}
+		size_first_step(engine);
 	while (!ends_are_empty(ends = next_step(engine)) && has_time)
 	{
 		take_step(engine, ends);

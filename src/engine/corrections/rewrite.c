@@ -21,6 +21,7 @@
 
 /* The most keys, and stretches of time, that the query for the rows names. */
 #define MAX_NAMED_KEYS 1000
+#define MAX_NAMED_KEYS_WITHOUT_INDEX 100
 #define MAX_NAMED_SPANS 32
 
 typedef struct Correction
@@ -141,7 +142,8 @@ select_rows(const Correction *correction)
 	}
 
 	/* If the keys are a good part of all, naming them would only slow the scan. */
-	if (list_length(keys) > MAX_NAMED_KEYS)
+	if (list_length(keys) >
+		(engine->debts->scans_table ? MAX_NAMED_KEYS_WITHOUT_INDEX : MAX_NAMED_KEYS))
 		return selection;
 	foreach(cell, keys)
 	{
@@ -203,7 +205,6 @@ open_scratch(Correction *correction, TimeSpan span)
 	scratch->rows.required_keys = engine->rows.required_keys;
 	replay->holds_windows = true;
 	replay->judged = span;
-	replay->takes = takes_row;
 	replay->observe = engine->debts->has_unseen_rows ? observe_unseen : NULL;
 	replay->arg = correction;
 	correction->scratch = scratch;
@@ -351,11 +352,36 @@ correct(Correction *correction)
 	push_snapshot_with_writes(engine);
 	correction->closed_sessions = closed_sessions_load(correction->scratch, selection.span.from);
 	PopActiveSnapshot();
+	if (correction->closed_sessions != NULL ||
+		!window_set_has_for_all_keys(correction->windows, correction->windows->hull))
+		correction->scratch->replay->takes = takes_row;
 	if (selection.span.from < selection.span.until)
 		recompute_rows(correction->scratch, &selection, NULL);
 	write_windows(correction);
 	report_spoiled(engine, correction->windows);
 	end_scratch(correction);
+}
+
+/* If the table must be scanned for most of the keys, picking their rows out costs the most. */
+static WindowSet *
+widen_if_dense(Engine *engine, WindowSet *windows)
+{
+	double nkeys = (double) store_totals(&engine->store).nkeys;
+	WindowSet *wide;
+	EndList ends;
+
+	if (!engine->debts->scans_table || !window_set_is_empty(engine->debts->spoiled) ||
+		list_length(window_set_keys(windows)) <= MAX_NAMED_KEYS_WITHOUT_INDEX)
+		return windows;
+	wide = window_set_create(windows->format, false);
+	ends = window_set_ends_of_any_key(windows);
+	for (int i = 0; i < ends.count; i++)
+		window_set_add(wide, NULL, ends.ranges[i]);
+	nkeys = Max(nkeys, list_length(window_set_keys(windows)));
+	return 2 * debts_count(engine, windows, windows->hull, nkeys) >=
+				   debts_count(engine, wide, wide->hull, nkeys)
+			   ? wide
+			   : windows;
 }
 
 void
@@ -367,6 +393,8 @@ correct_windows(Engine *engine, Ends ends, bool are_held)
 	Correction correction = {
 		.engine = engine, .windows = debts_take(engine, ends), .are_held = are_held};
 
+	if (!are_held)
+		correction.windows = widen_if_dense(engine, correction.windows);
 	if (!window_set_is_empty(correction.windows))
 		correct(&correction);
 	MemoryContextSwitchTo(previous);

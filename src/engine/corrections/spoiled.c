@@ -83,8 +83,8 @@ report_spoiled(Engine *engine, const WindowSet *owed)
 	{
 		const KeyWindows *entry = lfirst(cell);
 
-		report_common(engine, &entry->key, entry->ends, window_set_ends_of_key(spoiled, &entry->key),
-					  owed->hull);
+		report_common(engine, &entry->key, entry->ends,
+					  window_set_ends_of_key(spoiled, &entry->key), owed->hull);
 	}
 	foreach(cell, window_set_keys(spoiled))
 	{

@@ -50,6 +50,7 @@ typedef struct Debts
 	/* How the freed windows are gone through; see corrections/pay.c. */
 	EventTime sweep_after;
 	int64 sweeps;
+	bool scans_table;	/* for lack of an index */
 	double step_weight; /* zero before the first step */
 	int64 shortest_step;
 } Debts;

@@ -28,10 +28,14 @@
 
 /* How many of the ranges lie wholly before this end. */
 static int
-ranges_before(const EndList *list, EventTime end)
+ranges_before(EndList *list, EventTime end)
 {
+	int guess = list->last_found;
 	int low = 0;
 
+	if (guess <= list->count && (guess == 0 || list->ranges[guess - 1].until < end) &&
+		(guess == list->count || list->ranges[guess].until >= end))
+		return guess;
 	for (int high = list->count; low < high;)
 	{
 		int middle = (low + high) / 2;
@@ -41,7 +45,7 @@ ranges_before(const EndList *list, EventTime end)
 		else
 			high = middle;
 	}
-	return low;
+	return list->last_found = low;
 }
 
 static void
@@ -86,7 +90,7 @@ end_list_coarsen(EndList *list, int most)
 }
 
 static bool
-end_list_overlaps(const EndList *list, Ends ends)
+end_list_overlaps(EndList *list, Ends ends)
 {
 	int first = ranges_before(list, ends.after + 1);
 
@@ -182,10 +186,10 @@ add_for_key(WindowSet *set, const Key *key, Ends ends)
 		widen_to_all_keys(set);
 }
 
-static bool
-has_for_all_keys(const WindowSet *set, Ends ends)
+bool
+window_set_has_for_all_keys(WindowSet *set, Ends ends)
 {
-	const EndList *list = &set->of_all_keys;
+	EndList *list = &set->of_all_keys;
 	int first = ranges_before(list, ends.until);
 
 	return first < list->count && list->ranges[first].after <= ends.after;
@@ -194,7 +198,7 @@ has_for_all_keys(const WindowSet *set, Ends ends)
 void
 window_set_add(WindowSet *set, const Key *key, Ends ends)
 {
-	if (ends_are_empty(ends) || has_for_all_keys(set, ends))
+	if (ends_are_empty(ends) || window_set_has_for_all_keys(set, ends))
 		return;
 	set->hull = (Ends){Min(set->hull.after, ends.after), Max(set->hull.until, ends.until)};
 	if (key == NULL)
@@ -204,9 +208,9 @@ window_set_add(WindowSet *set, const Key *key, Ends ends)
 }
 
 bool
-window_set_overlaps(const WindowSet *set, const Key *key, Ends ends)
+window_set_overlaps(WindowSet *set, const Key *key, Ends ends)
 {
-	const KeyWindows *entry;
+	KeyWindows *entry;
 
 	if (ends_are_empty(ends_common(ends, set->hull)))
 		return false;

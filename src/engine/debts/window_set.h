@@ -24,6 +24,7 @@ typedef struct EndList
 	Ends *ranges;
 	int count;
 	int capacity;
+	int last_found; /* tried first by the next search */
 } EndList;
 
 typedef struct KeyWindows
@@ -75,9 +76,10 @@ window_set_is_empty(const WindowSet *set)
 
 /* A NULL key stands for all keys. */
 extern void window_set_add(WindowSet *set, const Key *key, Ends ends);
+extern bool window_set_has_for_all_keys(WindowSet *set, Ends ends);
 
 /* Has the set any of these windows of the key? */
-extern bool window_set_overlaps(const WindowSet *set, const Key *key, Ends ends);
+extern bool window_set_overlaps(WindowSet *set, const Key *key, Ends ends);
 
 /* Moves these windows, of any key, to a new set. */
 extern WindowSet *window_set_take(WindowSet *set, Ends ends);

@@ -58,7 +58,7 @@ closed_sessions_load(Engine *engine, EventTime from)
 }
 
 bool
-closed_sessions_have(const WindowSet *sessions, Engine *engine, uint32 row)
+closed_sessions_have(WindowSet *sessions, Engine *engine, uint32 row)
 {
 	EventTime time = row_time(&engine->rows, row);
 

@@ -12,6 +12,6 @@
 extern WindowSet *closed_sessions_load(Engine *engine, EventTime from);
 
 /* Is this evaluated row of the replay in one of them? */
-extern bool closed_sessions_have(const WindowSet *sessions, Engine *engine, uint32 row);
+extern bool closed_sessions_have(WindowSet *sessions, Engine *engine, uint32 row);
 
 #endif

@@ -116,7 +116,8 @@ take_back(Engine *engine, KeyRef *key, uint32 row, EventTime start)
 	if (!may_take_back(engine) || placement.first == key_npanes(key) ||
 		key_pane(key, placement.first)->start != start)
 		return false;
-	fold_pending(engine, key->bucket);
+	if (may_have_pending_rows(engine, &engine->rows.keys[row]))
+		fold_pending(engine, key->bucket);
 	if (!aggregates_remove(engine->layout.aggregates, &key->bucket->arena,
 						   key_pane(key, placement.first)->state, row))
 		return false;

@@ -151,9 +151,7 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 		return;
 	if (key.record == NULL)
 		key_add(&key, values);
-	else if (placement.count != 1 &&
-			 engine->pending.touched[values->hash / (PG_UINT32_MAX / TOUCHED_KEYS + 1)] ==
-				 engine->pending.round)
+	else if (placement.count != 1 && may_have_pending_rows(engine, values))
 		fold_pending(engine, key.bucket);
 	if (engine->recent != NULL)
 		recent_pane(engine->recent, values)->tag = 0;

@@ -57,6 +57,13 @@ extern const WindowModel aligned_model;
 extern const WindowModel session_model;
 extern const WindowModel numbered_model;
 
+static inline bool
+may_have_pending_rows(const Engine *engine, const Key *key)
+{
+	return engine->pending.touched[key->hash / (PG_UINT32_MAX / TOUCHED_KEYS + 1)] ==
+		   engine->pending.round;
+}
+
 /* fold.c */
 extern void fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count);
 extern void fold_pending(Engine *engine, Bucket *bucket);

@@ -394,6 +394,18 @@ unpack_fixed(ByteReader *reader, bool has_nulls, int nrows, Column *column, int 
 	column->has_nulls |= has_nulls;
 }
 
+/* Of a column that unpack_fixed() would read. */
+static bool
+is_all_zero(ByteReader reader)
+{
+	uint64 lowest;
+	uint8 width;
+
+	read_field(&reader, lowest);
+	read_field(&reader, width);
+	return lowest == 0 && width == 0;
+}
+
 /* A coded value's cell is saved as just its length. place_coded_values() recomputes the offsets. */
 SavedRows *
 chunk_builder_save(const ChunkBuilder *builder, ChunkExtent extent)
@@ -586,7 +598,7 @@ read_row_changes(ByteReader columns, int nrows, Column *changes)
 	ByteReader reader;
 	Datum any = 0;
 
-	if (!find_column(columns, ROW_CHANGE_TAG, &header, &reader))
+	if (!find_column(columns, ROW_CHANGE_TAG, &header, &reader) || is_all_zero(reader))
 		return false;
 	unpack_fixed(&reader, false, nrows, changes, 0);
 	for (int row = 0; row < nrows; row++)
