@@ -1,10 +1,10 @@
 -- The script behind "make demo". Statements between the ECHO settings are shown as they run.
 \echo
-\echo '== 1. An ordinary table, and three views over it'
+\echo '== 1. An ordinary table, and four views over it'
 \echo
 \set ECHO all
 CREATE TABLE orders (id serial PRIMARY KEY, ordered_at timestamptz, shop text, customer text,
-                     amount numeric(8, 2));
+                     amount numeric(8, 2), status text DEFAULT 'paid');
 SELECT windowstream.create_view('sales', $$
     SELECT shop, count(*) AS orders, sum(amount) AS revenue
     FROM orders GROUP BY shop, windowstream.tumble(ordered_at, '1 minute')
@@ -18,6 +18,11 @@ SELECT windowstream.create_view('visits', $$
     SELECT customer, count(*) AS orders, sum(amount) AS spent
     FROM orders GROUP BY customer, windowstream.session(ordered_at, '30 seconds')
 $$, watermark_delay => '10 seconds') \gset
+CREATE INDEX ON orders (shop, ordered_at);
+SELECT windowstream.create_view('paid', $$
+    SELECT shop, count(*) AS orders, sum(amount) AS revenue
+    FROM orders WHERE status = 'paid' GROUP BY shop, windowstream.tumble(ordered_at, '1 minute')
+$$, watermark_delay => '10 seconds', correct_within => '30 days') \gset
 \set ECHO none
 
 -- One order for every two seconds, each in its own transaction and up to 8 seconds behind.
@@ -71,7 +76,16 @@ SELECT windowstream.sync() \gset
 SELECT reason, watermark, source_row FROM sales_quarantine;
 \set ECHO none
 
-\echo '== 6. The sliding windows and the sessions were kept up all along.'
+\echo '== 6. The view with correct_within has counted that order. A refund corrects it again.'
+\echo
+\set ECHO all
+SELECT window_start, shop, orders, revenue FROM paid ORDER BY 1, 2;
+UPDATE orders SET status = 'refunded' WHERE customer IN ('ivy', 'jo');
+SELECT windowstream.sync() \gset
+SELECT window_start, shop, orders, revenue FROM paid ORDER BY 1, 2;
+\set ECHO none
+
+\echo '== 7. The sliding windows and the sessions were kept up all along.'
 \echo
 \set ECHO all
 SELECT window_start, window_end, customers, median, is_partial FROM trend_live ORDER BY 1;
@@ -83,6 +97,7 @@ DO $$
 BEGIN
     ASSERT (SELECT sum(orders) FROM sales_live) + (SELECT count(*) FROM sales_quarantine)
            = (SELECT count(*) FROM orders);
+    ASSERT (SELECT sum(revenue) FROM paid_live) = (SELECT sum(amount) FROM orders WHERE status = 'paid');
 END $$;
 \echo 'Every order is counted once in sales or is in its quarantine.'
 \echo 'For a server to try your own queries on: test/server start && test/server psql'

@@ -3,7 +3,7 @@
  *		The options of a view, between their SQL values and the fields of a View.
  *
  * To add an option, give it a row in view_options and a field in OptionValues. In the upgrade
- *script, add it as the last argument of create_view, and as a column of view_catalog and of views.
+ * script, add it as the last argument of create_view, and as a column of view_catalog and of views.
  * sql/options.sql fails until those agree with the row. Rules that involve other options or the
  * query go in query/combinations.c.
  */

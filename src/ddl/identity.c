@@ -3,7 +3,7 @@
  *		Keeps the old values in the WAL that a view with a logical source needs in order to correct.
  *
  * A new partition does not inherit its parent's replica identity, and dropping an index can take
- *one away. Such a table is given REPLICA IDENTITY FULL.
+ * one away. Such a table is given REPLICA IDENTITY FULL.
  */
 #include "postgres.h"
 

@@ -20,8 +20,7 @@
 /* Idle time is saved by batches, so a restart or a pause loses at most this part of a timeout. */
 #define IDLE_STEPS 8
 
-/* A backfill reads the table only once the source has nothing more to read. Returns if it has not.
- */
+/* Returns whether the source has run dry. Only then does a backfill read the table. */
 static bool
 read_rows(Engine *engine, const BatchOrder *order)
 {

@@ -31,8 +31,7 @@ consumed_by(const View *child)
 									progress->counters.closed_until);
 }
 
-/* The views that read this one are done with the windows that end by then; TIME_MAX if none does.
- */
+/* This view's children are done with the windows that end by then; TIME_MAX if it has none. */
 EventTime
 consumed_by_children(const View *parent)
 {

@@ -1,4 +1,4 @@
-# Runs the SQL of docs/cookbook.md, and compares its output with the text block that follows it.
+# Runs the SQL of the manual's recipes, and compares its output with the text block that follows it.
 use strict;
 use warnings;
 
@@ -9,7 +9,8 @@ use Test::More;
 use WindowStream qw(start_node sql stop_cleanly);
 
 my $node = start_node('cookbook', "datestyle = 'ISO'");
-my (undef, @recipes) = split /^## /m, slurp_file("$FindBin::RealBin/../../docs/cookbook.md");
+my $docs = "$FindBin::RealBin/../../docs";
+my (undef, @recipes) = split /^## /m, slurp_file("$docs/cookbook.md");
 my @as_table = map { "--pset=$_" } qw(format=aligned tuples_only=off footer=off);
 
 sub check_recipe
@@ -37,6 +38,8 @@ sub check_recipe
 }
 
 subtest(/^(.*)/ => \&check_recipe, $_) for @recipes;
+sql($node, 'SET client_min_messages = warning; DROP SCHEMA public CASCADE; CREATE SCHEMA public');
+subtest(corrections => \&check_recipe, slurp_file("$docs/corrections.md"));
 
 stop_cleanly($node);
 done_testing();

@@ -31,8 +31,7 @@ extern void report_spoiled(Engine *engine, const WindowSet *owed);
 /* adopt.c. Replaces the panes of these windows with those of a scratch engine. */
 extern void adopt_panes(Engine *engine, Engine *scratch, WindowSet *windows);
 
-/* Makes what the batch has written so far visible to a new active snapshot, which the caller pops.
- */
+/* Pushes a snapshot that also shows what the batch has written so far. The caller pops it. */
 extern void push_snapshot_with_writes(Engine *engine);
 
 #endif

@@ -5,7 +5,7 @@
  *	1. A scratch engine folds the rows of those windows, in any order. Nothing fires in it.
  *	2. Result rows whose windows have no rows left are removed.
  *	3. Freed windows are written from the scratch state. For held windows the view adopts that
- *state, and then writes them as it does any revision.
+ * state, and then writes them as it does any revision.
  */
 #include "postgres.h"
 
@@ -325,8 +325,7 @@ end_scratch(Correction *correction)
 		quarantine_reconcile(scratch->view->quarantine, correction->recounted.data + 1);
 }
 
-/* What the batch has put so far must be in the result table, before any of it is read or cleared.
- */
+/* The batch's rows must be in the result table before that is read or cleared. */
 static void
 flush_results(const Correction *correction)
 {

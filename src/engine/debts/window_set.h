@@ -3,7 +3,7 @@
  *		A set of windows, each of one key or of all keys.
  *
  * A window is named by its end, and a session by the end of its period. So all the windows that
- *hold a slice are one range: those that end after the slice's start, and by its last_end.
+ * hold a slice are one range: those that end after the slice's start, and by its last_end.
  */
 #ifndef WINDOWSTREAM_ENGINE_WINDOW_SET_H
 #define WINDOWSTREAM_ENGINE_WINDOW_SET_H

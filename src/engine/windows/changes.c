@@ -3,7 +3,7 @@
  *		In a view that corrects: takes a removed row back from the state, or else owes its windows.
  *
  * An update is a removal and an insert. If the old version lingers in the state, the new one is
- *owed too rather than folded, so that a reader of the live view never finds the row counted twice.
+ * owed too rather than folded, so that a reader of the live view never finds the row counted twice.
  */
 #include "postgres.h"
 

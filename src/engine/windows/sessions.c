@@ -16,7 +16,7 @@
  * make it do so are "stragglers": see catalog/stragglers.h.
  *
  * In a view that corrects, read "is freed" for "closes" here. It has no stragglers, since a row
- *that could touch a freed session has its period computed again.
+ * that could touch a freed session has its period computed again.
  */
 #include "postgres.h"
 

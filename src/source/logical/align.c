@@ -7,7 +7,7 @@
  * "cut": the first transaction that the snapshot does not show.
  *
  * Transactions do not always become visible in the order of their commits. If the snapshot shows
- *one that lies beyond the cut, this batch is not aligned, and the next one tries again.
+ * one that lies beyond the cut, this batch is not aligned, and the next one tries again.
  */
 #include "postgres.h"
 

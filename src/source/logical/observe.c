@@ -8,8 +8,8 @@
  * counted, so a publication of inserts will do, and the table needs no replica identity.
  *
  * For a view that corrects, the old and new rows of such a change are handed to pgoutput as
- *inserts, and the receiver is told what they stand for. Whatever is still missing then is no gap,
- *but a BulkChange.
+ * inserts, and the receiver is told what they stand for. Whatever is still missing then is no gap,
+ * but a BulkChange.
  *
  * The catalogs are read as they were when the change was made.
  */
@@ -180,8 +180,7 @@ publish_as_insert(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction
 	return is_published;
 }
 
-/* An update has no old row if it left the replica identity alone, and so all that the view reads.
- */
+/* An update without an old row has left the replica identity alone, and so the view's columns. */
 static bool
 publish_versions(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, Relation relation,
 				 const ReorderBufferChange *change)

@@ -340,8 +340,7 @@ extern void report_missed_rows(const Shard *shard, const PublishedTable *table, 
 extern void align_with_snapshot(Shard *shard);
 extern void align_transaction(Shard *shard);
 
-/* identity.c. "key" has the columns of the table's replica identity index, as the relcache lists.
- */
+/* identity.c. "key" has the columns of the replica identity index, as the relcache gives them. */
 extern bool identity_covers(Relation table, const Bitmapset *key, Oid stream,
 							const Bitmapset *columns);
 extern void check_identity(const View *view, const ViewQuery *query);
