@@ -38,6 +38,10 @@ CREATE PROCEDURE forget(name text) LANGUAGE sql AS $$
     DELETE FROM definitions WHERE view = to_regclass(name) RETURNING windowstream.drop_view(view)
 $$;
 CALL send(2000);
+CREATE TABLE changing AS SELECT t(i) AS ts, i AS v FROM generate_series(1, 100) i;
+INSERT INTO definitions
+SELECT windowstream.create_view('corrected', query, correct_within => '1 day'), query
+FROM (VALUES ('SELECT sum(v) FROM changing GROUP BY windowstream.tumble(ts, ''10 s'')')) q(query);
 CALL watch('parent', 'table');
 SELECT windowstream.create_view('child', $$
     SELECT sum(n) AS n FROM parent GROUP BY windowstream.tumble(window_time, '1 minute') $$);
@@ -60,6 +64,7 @@ sub stop_at
 	until (slurp_file($node->logfile, $offset) =~ /reached fail point "\Q$point\E"/)
 	{
 		die "fail point $point was not reached" if time > $deadline;
+		$node->psql('postgres', 'UPDATE changing SET v = v + 1');
 		$node->psql('postgres',
 			'CALL send(1500); SELECT windowstream.sync(); SELECT pg_sleep(0.1)');
 	}

@@ -1,11 +1,12 @@
 # Random kills, cancels and a full disk, under concurrent writers and routine maintenance, beside a
-# view whose function never returns. No row may be lost or doubled.
+# view whose function never returns. No row may be lost or doubled, nor an update or delete missed.
 # "make stress" runs it for longer, through WS_STRESS_FAULTS and WS_STRESS_SEED.
 use strict;
 use warnings;
 
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
+use Changing qw($ORDERS $CHANGING_WRITER add_correcting_views);
 use List::Util qw(min shuffle);
 use PostgreSQL::Test::Utils;
 use Test::More;
@@ -63,10 +64,10 @@ SELECT windowstream.create_view('named', $$ SELECT name, count(*) AS n FROM even
     GROUP BY name, windowstream.tumble(ts, '1 minute') $$, allowed_lateness => '1 day');
 SELECT windowstream.create_view('strict', $$ SELECT count(*) AS n, array_agg(id) AS ids FROM events
     GROUP BY windowstream.tumble(ts, '2 s') $$, watermark_delay => '2 s', allowed_lateness => '0');
-SELECT windowstream.create_view('rollup', $$ SELECT sum(n) AS n FROM strict
+SELECT windowstream.create_view('minutes', $$ SELECT sum(n) AS n FROM strict
     GROUP BY windowstream.tumble(window_time, '1 minute') $$);
-SELECT windowstream.sync();
 SQL
+$setup .= $ORDERS . 'CREATE INDEX ON orders (ts);' . add_correcting_views() . 'SELECT windowstream.sync()';
 
 my $writer = <<'SQL';
 \set rows CASE WHEN random(1, 30) = 1 THEN random(300, 2000) ELSE random(1, 10) END
@@ -211,8 +212,8 @@ SQL
 sub start_writers
 {
 	local $ENV{PGAPPNAME} = 'writer';
-	return start_pgbench($node, $writer, '--client=4', '--time=600', '--rate=400',
-		'--random-seed=' . int rand 1e9);
+	return map { start_pgbench($node, @$_, '--time=600', '--random-seed=' . int rand 1e9) }
+	  [ $writer, '--client=4', '--rate=400' ], [ $CHANGING_WRITER, '--client=2', '--rate=100' ];
 }
 
 sub set_gate
@@ -235,7 +236,7 @@ my %index_of;
 
 sub maintenance_statement
 {
-	my $table = rand() < 0.15 ? 'events' : pick(sort keys %index_of);
+	my $table = rand() < 0.2 ? pick('events', 'events', 'orders_2') : pick(sort keys %index_of);
 
 	return pick(
 		"REINDEX TABLE CONCURRENTLY $table", "VACUUM FULL $table",
@@ -325,6 +326,7 @@ SQL
 
 sub check_stage
 {
+	is(sql($node, 'SELECT rollup_differences()'), '', "a cascade has followed its parent's corrections");
 	is_exact($node, 'open and fired windows are exact', finish => 1);
 	is(sql($node, <<'SQL'), '', 'each row is counted or quarantined, once');
 DO 'BEGIN PERFORM windowstream.advance_watermark(''strict'', ''infinity''); END';
@@ -333,7 +335,7 @@ SELECT diff($$ SELECT unnest(ids) FROM strict
             'SELECT id FROM events');
 SQL
 	sql($node, 'SELECT windowstream.sync()');
-	is(sql($node, 'SELECT sum(n) FROM rollup'), sql($node, 'SELECT sum(n) FROM strict'),
+	is(sql($node, 'SELECT sum(n) FROM minutes'), sql($node, 'SELECT sum(n) FROM strict'),
 		'the cascade took each window once');
 	is(sql($node, 'SELECT sum(n) FROM named_live'), sql($node, 'SELECT count(*) FROM events'),
 		'every row found its match');
@@ -345,14 +347,16 @@ SQL
 	return;
 }
 
-my $rows = 0;
+my ($rows, $changes) = (0, 0);
 for (my $done = 0; $done < $total; $done += $FAULTS_PER_STAGE)
 {
 	run_stage(min($FAULTS_PER_STAGE, $total - $done));
 	check_stage();
 	$rows += sql($node, 'SELECT count(*) FROM events');
+	$changes += sql($node, "SELECT updates + deletes FROM windowstream.stats WHERE view_name = 'sums'::regclass");
 }
 
+cmp_ok($changes, '>', 0, 'rows were updated and deleted');
 $node->stop;
 my $log = slurp_file($node->logfile);
 my %out_of_space = map { $_ => 1 } $log =~ /\[(\d+)\].* PANIC:.*No space/g;
@@ -365,7 +369,7 @@ $completed{$_}++
   for slurp_file("$scratch/maintenance") =~ /^(REINDEX|VACUUM|CLUSTER|ANALYZE|CREATE FUNCTION)$/mg;
 if ($ENV{WS_STRESS_FAULTS})
 {
-	diag("seed $seed, $rows rows; " . join ', ', map { "$_: $injected{$_}" } sort keys %injected);
+	diag("seed $seed, $rows rows, $changes changes; " . join ', ', map { "$_: $injected{$_}" } sort keys %injected);
 	diag('completed ' . join ', ', map { "$_: $completed{$_}" } sort keys %completed);
 }
 done_testing();

@@ -1,0 +1,83 @@
+# A table whose rows change, views that correct, and a writer for them.
+package Changing;
+
+use strict;
+use warnings;
+
+use Exporter qw(import);
+
+our @EXPORT_OK = qw($ORDERS $CHANGING_WRITER add_correcting_views);
+
+# A row for each second of ten minutes. The sequence goes on with the time.
+our $ORDERS = <<'SQL';
+CREATE TABLE orders (id bigserial, ts timestamptz, shop text, amount numeric, PRIMARY KEY (id, ts))
+    PARTITION BY RANGE (ts);
+CREATE TABLE orders_0 PARTITION OF orders FOR VALUES FROM (MINVALUE) TO (t(200));
+CREATE TABLE orders_1 PARTITION OF orders FOR VALUES FROM (t(200)) TO (t(400));
+CREATE TABLE orders_2 PARTITION OF orders FOR VALUES FROM (t(400)) TO (MAXVALUE);
+INSERT INTO orders (ts, shop, amount)
+SELECT t(i), 'shop ' || i % 4, pick(i, 1, 999) / 10.0 FROM generate_series(1, 600) i;
+CREATE FUNCTION add_correcting(name text, query text, options text DEFAULT $$ allowed_lateness => '0' $$)
+RETURNS void LANGUAGE plpgsql AS $f$
+BEGIN
+    EXECUTE format('INSERT INTO definitions SELECT windowstream.create_view(%L, $1, %s, '
+                   'correct_within => ''1 year''), $1', name, options) USING query;
+END $f$;
+SQL
+
+# A pgbench script. A lock for each transaction spares it deadlocks, and errors from moved rows.
+our $CHANGING_WRITER = <<'SQL';
+\set fate random(1, 10)
+\set lot random(0, 7)
+\set back random(0, 700)
+BEGIN;
+SELECT pg_try_advisory_xact_lock(:lot)::int AS mine, last_value - :back AS near FROM orders_id_seq \gset
+INSERT INTO orders SELECT id, t(id - (random() * random() * 400)::int), 'shop ' || id % 5, id % 77
+FROM nextval('orders_id_seq') id;
+\if :mine
+UPDATE orders SET amount = (random() * 99)::numeric(4, 1) WHERE id % 8 = :lot AND id BETWEEN :near AND :near + 30;
+SAVEPOINT a;
+UPDATE orders SET shop = 'shop ' || (random() * 4)::int, ts = ts - random() * interval '1 min'
+WHERE id % 8 = :lot AND id BETWEEN :near + 20 AND :near + 40;
+DELETE FROM orders WHERE id % 8 = :lot AND id BETWEEN :near AND :near + 2;
+\if :fate <= 2
+ROLLBACK TO a;
+\endif
+\endif
+\if :fate = 3
+ROLLBACK;
+\elif :fate = 4
+\set name random(1, 1000000000000)
+PREPARE TRANSACTION ':name';
+COMMIT PREPARED ':name';
+\else
+COMMIT;
+\endif
+SQL
+
+# The options are added to those of each view but the child.
+sub add_correcting_views
+{
+	my @options = @_;
+	my $held = join ', ', q{allowed_lateness => '2 min'}, @options;
+	my $freed = join ', ', q{allowed_lateness => '0'}, @options;
+
+	return <<"SQL";
+SELECT add_correcting('sums', \$\$ SELECT shop, count(*) AS n, sum(amount) AS total FROM orders
+    GROUP BY shop, windowstream.tumble(ts, '30 s') \$\$, \$\$ $held \$\$);
+SELECT add_correcting('extremes', \$\$ SELECT shop, max(amount), min(id), sum(id) FROM orders
+    GROUP BY shop, windowstream.hop(ts, '1 min', '3 min') \$\$, \$\$ $held \$\$);
+SELECT add_correcting('streaks', \$\$ SELECT shop, count(DISTINCT amount), sum(id) FROM orders
+    GROUP BY shop, windowstream.session(ts, '6 s', split_every => '5 min') \$\$, \$\$ $freed \$\$);
+SELECT windowstream.create_view('rollup', \$\$ SELECT sum(total) AS total FROM sums
+    GROUP BY windowstream.tumble(window_time, '5 min') \$\$);
+CREATE FUNCTION rollup_differences() RETURNS SETOF text LANGUAGE sql AS \$f\$
+    SELECT windowstream.sync('rollup');
+    SELECT diff('SELECT window_start, trim_scale(total) FROM rollup_live',
+                \$\$ SELECT lower(windowstream.tumble(ts, '5 min')), trim_scale(sum(amount))
+                   FROM orders GROUP BY 1 \$\$)
+\$f\$;
+SQL
+}
+
+1;
