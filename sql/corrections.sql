@@ -90,7 +90,7 @@ DELETE FROM orders WHERE id IN (18, 21);
 SELECT * FROM differences();
 SELECT * FROM writes ORDER BY start, shop;
 SELECT corrections - :before AS corrections, corrections_pending FROM windowstream.stats;
-SELECT windowstream.drop_view('sales') \gset
+DELETE FROM definitions RETURNING windowstream.drop_view(view) \gset
 
 -- A Top-N is ranked again.
 SELECT windowstream.create_view('best', $$ SELECT shop, sum(amount) FROM orders
@@ -122,5 +122,17 @@ UPDATE regions SET region = 'west' WHERE shop = 'd';
 DELETE FROM orders WHERE id = 3;
 SELECT windowstream.sync() \gset
 TABLE both_views;
+
+-- A row that raised when it came, and no longer does, was never counted.
+CREATE TABLE labels (id int PRIMARY KEY, ts timestamptz, label text, v int);
+SELECT correcting('moods', $$ SELECT count(*), sum(v) FROM labels WHERE label::mood <> 'low'
+    GROUP BY windowstream.tumble(ts, '1 min') $$);
+SELECT windowstream.sync() \gset
+INSERT INTO labels VALUES (1, t(1), 'high', 10), (2, t(2), 'high', 20), (3, t(3), 'odd', 5), (4, t(4), 'odd', 1);
+SELECT windowstream.sync() \gset
+ALTER TYPE mood ADD VALUE 'odd';
+UPDATE labels SET v = 6 WHERE id = 3;
+DELETE FROM labels WHERE id = 4;
+SELECT * FROM differences();
 
 CALL test.leave();

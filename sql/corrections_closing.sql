@@ -145,8 +145,30 @@ SELECT outcome($$ SELECT windowstream.sync('counts') $$);
 ALTER TABLE part2 ENABLE TRIGGER USER;
 SELECT windowstream.sync('counts') \gset
 TABLE counted;
+
+-- Neither a purge beside a new partition, nor a statement that does nothing, spoils an owed window.
+CREATE TABLE part9 (LIKE parted);
+SELECT windowstream.pause('counts') \gset
+DELETE FROM parted WHERE ts = t(301);
+INSERT INTO parted VALUES (t(599), 1);
+CREATE TABLE part8 PARTITION OF parted FOR VALUES FROM (t(800)) TO (t(900));
+INSERT INTO parted VALUES (t(800), 1);
+BEGIN;
+DROP TABLE part1;
+ALTER TABLE parted ATTACH PARTITION part9 FOR VALUES FROM (t(900)) TO (t(1000));
+COMMIT;
+ALTER TABLE IF EXISTS missing DETACH PARTITION part3 CONCURRENTLY;
+SELECT windowstream.resume('counts') \gset
+SELECT windowstream.sync() \gset
+TABLE counted;
+SELECT count(*) FROM counts_quarantine;
 TRUNCATE parted;
 SELECT windowstream.sync() \gset
 TABLE counted;
+
+-- Dropping the table leaves nothing in the queue.
+DROP TABLE parted CASCADE;
+CALL wait_for('NOT EXISTS (TABLE windowstream.queue_parts) AND NOT EXISTS (
+    SELECT FROM windowstream.queue_commits WHERE stream_id <> 0)');
 
 CALL test.leave();

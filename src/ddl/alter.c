@@ -18,6 +18,7 @@
 #include "engine/engine.h"
 #include "query/columns.h"
 #include "repair/repair.h"
+#include "source/logical/logical.h"
 #include "source/source.h"
 #include "util/sql.h"
 
@@ -40,6 +41,11 @@ check_zone_may_change(const View *view, const ViewQuery *query)
 static void
 begin_correcting(const View *view, ViewQuery *query, bool corrected_before)
 {
+	/* The position counts a transaction's changes, and updates are about to count twice. */
+	if (!corrected_before && view->source == SOURCE_LOGICAL && logical_is_in_transaction(view))
+		ereport(ERROR, errcode(ERRCODE_OBJECT_IN_USE),
+				errmsg("view \"%s\" has read only part of a transaction", view->name),
+				errhint("Let it run, call windowstream.sync(), and try again."));
 	if (!corrected_before)
 	{
 		relations_index_quarantine(view);
@@ -53,11 +59,12 @@ begin_correcting(const View *view, ViewQuery *query, bool corrected_before)
 void
 view_prepare_option(const View *view, const Option *option, const char *value)
 {
-	if (strcmp(option->name, "correct_within") != 0 || !view_corrects(view) || view->follows_parent)
+	if (strcmp(option->name, "correct_within") != 0 || view->follows_parent)
 		return;
-	if (value == NULL)
+	if (value == NULL && view_corrects(view))
 		view_prepare_rebuild(view);
-	sync_if_possible(view);
+	if (view_corrects(view) || view->source == SOURCE_LOGICAL)
+		sync_if_possible(view);
 }
 
 void

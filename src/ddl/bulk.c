@@ -13,6 +13,7 @@
 #include "catalog/partition.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_partitioned_table.h"
+#include "commands/tablecmds.h"
 #include "miscadmin.h"
 #include "replication/logicalworker.h"
 #include "storage/lmgr.h"
@@ -168,19 +169,6 @@ named_partition(const AlterTableCmd *command)
 	return RangeVarGetRelid(castNode(PartitionCmd, command->def)->name, NoLock, true);
 }
 
-/* DETACH CONCURRENTLY hides the rows in a first transaction, and may never get to its second. */
-void
-bulk_prepare_alter(const AlterTableStmt *statement)
-{
-	const AlterTableCmd *command = linitial(statement->cmds);
-	Oid partition;
-
-	if (command->subtype == AT_DetachPartition &&
-		castNode(PartitionCmd, command->def)->concurrent &&
-		OidIsValid(partition = named_partition(command)))
-		announce(lineage_of(partition), 1, (BulkChange){.removes = true}, false);
-}
-
 /* The views of the table, of its ancestors, and of its partitions. */
 static List *
 views_reached_by(Oid table)
@@ -219,12 +207,13 @@ all_readers_correct(const Stream *stream)
 }
 
 /*
- * The debt is made when capture goes off, so that no window closes without it, and is paid when
- * capture is back. ENABLE TRIGGER leaves a trigger off for subscriptions, which is mended here,
- * unless that would hide from a view that does not correct that it lacks rows.
+ * A debt is made when capture goes off, so that no window closes without it, and another when it
+ * comes back, in case the first was paid too soon. ENABLE TRIGGER leaves a trigger off for
+ * subscriptions, which is mended here, unless that would hide from a view that does not correct
+ * that it lacks rows.
  */
-void
-bulk_follow_triggers(Oid table)
+static void
+note_capture_is_off(Oid table, bool mends)
 {
 	ListCell *cell;
 
@@ -236,8 +225,51 @@ bulk_follow_triggers(Oid table)
 		if (stream == NULL || triggers_are_intact(stream))
 			continue;
 		source_note_bulk_change(view, &UNKNOWN_CHANGES);
-		if (all_readers_correct(stream))
+		if (mends && all_readers_correct(stream))
 			triggers_fire_always(stream);
+	}
+}
+
+void
+bulk_follow_triggers(Oid table)
+{
+	note_capture_is_off(table, true);
+}
+
+/* Checks the caller's rights, and takes the lock that the statement will. Invalid if missing. */
+static Oid
+lock_altered_table(AlterTableStmt *statement)
+{
+	return AlterTableLookupRelation(statement, AlterTableGetLockLevel(statement->cmds));
+}
+
+/* DETACH CONCURRENTLY hides the rows in a first transaction, and may never get to its second. */
+static void
+prepare_detach(AlterTableStmt *statement, const AlterTableCmd *command)
+{
+	Oid parent = lock_altered_table(statement);
+	List *lineage = lineage_of(named_partition(command));
+
+	if (list_length(lineage) > 1 && lsecond_oid(lineage) == parent)
+		announce(lineage, 1, (BulkChange){.removes = true}, false);
+}
+
+void
+bulk_prepare_alter(AlterTableStmt *statement)
+{
+	ListCell *cell;
+	Oid table;
+
+	foreach(cell, statement->cmds)
+	{
+		const AlterTableCmd *command = lfirst(cell);
+
+		if (command->subtype == AT_DetachPartition &&
+			castNode(PartitionCmd, command->def)->concurrent)
+			prepare_detach(statement, command);
+		else if (command->subtype == AT_EnableAlwaysTrig &&
+				 OidIsValid(table = lock_altered_table(statement)))
+			note_capture_is_off(table, false);
 	}
 }
 
@@ -272,6 +304,8 @@ bulk_follow_altered_table(Oid table, const AlterTableStmt *statement)
 
 		if (command->subtype == AT_AttachPartition && statement->objtype == OBJECT_TABLE)
 			announce(lineage_of(named_partition(command)), 1, UNKNOWN_CHANGES, true);
+		else if (command->subtype == AT_SetLogged && get_rel_relkind(table) == RELKIND_RELATION)
+			announce(lineage_of(table), 0, UNKNOWN_CHANGES, false);
 		else if (command->subtype == AT_SetExpression)
 			bulk_follow_unknown_changes(table);
 		else if (switches_triggers(command->subtype))

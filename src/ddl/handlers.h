@@ -26,7 +26,7 @@ extern void capture_follow_new_trigger(Oid table, const CreateTrigStmt *statemen
 extern void bulk_follow_truncate(Oid table);
 extern void bulk_follow_drop(Oid relation);
 extern void bulk_follow_detach(Oid table, Oid parent);
-extern void bulk_prepare_alter(const AlterTableStmt *statement);
+extern void bulk_prepare_alter(AlterTableStmt *statement);
 extern void bulk_follow_altered_table(Oid table, const AlterTableStmt *statement);
 extern void bulk_follow_triggers(Oid table);
 extern void bulk_follow_unknown_changes(Oid table);

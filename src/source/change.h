@@ -42,18 +42,18 @@ bulk_change_is_empty(const BulkChange *change)
 	return !change->removes && !change->adds;
 }
 
-/* Widens the first change to cover the second. */
-static inline void
+/* Widens the first change to cover the second, unless it would then cover more than both. */
+static inline bool
 bulk_change_merge(BulkChange *into, const BulkChange *other)
 {
 	if (bulk_change_is_empty(into))
 		*into = *other;
-	if (strncmp(NameStr(into->column), NameStr(other->column), NAMEDATALEN) != 0)
-		memset(&into->column, 0, sizeof(NameData));
-	into->removes |= other->removes;
-	into->adds |= other->adds;
+	if (memcmp(into, other, offsetof(BulkChange, values)) != 0 ||
+		into->values.from > other->values.until || other->values.from > into->values.until)
+		return false;
 	into->values.from = Min(into->values.from, other->values.from);
 	into->values.until = Max(into->values.until, other->values.until);
+	return true;
 }
 
 #endif

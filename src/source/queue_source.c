@@ -41,10 +41,10 @@ typedef struct QueueSource
 	bool caught_up;		 /* as of the last batch's snapshot */
 	int64 poll_interval; /* while commits are in progress */
 	bool has_goal;
-	int64 goal;		   /* the last commit that it covers; QUEUE_END until a batch has looked */
-	bool skips;		   /* the backfill has not begun, and will find all queued rows in the table */
-	Snapshot snapshot; /* during a batch */
-	BulkChange bulk;   /* of the chunks since the last fragment */
+	int64 goal;			/* the last commit that it covers; QUEUE_END until a batch has looked */
+	bool skips;			/* the backfill has not begun, and will find all queued rows in the table */
+	Snapshot snapshot;	/* during a batch */
+	List *bulk_changes; /* of the chunks since the last fragment */
 } QueueSource;
 
 static uint64 invalidations;
@@ -232,7 +232,9 @@ read_chunk(QueueSource *self, Datum chunk, RowBatch *batch)
 	self->source.deletes += summary.changes.counts[CHANGE_DELETE];
 	self->source.truncates += summary.changes.counts[CHANGE_TRUNCATE];
 	if (self->layout->reads_changes && !bulk_change_is_empty(&summary.changes.bulk))
-		bulk_change_merge(&self->bulk, &summary.changes.bulk);
+		self->bulk_changes =
+			lappend(self->bulk_changes,
+					memcpy(palloc(sizeof(BulkChange)), &summary.changes.bulk, sizeof(BulkChange)));
 	return summary.has_rows;
 }
 
@@ -265,7 +267,6 @@ read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 	QueuePosition *position = &self->position;
 	bool ends = commit->nparts == 0 || read_parts(self, commit, batch);
 	bool has_rows = commit->nparts > 0;
-	BulkChange *bulk = NULL;
 
 	if (ends)
 	{
@@ -273,12 +274,7 @@ read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 		position->next_part = 0;
 	}
 	position->current = ends ? 0 : commit->totals.number;
-	if (!bulk_change_is_empty(&self->bulk))
-	{
-		bulk = memcpy(palloc(sizeof(BulkChange)), &self->bulk, sizeof(BulkChange));
-		self->bulk = (BulkChange){0};
-	}
-	else if (!has_rows)
+	if (!has_rows && self->bulk_changes == NIL)
 	{
 		/* So that the batch fills up some time. */
 		batch->bytes += sizeof(QueuedCommit);
@@ -287,7 +283,8 @@ read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 	batch_add_fragment(batch, (Fragment){.ends_transaction = ends,
 										 .committed_at = commit->committed_at,
 										 .watermark = TIME_MIN,
-										 .bulk = bulk});
+										 .bulk_changes = self->bulk_changes});
+	self->bulk_changes = NIL;
 }
 
 /* False if the snapshot does not see it. */

@@ -26,7 +26,7 @@ typedef struct Fragment
 	bool is_backfill; /* the rows come from the table, so their order says nothing of their lag */
 	TimestampTz committed_at; /* for a backfill, when it began */
 	EventTime watermark;	  /* of a cascade, once these rows are in */
-	const BulkChange *bulk;	  /* that the transaction made, or NULL */
+	List *bulk_changes;		  /* that the transaction made */
 	EventTime met_watermark;  /* the engine sets it: the watermark that the transaction met */
 } Fragment;
 

@@ -57,6 +57,15 @@ step purge
 }
 step commit { COMMIT; }
 step rollback { ROLLBACK; }
+step capture_off { ALTER TABLE s.events DISABLE TRIGGER USER; }
+step capture_on
+{
+    DO $$
+    BEGIN
+        EXECUTE 'ALTER TABLE s.events ' || string_agg('ENABLE ALWAYS TRIGGER ' || tgname, ', ')
+        FROM pg_trigger WHERE tgrelid = 's.events'::regclass;
+    END $$;
+}
 
 session reader
 step repeatable { BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT count(*) FROM s.v; }
@@ -85,3 +94,6 @@ permutation hold change held close_first purge release sync look purge sync look
 
 # A purge that commits after later corrections harms none of them.
 permutation close_first sync begin purge change_later sync commit race sync look quarantined
+
+# The worker may or may not look while capture is off.
+permutation capture_off race capture_on sync look

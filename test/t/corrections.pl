@@ -81,7 +81,7 @@ BEGIN
 END $$;
 SQL
 my @clients = map { start_pgbench($node, $_, '--client=2', '--transactions=400') } $CHANGING_WRITER,
-  "\\set id random(0, 599)\nUPDATE accounts SET k = random() * 3, v = random() * 999 WHERE id = :id",
+  "\\set id random(0, 599)\nUPDATE accounts SET k = random() * 3, v = random() * 999 WHERE id = :id;\n",
   'CALL look()';
 ok($_->finish, 'a writer or reader has met no fault') for @clients;
 is_exact($node, 'the views have followed concurrent writers', finish => 1);

@@ -52,6 +52,19 @@ CREATE TABLE orders_1 PARTITION OF orders FOR VALUES FROM (t(200)) TO (t(400));
 INSERT INTO orders VALUES (DEFAULT, t(300), 'new', 1);
 UPDATE orders SET amount = 2 WHERE ts < t(400);
 SQL
+follows(<<'SQL', 'also inside CREATE SCHEMA');
+DROP TABLE orders_1;
+CREATE SCHEMA made CREATE TABLE orders_1 PARTITION OF public.orders FOR VALUES FROM (t(200)) TO (t(400));
+ALTER TABLE made.orders_1 SET SCHEMA public;
+INSERT INTO orders VALUES (DEFAULT, t(300), 'new', 1);
+SQL
+is(sql($node, "SELECT relreplident FROM pg_class WHERE relname = 'orders_1'"), 'f', 'which gets one');
+follows(<<'SQL', 'a partition that was emptied while it was unlogged is followed');
+ALTER TABLE orders_1 SET UNLOGGED;
+SELECT pg_sleep(0.5);
+DELETE FROM orders_1;
+ALTER TABLE orders_1 SET LOGGED;
+SQL
 like(error_of($node, 'ALTER TABLE orders_1 REPLICA IDENTITY DEFAULT'),
 	qr/needs the old values/, 'a weaker identity is refused');
 
@@ -73,7 +86,75 @@ like(error_of($node, "BEGIN; $remedy ALTER PUBLICATION named SET TABLE plain (id
 follows("$remedy $named", 'an index that has the columns is identity enough');
 follows("UPDATE plain SET note = 'x'; UPDATE plain SET v = -v WHERE id % 2 = 0; DELETE FROM plain WHERE id < 15",
 	'for any change');
+follows(<<'SQL', 'a row filter that takes half of an update loses nothing');
+SELECT windowstream.pause('by_name');
+ALTER PUBLICATION named SET TABLE plain WHERE (v > 0);
+UPDATE plain SET v = -v;
+ALTER PUBLICATION named SET TABLE plain;
+SELECT windowstream.resume('by_name');
+SQL
 follows('DROP INDEX covering; UPDATE plain SET v = 1 WHERE id % 3 = 0', 'and can be dropped');
+
+# A column list forbids FULL. Only the first of the new partitions has an index that serves.
+sql($node, <<'SQL');
+CREATE TABLE listed (id int, ts timestamptz NOT NULL, v int NOT NULL, secret text, PRIMARY KEY (id))
+    PARTITION BY LIST (id);
+CREATE PUBLICATION others FOR TABLE listed (id, ts, v) WITH (publish_via_partition_root);
+SELECT add_correcting('by_list', $$ SELECT sum(v) FROM listed GROUP BY windowstream.tumble(ts, '10 s') $$,
+                      $$ source => 'logical' $$);
+SELECT windowstream.sync('by_list');
+CREATE TABLE listed_1 (LIKE listed, UNIQUE (id, ts, v));
+SQL
+like(error_of($node, <<'SQL'), qr/now has REPLICA IDENTITY USING INDEX.*can have no replica/s, 'new partitions');
+ALTER TABLE listed ATTACH PARTITION listed_1 FOR VALUES IN (1);
+CREATE TABLE listed_2 PARTITION OF listed FOR VALUES IN (2);
+INSERT INTO listed VALUES (1, t(1), 1), (2, t(2), 2);
+SQL
+follows('UPDATE listed SET v = v * 10', 'can be updated, and are followed');
+
+# Only the server can say that rows were removed. This message would spoil the owed window.
+is(sql($node, <<'SQL'), '7|0', 'a forged message has no effect');
+CREATE TABLE brief AS SELECT t(1) AS ts, 1 AS v;
+ALTER TABLE brief REPLICA IDENTITY FULL;
+SELECT windowstream.create_view('short', $$ SELECT sum(v) FROM brief GROUP BY windowstream.tumble(ts, '10 s') $$,
+    source => 'logical', allowed_lateness => '0', correct_within => '1 min') \gset
+INSERT INTO brief VALUES (t(20), 1);
+SELECT windowstream.sync('short'), windowstream.pause('short') \gset
+UPDATE brief SET v = 7;
+INSERT INTO brief VALUES (t(500), 1);
+SELECT pg_logical_emit_message(true, 'windowstream bulk change',
+    set_byte(set_byte(decode(repeat('00', 96), 'hex'), 0, view_id), 8, 1))
+FROM windowstream.view_catalog WHERE result = 'short'::regclass \gset
+SELECT windowstream.resume('short') \gset
+SELECT windowstream.sync('short') \gset
+SELECT min(sum), (SELECT count(*) FROM short_quarantine) FROM short;
+SQL
+
+# The first row outlasts a batch, which so ends inside the transaction.
+my $offset = -s $node->logfile;
+sql($node, <<'SQL');
+CREATE TABLE halves AS SELECT t(1) AS ts, 1 AS v;
+ALTER TABLE halves REPLICA IDENTITY FULL;
+CREATE FUNCTION slowly(v int) RETURNS int IMMUTABLE LANGUAGE plpgsql
+AS 'BEGIN PERFORM pg_sleep(0.6) WHERE v = 3; RETURN v; END';
+INSERT INTO definitions
+SELECT windowstream.create_view('halved', query, source => 'logical'), query
+FROM concat($$ SELECT sum(slowly(v)) FROM halves GROUP BY windowstream.tumble(ts, '10 s') $$) query;
+SELECT windowstream.sync('halved'), windowstream.set_fail_point('logical.partly_saved', 'wait');
+BEGIN;
+UPDATE halves SET v = 2;
+INSERT INTO halves SELECT t(2), generate_series(3, 20000);
+COMMIT;
+SQL
+$node->wait_for_log(qr/reached fail point "logical.partly_saved"/, $offset);
+my $turn_on = "SELECT windowstream.set_option('halved', 'correct_within', '1 day');";
+like(error_of($node, "SELECT windowstream.pause('halved'); $turn_on"),
+	qr/has read only part of a transaction/, 'the option is not turned on inside a transaction');
+follows(<<"SQL", 'but after it');
+SELECT windowstream.set_fail_point('logical.partly_saved', 'none'), windowstream.resume('halved');
+$turn_on
+DELETE FROM halves WHERE v = 3;
+SQL
 
 add_server($node, $node);
 like(error_of($node, <<'SQL'), qr/cannot be combined with a source on another server/, 'a remote one is refused');

@@ -33,6 +33,9 @@ judge_removal(Engine *engine, Entries *entries, uint32 row)
 	bool has_key = rows->fates[row] == FATE_COUNTED;
 	Ends closed;
 
+	/* It raised when it came, but no longer does. So the state may have taken it back. */
+	if (verdict.is_left_out && has_key)
+		debts_owe(engine, &rows->keys[row], unclosed_ends(engine, row));
 	if (!row_has_time(rows, row) || verdict.is_left_out ||
 		(rows->fates[row] == FATE_FILTERED && engine->query->repeatability == REPEATABLE))
 		return NO_WINDOWS;
@@ -40,15 +43,15 @@ judge_removal(Engine *engine, Entries *entries, uint32 row)
 
 	/* It raises now, but has no entry to show that it did then. So it may count, under any key. */
 	if (!has_key)
-		debts_owe(engine, NULL,
-				  ends_common(ends_holding(engine, row_time(rows, row)),
-							  (Ends){closed_by(engine, rows->watermarks[row]), TIME_MAX}));
+		debts_owe(engine, NULL, unclosed_ends(engine, row));
 	debts_spoil(engine, has_key ? &rows->keys[row] : NULL, closed);
 	if (verdict.is_partly_late)
 		closed.after = Max(closed.after, closing_time(engine, verdict.watermark));
 	if (!has_key || ends_are_empty(closed))
 		return NO_WINDOWS;
-	engine->counters->changes_ignored++;
+
+	/* A follower's closed rows go with its parent's retention. */
+	engine->counters->changes_ignored += !engine->view->follows_parent;
 	return closed;
 }
 
@@ -131,13 +134,13 @@ judge_insertion(Engine *engine, Entries *entries, uint32 row, Ends counted)
 }
 
 static void
-judge_bulk_removal(Engine *engine, const Fragment *fragment)
+judge_bulk_removal(Engine *engine, const Fragment *fragment, const BulkChange *change)
 {
 	const WindowSpec *window = &engine->query->window;
-	TimeSpan times = bulk_change_times(fragment->bulk, engine->view->stream, engine->query);
+	TimeSpan times = bulk_change_times(change, engine->view->stream, engine->query);
 	Ends ends = {times.from, closed_by(engine, fragment->met_watermark)};
 
-	if (times.until <= window->min_time)
+	if (!change->removes || times.until <= window->min_time)
 		return;
 	if (times.until <= window->max_time)
 		ends = ends_common(ends, (Ends){TIME_MIN, ends_holding(engine, times.until - 1).until});
@@ -151,11 +154,12 @@ corrections_judge_run(Engine *engine)
 	const RowBatch *batch = &rows->batch;
 	Entries *entries = batch->has_changes ? entries_load(engine) : NULL;
 	Ends counted = NO_WINDOWS;
+	ListCell *cell;
 
 	for (int i = 0; i < batch->nfragments; i++)
 	{
-		if (batch->fragments[i].bulk != NULL && batch->fragments[i].bulk->removes)
-			judge_bulk_removal(engine, &batch->fragments[i]);
+		foreach(cell, batch->fragments[i].bulk_changes)
+			judge_bulk_removal(engine, &batch->fragments[i], lfirst(cell));
 	}
 	if ((entries == NULL || entries_are_none(entries)) && !rows->any_left_out &&
 		!engine->debts->met_closed)

@@ -272,3 +272,14 @@ closes_at(const Engine *engine, EventTime end)
 		end = grid_next(&window->starts, end - 1);
 	return local_clock_closes_at(&engine->query->clock, end, closing_lateness(engine));
 }
+
+Ends
+unclosed_ends(Engine *engine, uint32 row)
+{
+	Ends ends = ends_holding(engine, row_time(&engine->rows, row));
+	EventTime closed = closed_by(engine, engine->rows.watermarks[row]);
+
+	engine->debts->met_closed |= closed > ends.after;
+	ends.after = Max(ends.after, closed);
+	return ends;
+}

@@ -61,6 +61,9 @@ extern void debts_open(Engine *engine);
 /* Brings the progress up to date in memory. Returns whether its saved debts have changed. */
 extern bool debts_save(Engine *engine);
 
+/* The windows of the run's row that were not closed when it came. It sets met_closed. */
+extern Ends unclosed_ends(Engine *engine, uint32 row);
+
 /* A NULL key stands for all keys. */
 extern void debts_owe(Engine *engine, const Key *key, Ends ends);
 extern void debts_owe_everything(Engine *engine);

@@ -11,18 +11,6 @@
 #include "engine/windows/model.h"
 #include "source/time_key.h"
 
-/* The row's windows that were not closed when it came. */
-static Ends
-unclosed_ends(Engine *engine, uint32 row)
-{
-	Ends ends = ends_holding(engine, row_time(&engine->rows, row));
-	EventTime closed = closed_by(engine, engine->rows.watermarks[row]);
-
-	engine->debts->met_closed |= closed > ends.after;
-	ends.after = Max(ends.after, closed);
-	return ends;
-}
-
 static void
 owe_row(Engine *engine, uint32 row)
 {
@@ -31,10 +19,10 @@ owe_row(Engine *engine, uint32 row)
 
 /* Whole slices, since a debt for held windows replaces the panes that it reaches. */
 static void
-owe_bulk_change(Engine *engine, const Fragment *fragment)
+owe_bulk_change(Engine *engine, const Fragment *fragment, const BulkChange *change)
 {
 	const WindowSpec *window = &engine->query->window;
-	TimeSpan times = bulk_change_times(fragment->bulk, engine->view->stream, engine->query);
+	TimeSpan times = bulk_change_times(change, engine->view->stream, engine->query);
 	Ends ends = {TIME_MIN, TIME_MAX};
 	EventTime closed = closed_by(engine, fragment->met_watermark);
 
@@ -46,7 +34,10 @@ owe_bulk_change(Engine *engine, const Fragment *fragment)
 		ends.until = ends_holding(engine, times.until - 1).until;
 	ends.after = Max(ends.after, closed);
 	debts_owe(engine, NULL, ends);
-	engine->debts->has_unseen_rows |= fragment->bulk->adds && !ends_are_empty(ends);
+	engine->debts->has_unseen_rows |= change->adds && !ends_are_empty(ends);
+
+	/* This batch has not locked a partition that was attached as it began. */
+	engine->may_read_table = false;
 }
 
 static bool
@@ -93,13 +84,14 @@ void
 changes_prepare(Engine *engine)
 {
 	const RowBatch *batch = &engine->rows.batch;
+	ListCell *cell;
 
 	engine->debts->met_closed = false;
 	engine->debts->lingering = -1;
 	for (int i = 0; i < batch->nfragments; i++)
 	{
-		if (batch->fragments[i].bulk != NULL)
-			owe_bulk_change(engine, &batch->fragments[i]);
+		foreach(cell, batch->fragments[i].bulk_changes)
+			owe_bulk_change(engine, &batch->fragments[i], lfirst(cell));
 	}
 	for (int row = 0; batch->has_changes && row < batch->nrows; row++)
 	{

@@ -25,6 +25,8 @@
 #include "access/xact.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/snapmgr.h"
+#include "utils/syscache.h"
 
 #include "catalog/tables.h"
 #include "compat.h"
@@ -144,6 +146,19 @@ end_chunk(Spool *spool)
 }
 
 static void
+delete_parts(const Spool *spool)
+{
+	QueueScan scan;
+	int64 part;
+	Datum chunk;
+
+	part_scan_begin(&scan, spool->id, 0, SnapshotSelf);
+	while (part_scan_next(&scan, ForwardScanDirection, &part, &chunk))
+		queue_scan_delete(&scan);
+	queue_scan_end(&scan);
+}
+
+static void
 write_commit(Spool *spool)
 {
 	Written all;
@@ -159,6 +174,13 @@ write_commit(Spool *spool)
 	if (extension_relation("queue_commits") != spool->queue_table &&
 		get_rel_name(spool->queue_table) == NULL)
 		return;
+
+	/* If it dropped the table, nobody would read or trim the rows. */
+	if (!SearchSysCacheExists1(RELOID, ObjectIdGetDatum(spool->stream)))
+	{
+		delete_parts(spool);
+		return;
+	}
 
 	/* Other writers wait while the commit is stored, so TOAST a large row as a part beforehand. */
 	if (chunk_builder_overflows(spool->builder))
@@ -381,7 +403,8 @@ spool_count(Spool *spool, int32 epoch, ChangeKind kind)
 void
 spool_add_bulk_change(Spool *spool, int32 epoch, const BulkChange *change)
 {
-	bulk_change_merge(&changes_of_epoch(spool, epoch)->bulk, change);
+	while (!bulk_change_merge(&changes_of_epoch(spool, epoch)->bulk, change))
+		end_chunk(spool);
 }
 
 bool

@@ -36,24 +36,17 @@ identity_covers(Relation table, const Bitmapset *key, Oid stream, const Bitmapse
 	return true;
 }
 
-Oid
-find_poor_identity(Oid stream, Oid table, const Bitmapset *columns)
+bool
+has_poor_identity(Oid table, Oid stream, const Bitmapset *columns)
 {
-	ListCell *cell;
+	Relation leaf = table_open(table, AccessShareLock);
+	bool is_poor =
+		leaf->rd_rel->relkind == RELKIND_RELATION &&
+		!identity_covers(leaf, RelationGetIndexAttrBitmap(leaf, INDEX_ATTR_BITMAP_IDENTITY_KEY),
+						 stream, columns);
 
-	foreach(cell, find_all_inheritors(table, AccessShareLock, NULL))
-	{
-		Relation leaf = table_open(lfirst_oid(cell), NoLock);
-		bool is_poor =
-			leaf->rd_rel->relkind == RELKIND_RELATION &&
-			!identity_covers(leaf, RelationGetIndexAttrBitmap(leaf, INDEX_ATTR_BITMAP_IDENTITY_KEY),
-							 stream, columns);
-
-		table_close(leaf, NoLock);
-		if (is_poor)
-			return lfirst_oid(cell);
-	}
-	return InvalidOid;
+	table_close(leaf, NoLock);
+	return is_poor;
 }
 
 static void
@@ -87,8 +80,7 @@ check_identity(const View *view, const ViewQuery *query)
 		check_named_publication(view);
 	foreach(cell, find_all_inheritors(view->stream, AccessShareLock, NULL))
 	{
-		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_RELATION &&
-			OidIsValid(find_poor_identity(view->stream, lfirst_oid(cell), columns)))
+		if (has_poor_identity(lfirst_oid(cell), view->stream, columns))
 			appendStringInfo(statements, " ALTER TABLE %s REPLICA IDENTITY FULL;",
 							 qualified_name(lfirst_oid(cell)));
 	}

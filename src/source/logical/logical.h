@@ -17,14 +17,14 @@ extern void logical_attach(const View *view, const ViewQuery *query);
 /* In the dropping transaction. The slots go after it commits. */
 extern void logical_detach(const View *view);
 
+/* Has a local view read part of a transaction? */
+extern bool logical_is_in_transaction(const View *view);
+
 /* As source_note_bulk_change(). The change travels as a message in the WAL. */
 extern void logical_bulk_change(const View *view, const BulkChange *change);
 
-/*
- * The first partition, or the table itself, whose replica identity lacks one of these columns of
- * the stream. Invalid if there is none. It looks at "table", which is locked, and what is below it.
- */
-extern Oid find_poor_identity(Oid stream, Oid table, const Bitmapset *columns);
+/* Has the table rows of its own, and a replica identity that lacks one of the stream's columns? */
+extern bool has_poor_identity(Oid table, Oid stream, const Bitmapset *columns);
 
 /* What skip_gap() and accept_columns() do. The caller holds VIEW_CHANGE_LOCK. */
 extern void logical_skip_gap(const View *view, bool skip_backlog);

@@ -7,10 +7,14 @@
 #include "access/xact.h"
 #include "access/xlog.h"
 #include "catalog/dependency.h"
+#include "catalog/pg_control.h"
 #include "catalog/pg_publication.h"
+#include "common/hashfn.h"
 #include "replication/message.h"
 #include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
 
+#include "catalog/progress.h"
 #include "compat.h"
 #include "source/logical/catalog.h"
 #include "util/sql.h"
@@ -95,14 +99,39 @@ logical_attach(const View *view, const ViewQuery *query)
 	register_shards(view, settings, shards);
 }
 
+/* The cluster's secret nonce lasts as long as any slot, and is the same on a standby. */
+uint64
+bulk_message_signature(const View *view)
+{
+	return hash_bytes_extended((unsigned char *) GetMockAuthenticationNonce(), MOCK_AUTH_NONCE_LEN,
+							   view->id);
+}
+
 void
 logical_bulk_change(const View *view, const BulkChange *change)
 {
-	BulkMessage message = {view->id, *change};
+	BulkMessage message = {bulk_message_signature(view), *change};
 
 	if (XLogLogicalInfoActive())
 		(void) LogLogicalMessage(MESSAGE_PREFIX, (const char *) &message, sizeof(message), true,
 								 false);
+}
+
+bool
+logical_is_in_transaction(const View *view)
+{
+	Datum saved = progress_require(view->id, SnapshotSelf)->position;
+	ShardPosition position;
+	ByteReader reader;
+	Seal seal;
+
+	if (saved == 0)
+		return false;
+	reader = sealed_read(saved, FORMAT_POSITION, &seal);
+	if (reader_at_end(&reader))
+		return false;
+	read_field(&reader, position);
+	return position.partial_changes > 0;
 }
 
 static void

@@ -121,7 +121,7 @@ note_missed_rows(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction,
 				 const char *name)
 {
 	const Shard *shard = decoder->output_writer_private;
-	BulkMessage message = {shard->view->id, UNKNOWN_CHANGES};
+	BulkMessage message = {bulk_message_signature(shard->view), UNKNOWN_CHANGES};
 
 	if (!view_corrects(shard->view))
 		report_missed_rows(shard, &shard->tables[0], transaction->final_lsn, cause, name);
@@ -191,9 +191,15 @@ publish_versions(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction,
 		return false;
 	if (change->data.tp.oldtuple == NULL)
 		return is_update;
-	return publish_as_insert(decoder, transaction, relation, change,
-							 is_update ? ROW_OLD : ROW_DELETED) &&
-		   (!is_update || publish_as_insert(decoder, transaction, relation, change, ROW_NEW));
+	if (!publish_as_insert(decoder, transaction, relation, change,
+						   is_update ? ROW_OLD : ROW_DELETED))
+		return false;
+	if (!is_update || publish_as_insert(decoder, transaction, relation, change, ROW_NEW))
+		return true;
+
+	/* A row filter has kept the new row back. A BulkChange must come in its place. */
+	noted_commit = InvalidXLogRecPtr;
+	return false;
 }
 
 static void
@@ -220,16 +226,15 @@ observe_change(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, R
 	shard->receiver.ignored.deletes += change->action == REORDER_BUFFER_CHANGE_DELETE;
 }
 
-/* Any role can write such a message. It can have windows recomputed, but put no value in them. */
 static void
 observe_message(LogicalDecodingContext *decoder, ReorderBufferTXN *transaction, XLogRecPtr lsn,
 				bool is_transactional, const char *prefix, Size size, const char *content)
 {
 	const View *view = ((Shard *) decoder->output_writer_private)->view;
-	int64 view_id = view->id;
+	uint64 signature = bulk_message_signature(view);
 
 	if (is_transactional && view_corrects(view) && strcmp(prefix, MESSAGE_PREFIX) == 0 &&
-		size == sizeof(BulkMessage) && memcmp(content, &view_id, sizeof(view_id)) == 0)
+		size == sizeof(BulkMessage) && memcmp(content, &signature, sizeof(signature)) == 0)
 		pgoutput.message_cb(decoder, transaction, lsn, true, prefix, size, content);
 }
 

@@ -271,21 +271,29 @@ end_fragment(const Shard *shard, RowBatch *batch, bool ends_transaction)
 										 .committed_at = shard->committed_at});
 }
 
+static bool
+lacks_new_row(const RowBatch *batch)
+{
+	return batch->nrows > 0 && batch_change(batch, batch->nrows - 1) == ROW_OLD;
+}
+
 static void
 read_bulk_change(const Shard *shard, ByteReader body, RowBatch *batch)
 {
 	BulkChange *change = palloc(sizeof(BulkChange));
 
 	read_field(&body, *change);
+	if (lacks_new_row(batch))
+		batch_set_change(batch, batch->nrows - 1, ROW_DELETED);
 	end_fragment(shard, batch, false);
-	batch->fragments[batch->nfragments - 1].bulk = change;
+	batch->fragments[batch->nfragments - 1].bulk_changes = list_make1(change);
 }
 
 /* An update's new row is taken even without room, which is kept for a whole chunk. */
 static bool
 may_read_on(const Shard *shard, const RowBatch *batch)
 {
-	if (batch->nrows > 0 && batch_change(batch, batch->nrows - 1) == ROW_OLD)
+	if (lacks_new_row(batch))
 		return true;
 	return batch_has_room(batch) && shard->overlap_from == batch->counts_until && !is_at_cut(shard);
 }

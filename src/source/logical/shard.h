@@ -23,9 +23,12 @@
 
 typedef struct BulkMessage
 {
-	int64 view_id;
+	uint64 signature;
 	BulkChange change;
 } BulkMessage;
+
+/* Any role can write a message to the WAL, but only the server knows this for the view. */
+extern uint64 bulk_message_signature(const View *view);
 
 /* The row of logical_sources. */
 typedef struct LogicalSettings
