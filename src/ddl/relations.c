@@ -41,7 +41,7 @@ static const char *const column_comments[][2] = {
 	{"source_row", "The columns that the query reads, the primary key and quarantine_columns."},
 	{"detail", "More about the reason, such as an error's message."},
 	{"quarantined_at", "When the row was quarantined."},
-	{"reconciled_at", "When reconcile() or a correction counted the row after all."},
+	{"reconciled_at", "When reconcile() counted the row after all."},
 };
 
 #define FIRST_QUARANTINE_COMMENT 7

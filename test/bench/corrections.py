@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
+from time import monotonic, sleep
 
 import queries
 from data import Events, copies, load
@@ -87,6 +88,34 @@ def late_device(bench: Bench) -> Iterator[Line]:
     check(bench, query)
 
 
+def huge_correction(bench: Bench) -> Iterator[Line]:
+    """Every row is updated. Meanwhile one row after another fires a window, and is waited for."""
+    main, events = bench.server.main, Events(bench.rows, keys=100_000)
+    query = queries.tumble(events, options=CORRECTING)
+    bench.new_table(events)
+    main.run(f"{load(bench.server, events)} CREATE INDEX ON events (ts); VACUUM (ANALYZE) events")
+    main.run(each("pause", bench.attach(query)) + "UPDATE events SET amount = amount + 1")
+    began, waits, memory = monotonic(), [], 0
+    main.run(each("resume", ["v0"]))
+    while not waits or bench.stats("v0")["corrections_pending"]:
+        newest = main.value("SELECT max(ts) FROM events")
+        inserted = monotonic()
+        main.run(f"INSERT INTO events VALUES (timestamptz '{newest}' + '2 min', 0, 0)")
+        fired = f"SELECT count(*) FROM (SELECT FROM v0 WHERE window_end > '{newest}' LIMIT 1) x"
+        while main.value(fired) == "0":
+            memory = max(memory, bench.server.worker_memory())
+            sleep(0.02)
+        waits.append(monotonic() - inserted)
+    seconds = monotonic() - began
+    check(bench, query)
+    yield Line(
+        "huge_correction",
+        f"{bench.stats('v0')['corrections']:,} results in {seconds:.1f} s, {memory >> 20} MB",
+        f"{len(waits)} firings: the first after {waits[0]:.1f} s, "
+        f"then within {max(waits[1:], default=0):.1f} s",
+    )
+
+
 def load_and_update(bench: Bench, events: Events) -> str:
     """After each transaction, 10 seconds of event time, another updates 30% of its rows."""
     return "".join(
@@ -103,7 +132,12 @@ def updates(bench: Bench) -> Iterator[Line]:
     main, events = bench.server.main, Events(bench.rows)
     extremes = queries.tumble(events, options=CORRECTING)
     sums = queries.tumble(events, "count(*) AS n, sum(amount) AS total", options=CORRECTING)
-    cases = [("updates", sums, 1), ("updates: min and max", extremes, 0.5)]
+    held = replace(sums, options="correct_within => '30 days'")
+    cases = [
+        ("updates", sums, 1),
+        ("updates: min and max", extremes, 0.5),
+        ("updates: default lateness", held, None),
+    ]
     views = [[f"v{case}_{run}" for run in range(bench.runs)] for case in range(len(cases))]
     bench.new_table(events)
     for (_, query, _), names in zip(cases, views, strict=True):
