@@ -4,8 +4,8 @@ import json
 from collections import Counter
 
 import checks
-from corrections import CorrectingView, Follower, Version, closing_end
 from correction_steps import lies_in
+from corrections import CorrectingView, Follower, Version, closing_end
 from expressions import Row
 from player import Player
 from times import END, Time, time_text

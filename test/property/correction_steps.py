@@ -106,9 +106,9 @@ class Write(Step):
         for statement in self.rows:
             taken = {version.row["id"] for version in table}
             is_plain_insert = statement.rows and not statement.is_upsert
-            if player.has_primary_key and is_plain_insert:
-                if taken & {row["id"] for row in statement.rows}:
-                    continue
+            is_unique = player.has_primary_key and is_plain_insert
+            if is_unique and taken & {row["id"] for row in statement.rows}:
+                continue
             lines += ["SAVEPOINT s", statement.sql(player)]
             if statement.rolls_back:
                 lines.append("ROLLBACK TO s")
