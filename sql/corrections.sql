@@ -135,4 +135,29 @@ UPDATE labels SET v = 6 WHERE id = 3;
 DELETE FROM labels WHERE id = 4;
 SELECT * FROM differences();
 
+-- After a key's function is replaced, a row leaves the key under which it was counted.
+CREATE FUNCTION zone_of(text) RETURNS text IMMUTABLE RETURN 'old';
+SELECT correcting('zones', $$ SELECT zone_of(label), sum(v) FROM labels
+    GROUP BY zone_of(label), windowstream.tumble(ts, '1 min') $$);
+SELECT windowstream.sync() \gset
+CREATE OR REPLACE FUNCTION zone_of(text) RETURNS text IMMUTABLE RETURN 'new';
+UPDATE labels SET v = 11 WHERE id = 1;
+SELECT * FROM differences();
+
+-- Without a primary key, a row that was in quarantine twice loses both entries.
+CREATE TABLE visits AS SELECT t(n) AS ts, chr(97 + n) AS shop, 0 AS v FROM generate_series(0, 1) n;
+SELECT windowstream.create_view('by_region', $$ SELECT region, sum(v) FROM visits JOIN regions USING (shop)
+    GROUP BY region, windowstream.tumble(ts, '1 min') $$, correct_within => '1 day') \gset
+SELECT windowstream.sync() \gset
+INSERT INTO regions VALUES ('b', 'east');
+UPDATE visits SET v = 1 WHERE shop = 'a';
+SELECT windowstream.sync() \gset
+DELETE FROM regions WHERE shop = 'b';
+UPDATE visits SET v = 2 WHERE shop = 'a';
+SELECT windowstream.sync() \gset
+SELECT reason, reconciled_at IS NOT NULL AS reconciled FROM by_region_quarantine ORDER BY quarantine_id;
+DELETE FROM visits WHERE shop = 'b';
+SELECT windowstream.sync() \gset
+SELECT count(*) FROM by_region_quarantine;
+
 CALL test.leave();

@@ -104,6 +104,23 @@ SET TimeZone = 'America/New_York';
 SELECT max(ts) FROM local_events WHERE ts < windowstream.purge_before('local_events');
 SET TimeZone = 'UTC';
 
+-- The bounds of a partition, and purge_before, also hold for times that are made from its column.
+CREATE TABLE instants (ts timestamptz) PARTITION BY RANGE (ts);
+CREATE TABLE instants_old PARTITION OF instants FOR VALUES FROM ('2023-01-01') TO ('2023-02-01');
+CREATE TABLE instants_new PARTITION OF instants FOR VALUES FROM ('2023-02-01') TO (MAXVALUE);
+CREATE INDEX ON instants ((ts AT TIME ZONE 'Asia/Tokyo'));
+INSERT INTO instants SELECT generate_series(timestamptz '2024-01-01+09', '2024-01-06 12:00+09', '1 hour');
+SELECT windowstream.create_view(name, query, correct_within => '2 days')
+FROM (VALUES ('by_reading', $$ts AT TIME ZONE 'Asia/Tokyo'$$),
+             ('by_date', $$(ts AT TIME ZONE 'Asia/Tokyo')::date$$)) v(name, ts),
+     format('SELECT count(*) FROM instants GROUP BY windowstream.tumble(%s, ''1 day'')', ts) query;
+SELECT windowstream.sync() \gset
+DROP TABLE instants_old;
+SELECT windowstream.purge_before('by_date') AS by_date, windowstream.purge_before('by_reading') AS by_reading;
+DELETE FROM instants WHERE ts < windowstream.purge_before('instants');
+SELECT windowstream.sync() \gset
+SELECT (SELECT sum(count) FROM by_date_live) AS by_date, (SELECT sum(count) FROM by_reading_live) AS by_reading;
+
 -- Partitions. Statements warn only if they reach windows that have not closed.
 CREATE TABLE parted (ts timestamptz, v int) PARTITION BY RANGE (ts);
 SELECT format('CREATE TABLE part%s PARTITION OF parted FOR VALUES FROM (%L) TO (%L)', n, t(n * 100),

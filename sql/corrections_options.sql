@@ -65,6 +65,18 @@ SELECT error_text($$ SELECT windowstream.set_option('child', 'correct_within', '
 SELECT error_text($$ SELECT windowstream.create_view('refused', 'SELECT count(*) FROM sums
     GROUP BY windowstream.session(window_time, ''1 min'')') $$);
 
+ALTER TABLE sums ADD doubled bigint GENERATED ALWAYS AS (sum * 2) STORED;
+SELECT error_text($$ SELECT windowstream.create_view('refused', 'SELECT sum(doubled) FROM sums
+    GROUP BY windowstream.tumble(window_time, ''1 min'')') $$);
+
+-- A row that is late for the sessions that had closed one by one stays so when it is updated.
+INSERT INTO events VALUES (30, t(7), 'b', 1);
+SELECT windowstream.set_option('visits', 'quarantine_columns', '{v}') \gset
+UPDATE events SET v = 3 WHERE id = 30;
+SELECT windowstream.sync() \gset
+SELECT reason, source_row->'v' AS v, (SELECT visits FROM shown) FROM visits_quarantine;
+DELETE FROM events WHERE id = 30;
+
 -- A shorter length closes windows. Retention keeps the rows of a child's window until that closes.
 SELECT windowstream.set_option('sums', 'correct_within', '100 s'),
        windowstream.set_option('sums', 'retention', '1 s') \gset
@@ -82,5 +94,18 @@ SELECT windowstream.sync() \gset
 SELECT sums FROM shown;
 SELECT reason, s(event_time) FROM sums_quarantine;
 SELECT s(window_start), sum, is_final FROM child_live ORDER BY 1;
+
+-- Turning it on warns of rows that were purged. A child reads more open windows than work_mem holds.
+CREATE TABLE many AS SELECT t(k / 10000.0) AS ts, k FROM generate_series(1, 20000) k;
+SELECT windowstream.create_view('by_key', $$ SELECT k, count(*) FROM many
+    GROUP BY k, windowstream.tumble(ts, '1 min') $$) \gset
+SELECT windowstream.sync() \gset
+DELETE FROM many WHERE k <= 10;
+SELECT windowstream.set_option('by_key', 'correct_within', '1 day') \gset
+SELECT windowstream.create_view('all_keys', $$ SELECT sum(count) FROM by_key
+    GROUP BY windowstream.tumble(window_time, '1 hour') $$) \gset
+SELECT windowstream.sync() \gset
+SET work_mem = '64kB';
+SELECT sum FROM all_keys_live;
 
 CALL test.leave();

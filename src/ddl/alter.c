@@ -50,6 +50,9 @@ begin_correcting(const View *view, ViewQuery *query, bool corrected_before)
 	{
 		relations_index_quarantine(view);
 		source_attach(view, query);
+		ereport(NOTICE,
+				errmsg("view \"%s\" now follows updates, deletes and late rows", view->name),
+				errhint("%s", view_purging_hint(view)));
 		view_advise_index(view, query);
 	}
 	engine_correct_everything(view, query, !corrected_before);
@@ -89,6 +92,8 @@ view_set_option(View *view, const Option *option, const char *value)
 	query = query_load(view);
 	if (option->kind == OPTION_ZONE)
 		check_zone_may_change(view, query);
+	if (view_corrects(view) && !view_corrects(&old))
+		view_warn_of_purge(&old, query_load(&old), progress_require(view->id, SnapshotSelf));
 	view_update(view);
 	if (changes_inputs)
 		source_attach(view, query);

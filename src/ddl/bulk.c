@@ -339,7 +339,7 @@ find_reach(void *arg)
 
 		if (notice->result != view->result)
 			continue;
-		times = bulk_change_times(&notice->change, view->stream, query);
+		times = bulk_change_times(&notice->change, query);
 		if (notice->change.removes && times.until > needed &&
 			Max(times.from, needed) <= counters->newest_time && counters->newest_time != TIME_MIN)
 			reach->removes_from = time_text(query->time_type, needed);
@@ -361,7 +361,7 @@ warn_view(const View *view, List *changes)
 	if (reach.removes_from != NULL)
 		ereport(
 			WARNING,
-			errmsg("windows of view \"%s\" that have not closed lose the rows that this removes",
+			errmsg("this may remove rows from windows of view \"%s\" that have not closed",
 				   view->name),
 			errdetail("The view needs the rows from %s on.", reach.removes_from),
 			errhint("To purge, remove only rows that are older than windowstream.purge_before(%s).",

@@ -193,6 +193,14 @@ describe_time_zone(const View *view, const ViewQuery *query, StringInfo detail, 
 	}
 }
 
+char *
+view_purging_hint(const View *view)
+{
+	return psprintf("Removing rows corrects their windows too. To purge, remove only those whose "
+					"event time is before windowstream.purge_before(%s).",
+					quote_literal_cstr(qualified_name(view->stream)));
+}
+
 static void
 describe_changes(const View *view, const ViewQuery *query, StringInfo detail, StringInfo hint)
 {
@@ -206,10 +214,7 @@ describe_changes(const View *view, const ViewQuery *query, StringInfo detail, St
 			detail,
 			" Updates, deletes and late rows are followed until a window closes, %s after its end.",
 			duration_text(Max(view->options.correct_within, view->options.allowed_lateness)));
-		appendStringInfo(
-			hint,
-			" Removing rows corrects their windows too. To purge, remove only those before windowstream.purge_before(%s).",
-			quote_literal_cstr(qualified_name(view->stream)));
+		appendStringInfo(hint, " %s", view_purging_hint(view));
 		return;
 	}
 	appendStringInfoString(detail,

@@ -22,4 +22,6 @@ extern void view_create(View *view, text *name, text *sql);
 /* Gives a notice with the CREATE INDEX that would help a view that corrects, if there is one. */
 extern void view_advise_index(const View *view, ViewQuery *query);
 
+extern char *view_purging_hint(const View *view);
+
 #endif

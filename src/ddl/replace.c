@@ -167,13 +167,26 @@ check_children(const View *view, const ViewQuery *old, const ViewQuery *new)
 	}
 }
 
+void
+view_warn_of_purge(const View *view, ViewQuery *query, const Progress *progress)
+{
+	EventTime read_from = progress->counters.oldest_time;
+	EventTime from = engine_open_windows_from(view, query);
+
+	if (view->source != SOURCE_CASCADE && !view_corrects(view) && read_from != TIME_MIN &&
+		Max(from, read_from) != TIME_MAX &&
+		engine_oldest_time(view, query, (SortedTimes){0}) > Max(from, read_from))
+		ereport(
+			WARNING, errmsg("the open windows of view \"%s\" may lose rows", view->name),
+			errdetail("They are computed from the table, whose oldest rows have been removed."));
+}
+
 /* A purge cannot be refused: replace_view() is also the cure for state that cannot be read. */
 static void
 check_source(const Repair *repair)
 {
 	const View *view = repair->view;
 	EventTime from = engine_open_windows_from(view, repair->query);
-	EventTime read_from = repair->progress->counters.oldest_time;
 
 	if (from < repair->whole_from)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
@@ -187,12 +200,7 @@ check_source(const Repair *repair)
 			errmsg("the open windows of view \"%s\" may take in rows from before the view",
 				   view->name),
 			errdetail("It had no backfill, and those rows can no longer be told from the others."));
-	if (view->source != SOURCE_CASCADE && !view_corrects(view) && read_from != TIME_MIN &&
-		Max(from, read_from) != TIME_MAX &&
-		engine_oldest_time(view, repair->query, (SortedTimes){0}) > Max(from, read_from))
-		ereport(
-			WARNING, errmsg("the open windows of view \"%s\" may lose rows", view->name),
-			errdetail("They are computed from the table, whose oldest rows have been removed."));
+	view_warn_of_purge(view, repair->query, repair->progress);
 }
 
 /* Rows that this transaction inserted are in the table, but reach the view only at its commit. */
@@ -213,7 +221,7 @@ check_tables(const View *view)
 		if (view->source != SOURCE_CASCADE &&
 			CheckRelationLockedByMe(&table, RowExclusiveLock, false))
 			ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
-					errmsg("cannot replace view \"%s\" in a transaction that wrote to its source",
+					errmsg("cannot rebuild view \"%s\" in a transaction that wrote to its source",
 						   view->name),
 					errhint("Commit first."));
 	}

@@ -5,7 +5,9 @@
 #ifndef WINDOWSTREAM_REPLACE_H
 #define WINDOWSTREAM_REPLACE_H
 
+#include "catalog/progress.h"
 #include "catalog/view.h"
+#include "query/query.h"
 
 extern void view_replace(View *view, text *sql);
 
@@ -14,5 +16,8 @@ extern void view_prepare_rebuild(const View *view);
 
 /* Turns correct_within off, with a last correction of all that has not closed. */
 extern void view_stop_correcting(const View *view);
+
+/* Call it before the open windows are computed from the table. */
+extern void view_warn_of_purge(const View *view, ViewQuery *query, const Progress *progress);
 
 #endif

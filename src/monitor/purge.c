@@ -57,9 +57,11 @@ view_purge_before(const View *view)
 	if (query->time_type == TIMESTAMPTZOID || TIMESTAMP_NOT_FINITE(time))
 		return time;
 
-	/* For "ts AT TIME ZONE zone", the caller may compare either that or ts itself. */
-	instant =
-		query->clock.knows_instant ? local_clock_first_reaches(&query->clock, time) : TIME_MAX;
+	/* For a reading of ts, as in "ts AT TIME ZONE zone", the caller may compare that or ts itself.
+	 */
+	instant = query->origin.is_instant || query->clock.has_own_zone
+				  ? local_clock_first_reaches(&query->clock, time)
+				  : TIME_MAX;
 	time = reading_in_session(time);
 	return Min(time, instant);
 }

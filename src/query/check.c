@@ -240,8 +240,9 @@ check_joined_table(const RangeTblEntry *entry)
 }
 
 static void
-check_capture(Oid stream)
+check_capture(const View *view)
 {
+	Oid stream = view->stream;
 	ListCell *cell;
 
 	if (pg_class_aclcheck(stream, GetUserId(), ACL_TRIGGER) != ACLCHECK_OK)
@@ -252,7 +253,10 @@ check_capture(Oid stream)
 	foreach(cell, find_all_inheritors(stream, NoLock, NULL))
 	{
 		if (get_rel_relkind(lfirst_oid(cell)) == RELKIND_FOREIGN_TABLE)
-			refuse("Use source => 'logical'.", "cannot capture the rows of foreign table \"%s\"",
+			refuse(view_corrects(view)
+					   ? "A view with correct_within needs all of its table on this server."
+					   : "Use source => 'logical'.",
+				   "cannot capture the rows of foreign table \"%s\"",
 				   get_rel_name(lfirst_oid(cell)));
 	}
 }
@@ -265,7 +269,7 @@ check_stream(const View *view, const RangeTblEntry *entry)
 			   "the view's definition reads another table than its stream");
 	check_table(entry);
 	if (view->source == SOURCE_TABLE)
-		check_capture(entry->relid);
+		check_capture(view);
 
 	/* Triggers and decoding see every row. */
 	if (check_enable_rls(entry->relid, InvalidOid, true) == RLS_ENABLED)

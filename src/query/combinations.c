@@ -4,9 +4,11 @@
  */
 #include "postgres.h"
 
+#include "access/table.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_inherits.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 
 #include "catalog/options.h"
 #include "query/internal.h"
@@ -81,6 +83,27 @@ check_top_n(const OptionValues *options, const ViewQuery *query)
 			"A ranking covers all keys of a window. Use emit_every or emit_every_event_time.");
 }
 
+/* Such a column has its value only once a row is stored, which an open window's is not. */
+static void
+check_no_computed_column(const View *view, const ViewQuery *query)
+{
+	Relation parent = table_open(view->stream, AccessShareLock);
+
+	for (int i = 0; i < query->nstream_inputs; i++)
+	{
+		Form_pg_attribute column =
+			TupleDescAttr(RelationGetDescr(parent), query->inputs[i].attnum - 1);
+
+		if (column->atthasdef || column->attidentity)
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("a view over a view that corrects cannot read column \"%s\"",
+						   NameStr(column->attname)),
+					errdetail("The parent's open windows lack generated columns and defaults."),
+					errhint("Write the column's expression in this view's query."));
+	}
+	table_close(parent, NoLock);
+}
+
 static void
 check_cascade(const View *view, const ViewQuery *query)
 {
@@ -100,6 +123,8 @@ check_cascade(const View *view, const ViewQuery *query)
 		!is_on(view->options.correct_within),
 		"correct_within does not apply to a view over another view's result",
 		"Give the option to the first view of the cascade. Views that are then created over it correct too.");
+	if (view->follows_parent)
+		check_no_computed_column(view, query);
 }
 
 static void

@@ -268,6 +268,7 @@ local_time_read(ViewQuery *query, const View *view)
 	List *zones = NIL;
 	bool is_date = false;
 
+	query->origin.value = query->time;
 	if (query->time_kind != TIME_OF_EVENT || view->source == SOURCE_CASCADE)
 		return;
 	if (query->time_type == TIMESTAMPTZOID)
@@ -280,8 +281,13 @@ local_time_read(ViewQuery *query, const View *view)
 	time = unwrap(time, clock, &is_date);
 	(void) add_forward_shifts(time, &clock->lead);
 
+	query->origin.is_instant = is_conversion(time, &conversion);
+	query->origin.value = (Expr *) (query->origin.is_instant ? conversion.value : time);
+	query->origin.is_rounded = is_date;
+	query->origin.shift = clock->shift;
+
 	/* The watermark of a view by date follows the dates: its delay runs from the next midnight. */
-	clock->knows_instant = is_conversion(time, &conversion) && !is_date;
+	clock->knows_instant = query->origin.is_instant && !is_date;
 	if (clock->knows_instant)
 	{
 		query->instant = (Expr *) conversion.value;

@@ -69,8 +69,17 @@ typedef enum Repeatability
 {
 	REPEATABLE,
 	REPEATABLE_UNLESS_REPLACED, /* they call a user's immutable function */
-	UNREPEATABLE				/* they may read other tables or settings */
+	UNREPEATABLE				/* they may read other tables or settings, or give another key */
 } Repeatability;
+
+/* The value that an event time is made from by a conversion, constant shifts and a cast to date. */
+typedef struct TimeOrigin
+{
+	Expr *value;
+	bool is_instant; /* the time is a reading of it, on the query's clock */
+	bool is_rounded; /* down to a date */
+	int64 shift;	 /* for an instant, the clock has this too */
+} TimeOrigin;
 
 typedef struct ViewQuery
 {
@@ -89,6 +98,7 @@ typedef struct ViewQuery
 	/* Row expressions, NULL where absent. The time and watermark_by read only the stream. */
 	Expr *time;
 	Expr *instant; /* the timestamptz that the time is made from, if the clock knows it */
+	TimeOrigin origin;
 	Expr *filter;
 	Expr *stream_filter; /* with lookups: the part of the filter that needs none of them */
 	Expr *gap;			 /* an interval; a Const unless it depends on the row */

@@ -55,11 +55,15 @@ weigh_node(Node *node, void *worst)
 Repeatability
 query_repeatability(const Builder *builder)
 {
-	Repeatability worst = builder->query->lookups != NIL ? UNREPEATABLE : REPEATABLE;
+	Repeatability worst = REPEATABLE;
 	List *arguments = ((FuncExpr *) builder->window)->args;
 
-	(void) weigh_node((Node *) list_make4(builder->definition->jointree->quals, builder->keys,
-										  builder->aggregates, arguments),
-					  &worst);
+	/* Once a key's function is replaced, it no longer tells under which key a row was counted. */
+	(void) weigh_node((Node *) builder->keys, &worst);
+	if (worst != REPEATABLE || builder->query->lookups != NIL)
+		return UNREPEATABLE;
+	(void) weigh_node(
+		(Node *) list_make3(builder->definition->jointree->quals, builder->aggregates, arguments),
+		&worst);
 	return worst;
 }

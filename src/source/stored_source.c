@@ -33,6 +33,9 @@ stored_read(Source *source, RowBatch *batch)
 		slot_getallattrs(self->slot);
 		self->slot->tts_values[self->is_partial - 1] = BoolGetDatum(false);
 		row_copier_add(self->copier, self->slot, batch);
+
+		/* A tuple that was read from disk is in the run's memory, which the slot outlives. */
+		ExecClearTuple(self->slot);
 	}
 	return true;
 }

@@ -147,16 +147,21 @@ time_key_to_index(Oid stream, ViewQuery *query)
 }
 
 TimeSpan
-bulk_change_times(const BulkChange *change, Oid stream, ViewQuery *query)
+bulk_change_times(const BulkChange *change, ViewQuery *query)
 {
-	const TimeKey *key = time_key_find(stream, query);
-	TimeSpan values = change->values;
+	const char *column = column_of(query, query->origin.value);
+	LocalClock *clock = &query->clock;
+	TimeSpan times = change->values;
 
-	if (key == NULL || key->column == NULL ||
-		strncmp(key->column, NameStr(change->column), NAMEDATALEN) != 0)
+	if (column == NULL || strncmp(column, NameStr(change->column), NAMEDATALEN) != 0)
 		return ALL_TIME;
-	if (key->clock == NULL)
-		return values;
-	return (TimeSpan){local_clock_lowest(key->clock, values.from),
-					  time_add(local_clock_highest(key->clock, time_add(values.until, -1)), 1)};
+	if (query->origin.is_instant)
+		times = (TimeSpan){local_clock_lowest(clock, times.from),
+						   time_add(local_clock_highest(clock, time_add(times.until, -1)), 1)};
+	else
+		times = (TimeSpan){time_add(times.from, query->origin.shift),
+						   time_add(times.until, query->origin.shift)};
+	if (query->origin.is_rounded)
+		times.from = time_add(times.from, 1 - USECS_PER_DAY);
+	return times;
 }

@@ -31,7 +31,7 @@ extern bool time_key_is_indexed(const TimeKey *key, Oid table);
 extern char *time_key_condition(const TimeKey *key, TimeSpan span);
 
 /* Event times that cover those of the rows which the change concerns. */
-extern TimeSpan bulk_change_times(const BulkChange *change, Oid stream, ViewQuery *query);
+extern TimeSpan bulk_change_times(const BulkChange *change, ViewQuery *query);
 
 /* What an index must start with to find event times, in SQL; NULL if none can be made. */
 extern const char *time_key_to_index(Oid stream, ViewQuery *query);

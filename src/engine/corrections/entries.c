@@ -200,12 +200,16 @@ take_entry(Entries *entries, const Entry *entry, Verdict *verdict)
 	verdict->watermark = entry->watermark;
 }
 
-/* Without a primary key, equal rows have an entry each, and a removal takes only one. */
+/*
+ * Without a primary key, equal rows have an entry each, and a removal takes only one. But it takes
+ * all that are reconciled, since one row can have several of those.
+ */
 Verdict
 entries_take(Entries *entries, uint32 row)
 {
 	EventTime time = time_of(&entries->engine->rows, row);
 	Verdict verdict = {0};
+	bool has_its_one = false;
 	Jsonb *json;
 	ListCell *shape;
 	ListCell *cell;
@@ -222,12 +226,14 @@ entries_take(Entries *entries, uint32 row)
 		{
 			const Entry *entry = lfirst(cell);
 
-			if (entry->time != time || strcmp(entry->identity, identity) != 0)
+			if (entry->time != time || strcmp(entry->identity, identity) != 0 ||
+				(has_its_one && !entry->is_reconciled))
 				continue;
 			take_entry(entries, entry, &verdict);
 			chain->entries = foreach_delete_current(chain->entries, cell);
-			if (lfirst(shape) == NULL || lfirst(shape) != entries->identity.primary_key)
-				return verdict;
+			has_its_one |=
+				!entry->is_reconciled &&
+				(lfirst(shape) == NULL || lfirst(shape) != entries->identity.primary_key);
 		}
 	}
 	return verdict;

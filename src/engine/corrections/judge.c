@@ -13,6 +13,13 @@
 
 #define NO_WINDOWS ((Ends){TIME_MAX, TIME_MAX})
 
+/* What a removed row was to the view. An update's new version is judged by it. */
+typedef struct Removal
+{
+	bool was_counted;
+	Ends closed; /* the closed windows that still count it */
+} Removal;
+
 /* The windows of the row that had closed. The range is empty only if there are none. */
 static Ends
 closed_ends(Engine *engine, uint32 row)
@@ -24,8 +31,7 @@ closed_ends(Engine *engine, uint32 row)
 	return ends_common(ends, (Ends){TIME_MIN, closed});
 }
 
-/* Returns the closed windows that count the row. */
-static Ends
+static Removal
 judge_removal(Engine *engine, Entries *entries, uint32 row)
 {
 	const Rows *rows = &engine->rows;
@@ -38,7 +44,7 @@ judge_removal(Engine *engine, Entries *entries, uint32 row)
 		debts_owe(engine, &rows->keys[row], unclosed_ends(engine, row));
 	if (!row_has_time(rows, row) || verdict.is_left_out ||
 		(rows->fates[row] == FATE_FILTERED && engine->query->repeatability == REPEATABLE))
-		return NO_WINDOWS;
+		return (Removal){0};
 	closed = closed_ends(engine, row);
 
 	/* It raises now, but has no entry to show that it did then. So it may count, under any key. */
@@ -47,12 +53,11 @@ judge_removal(Engine *engine, Entries *entries, uint32 row)
 	debts_spoil(engine, has_key ? &rows->keys[row] : NULL, closed);
 	if (verdict.is_partly_late)
 		closed.after = Max(closed.after, closing_time(engine, verdict.watermark));
-	if (!has_key || ends_are_empty(closed))
-		return NO_WINDOWS;
 
 	/* A follower's closed rows go with its parent's retention. */
-	engine->counters->changes_ignored += !engine->view->follows_parent;
-	return closed;
+	engine->counters->changes_ignored +=
+		has_key && !ends_are_empty(closed) && !engine->view->follows_parent;
+	return (Removal){has_key, closed};
 }
 
 static bool
@@ -76,32 +81,29 @@ has_window_in(Engine *engine, Ends ends)
  * then can be kept out of those only by its time: see recompute/closed_sessions.c.
  */
 static bool
-may_join_closed_session(Engine *engine, uint32 row)
+may_join_closed_session(Engine *engine, uint32 row, bool replaces_counted)
 {
 	const Rows *rows = &engine->rows;
 
 	return engine->query->window.kind == WINDOW_SESSION &&
 		   row_time(rows, row) < closed_by(engine, rows->watermarks[row]) &&
-		   !(batch_change(&rows->batch, row) == ROW_NEW && rows->fates[row - 1] == FATE_COUNTED &&
-			 row_time(rows, row - 1) == row_time(rows, row) &&
-			 keys_equal(&engine->layout.keys, &rows->keys[row - 1], &rows->keys[row]));
+		   !(replaces_counted && row_time(rows, row - 1) == row_time(rows, row));
 }
 
-/* "counted" has the closed windows that count the row before, if that is its old version. */
 static void
-judge_lateness(Engine *engine, uint32 row, Ends counted)
+judge_lateness(Engine *engine, uint32 row, Removal last)
 {
 	Rows *rows = &engine->rows;
 	Ends closed = closed_ends(engine, row);
 	bool all_are_closed = closed.until == ends_holding(engine, row_time(rows, row)).until;
+	bool replaces_counted =
+		batch_change(&rows->batch, row) == ROW_NEW && last.was_counted &&
+		keys_equal(&engine->layout.keys, &rows->keys[row - 1], &rows->keys[row]);
+	Ends counted = ends_common(replaces_counted ? last.closed : NO_WINDOWS, closed);
 
-	if (batch_change(&rows->batch, row) != ROW_NEW || ends_are_empty(counted) ||
-		!keys_equal(&engine->layout.keys, &rows->keys[row - 1], &rows->keys[row]))
-		counted = NO_WINDOWS;
-	counted = ends_common(counted, closed);
 	if (ends_are_empty(closed))
 	{
-		if (may_join_closed_session(engine, row))
+		if (may_join_closed_session(engine, row, replaces_counted))
 			row_quarantine(rows, row, REASON_LATE, NULL);
 	}
 	else if (!has_window_in(engine, counted))
@@ -113,7 +115,7 @@ judge_lateness(Engine *engine, uint32 row, Ends counted)
 
 /* A follower's late rows come from reconcile() of its parent, which rewrites the follower too. */
 static void
-judge_insertion(Engine *engine, Entries *entries, uint32 row, Ends counted)
+judge_insertion(Engine *engine, Entries *entries, uint32 row, Removal last)
 {
 	Rows *rows = &engine->rows;
 	int64 id;
@@ -123,7 +125,7 @@ judge_insertion(Engine *engine, Entries *entries, uint32 row, Ends counted)
 		rows->fates[row] = FATE_COUNTED;
 	if (rows->fates[row] == FATE_COUNTED && engine->debts->met_closed &&
 		!engine->view->follows_parent)
-		judge_lateness(engine, row, counted);
+		judge_lateness(engine, row, last);
 	if (rows->fates[row] < FATE_QUARANTINED)
 		return;
 	id = engine_quarantine_row(engine, (int) row);
@@ -137,7 +139,7 @@ static void
 judge_bulk_removal(Engine *engine, const Fragment *fragment, const BulkChange *change)
 {
 	const WindowSpec *window = &engine->query->window;
-	TimeSpan times = bulk_change_times(change, engine->view->stream, engine->query);
+	TimeSpan times = bulk_change_times(change, engine->query);
 	Ends ends = {times.from, closed_by(engine, fragment->met_watermark)};
 
 	if (!change->removes || times.until <= window->min_time)
@@ -153,7 +155,7 @@ corrections_judge_run(Engine *engine)
 	const Rows *rows = &engine->rows;
 	const RowBatch *batch = &rows->batch;
 	Entries *entries = batch->has_changes ? entries_load(engine) : NULL;
-	Ends counted = NO_WINDOWS;
+	Removal last = {0};
 	ListCell *cell;
 
 	for (int i = 0; i < batch->nfragments; i++)
@@ -167,9 +169,9 @@ corrections_judge_run(Engine *engine)
 	for (int row = 0; row < batch->nrows; row++)
 	{
 		if (row_is_removal(rows, row))
-			counted = judge_removal(engine, entries, row);
+			last = judge_removal(engine, entries, row);
 		else
-			judge_insertion(engine, entries, row, counted);
+			judge_insertion(engine, entries, row, last);
 	}
 	if (entries != NULL)
 		entries_finish(entries);

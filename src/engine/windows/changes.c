@@ -22,7 +22,7 @@ static void
 owe_bulk_change(Engine *engine, const Fragment *fragment, const BulkChange *change)
 {
 	const WindowSpec *window = &engine->query->window;
-	TimeSpan times = bulk_change_times(change, engine->view->stream, engine->query);
+	TimeSpan times = bulk_change_times(change, engine->query);
 	Ends ends = {TIME_MIN, TIME_MAX};
 	EventTime closed = closed_by(engine, fragment->met_watermark);
 

@@ -117,7 +117,8 @@ LATERAL (VALUES
      'came late, after a window of theirs had closed.',
      format('windowstream.advise(%1$L) suggests a watermark_delay and allowed_lateness, and '
             'windowstream.reconcile(%1$L) counts the late rows. If one writer lags, see '
-            'watermark_by.', v.view_name)),
+            'watermark_by. To count rows that come much later, set or lengthen correct_within.',
+            v.view_name)),
     (h.future, 'future',
      concat('had an event time in the future',
             ', such as ' || CASE WHEN k.is_timestamp THEN latest::timestamp::text ELSE latest::text END,
