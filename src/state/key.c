@@ -237,7 +237,7 @@ key_from_values(KeyFormat *format, const Datum *values, const bool *nulls)
 		columns[i] = (Column){unconstify(Datum *, &values[i]), unconstify(bool *, &nulls[i]), true};
 		fields[i] = &columns[i];
 	}
-	if (format->form == KEY_ENCODED)
+	if (format->nfields > 0 && format->form == KEY_ENCODED)
 		key_encode(format, fields, 0, makeStringInfo(), &key);
 	else
 		keys_pack(format, fields, 1, &key);

@@ -19,7 +19,6 @@ class CorrectionPlayer(Player):
 
     def __init__(self, *arguments: object) -> None:
         super().__init__(*arguments)
-        self.has_primary_key = False
         self.partitions: dict[int, tuple[Time, Time]] = {}
         self.detached: dict[int, tuple[tuple[Time, Time], list[Version]]] = {}
         self.was_stepped = False  # Since the last sync, so corrections may be pending.

@@ -29,7 +29,6 @@ class Create(steps.Create):
     def create_tables(self, player: "Player") -> None:
         super().create_tables(player)
         player.partitions = dict(enumerate(pairwise(self.partition_bounds)))
-        player.has_primary_key = self.primary_key and not self.partition_bounds
         leaves = ["ev_rest", *(f"ev_{number}" for number in player.partitions)]
         for table in (leaves if player.partitions else ["ev"]) * ("source" in self.options):
             player.run(f"ALTER TABLE {table} REPLICA IDENTITY FULL")
@@ -37,6 +36,7 @@ class Create(steps.Create):
     def make_model(self, player: "Player", options: dict) -> None:
         player.view = CorrectingView(self.query, options, player.places)
         player.view.table = [Version(row) for row in self.rows]
+        player.view.has_primary_key = self.primary_key and not self.partition_bounds
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Statement:
         (row,) = self.rows
         values = ", ".join(value_sql(name, row[name]) for name in COLUMNS)
         change = f"UPDATE SET ({', '.join(COLUMNS)}) = ({values})"
-        if player.has_primary_key:
+        if player.view.has_primary_key:
             return f"INSERT INTO ev VALUES ({values}) ON CONFLICT (id) DO {change}"
         return (
             f"MERGE INTO ev USING (SELECT) one ON id = {row['id']}"
@@ -106,7 +106,7 @@ class Write(Step):
         for statement in self.rows:
             taken = {version.row["id"] for version in table}
             is_plain_insert = statement.rows and not statement.is_upsert
-            is_unique = player.has_primary_key and is_plain_insert
+            is_unique = player.view.has_primary_key and is_plain_insert
             if is_unique and taken & {row["id"] for row in statement.rows}:
                 continue
             lines += ["SAVEPOINT s", statement.sql(player)]
@@ -161,6 +161,9 @@ class Attach(Step):
             return False
         # The watermark follows the attached rows when the view next reads the table.
         if player.view.unread_from != END:
+            return False
+        # A window that is due to close, but still owed, would take the rows too.
+        if any(transaction.removed_span is None for transaction in player.view.queue):
             return False
         span = player.detached[self.number][0]
         return not any(lies_in(version.row, span) for version in player.view.table)

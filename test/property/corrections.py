@@ -64,6 +64,8 @@ class CorrectingView:
         self.places = places
         self.watermark = Watermark(options)
         self.closed_until: Time = NEVER
+        self.expired_until: Time = NEVER
+        self.has_primary_key = False
         self.closed: dict[Window, Values] = {}
         self.table: list[Version] = []  # As the writers have left it.
         self.consumed: list[Version] = []  # As the view has seen it.
@@ -157,6 +159,9 @@ class CorrectingView:
             return
         if old:
             self.may_be_spoiled |= self.closed_ends(old.row)
+        if old and self.has_primary_key:
+            identity = old.row["id"], old.row["ts"]
+            self.orphans = [v for v in self.orphans if (v.row["id"], v.row["ts"]) != identity]
         if new:
             self.see(new.row, clock)
             self.judge(old, new)
@@ -189,6 +194,10 @@ class CorrectingView:
                 window: v for window, v in self.windows().items() if window.end <= until
             }
             self.closed_until = until
+        newest = self.watermark.newest if self.watermark.has_ended() else self.watermark.at
+        if "retention" in self.options:
+            expired = min(newest - self.options["retention"], self.closed_until)
+            self.expired_until = max(self.expired_until, expired)
 
     def has_queued_bulk(self) -> bool:
         return any(transaction.is_bulk for transaction in self.queue)
@@ -213,8 +222,7 @@ class CorrectingView:
         }
 
     def may_have_expired(self, window: Window) -> bool:
-        newest = self.watermark.newest if self.watermark.has_ended() else self.watermark.at
-        return window.end <= min(newest - self.options.get("retention", END), self.closed_until)
+        return window.end <= self.expired_until
 
 
 @dataclass
