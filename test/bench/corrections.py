@@ -95,14 +95,16 @@ def huge_correction(bench: Bench) -> Iterator[Line]:
     bench.new_table(events)
     main.run(f"{load(bench.server, events)} CREATE INDEX ON events (ts); VACUUM (ANALYZE) events")
     main.run(each("pause", bench.attach(query)) + "UPDATE events SET amount = amount + 1")
+    bench.server.disconnect()
+    bench.server.harness("restart", "fast")  # The workers' memory is then the correction's.
     began, waits, memory = monotonic(), [], 0
     main.run(each("resume", ["v0"]))
     while not waits or bench.stats("v0")["corrections_pending"]:
         newest = main.value("SELECT max(ts) FROM events")
         inserted = monotonic()
         main.run(f"INSERT INTO events VALUES (timestamptz '{newest}' + '2 min', 0, 0)")
-        fired = f"SELECT count(*) FROM (SELECT FROM v0 WHERE window_end > '{newest}' LIMIT 1) x"
-        while main.value(fired) == "0":
+        fired = f"SELECT coalesce(max(window_start) + '1 min' > '{newest}', false) FROM v0"
+        while main.value(fired) == "f":
             memory = max(memory, bench.server.worker_memory())
             sleep(0.02)
         waits.append(monotonic() - inserted)

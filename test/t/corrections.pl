@@ -115,6 +115,15 @@ SELECT windowstream.sync() \gset
 SELECT max(emitted_at) FILTER (WHERE window_start = t(40 * 60))
        < min(emitted_at) FILTER (WHERE window_start = t(38 * 60)) FROM wide
 SQL
+is( sql($node, <<'SQL'), 't', 'and so does one that the correction concerns too');
+SELECT windowstream.pause('wide') \gset
+UPDATE readings SET v = CASE WHEN ts < t(8 * 60) THEN -9 - v ELSE v + 100 END;
+INSERT INTO readings VALUES (t(44 * 60), 1, 100);
+SELECT windowstream.resume('wide') \gset
+SELECT windowstream.sync() \gset
+SELECT max(emitted_at) FILTER (WHERE window_start = t(42 * 60))
+       < min(emitted_at) FILTER (WHERE window_start = t(38 * 60)) FROM wide
+SQL
 is(sql($node, 'SELECT sum(sum) FROM wide_live'), sql($node, 'SELECT sum(v) FROM readings'), 'which ends');
 
 my $subscriber = start_node('subscriber', 'max_worker_processes = 16', 'wal_retrieve_retry_interval = 50ms');

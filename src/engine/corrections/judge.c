@@ -51,8 +51,10 @@ judge_removal(Engine *engine, Entries *entries, uint32 row)
 	if (!has_key)
 		debts_owe(engine, NULL, unclosed_ends(engine, row));
 	debts_spoil(engine, has_key ? &rows->keys[row] : NULL, closed);
+
+	/* It is missing from its first window at least, whatever correct_within was at the time. */
 	if (verdict.is_partly_late)
-		closed.after = Max(closed.after, closing_time(engine, verdict.watermark));
+		closed.after = Max(closed.after + 1, closing_time(engine, verdict.watermark));
 
 	/* A follower's closed rows go with its parent's retention. */
 	engine->counters->changes_ignored +=

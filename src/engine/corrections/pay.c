@@ -5,6 +5,7 @@
  * The held windows are paid at once, since windows that come on time wait for them. The freed ones
  * are paid in "steps", each a range of window ends, until the batch's time is up. Steps go from old
  * to new and then start over, in a "sweep", so that new debts cannot keep old ones waiting.
+ * Windows that were owed when they should have fired go ahead of the sweep.
  */
 #include "postgres.h"
 
@@ -148,13 +149,12 @@ lighten(Engine *engine, Ends ends)
 	return ends;
 }
 
-/* Empty at the end of a sweep. All of a step's windows must lack the same late rows. */
+/* Empty if no later freed window is owed. All of a step's windows must lack the same late rows. */
 static Ends
-next_step(Engine *engine)
+next_step(Engine *engine, EventTime after)
 {
 	Debts *debts = engine->debts;
-	Ends ends =
-		ends_common((Ends){debts->sweep_after, wholly_freed_until(engine)}, debts->owed->hull);
+	Ends ends = ends_common((Ends){after, wholly_freed_until(engine)}, debts->owed->hull);
 	ListCell *cell;
 
 	foreach(cell, debts->late_entries)
@@ -205,25 +205,35 @@ take_step(Engine *engine, Ends ends)
 
 	correct_windows(engine, ends, false);
 	size_next_step(engine->debts, weight, Max(GetCurrentTimestamp() - began, 1));
-	engine->debts->sweep_after = ends.until;
 	fail_point("corrections.step");
+}
+
+/* Takes at least one step, if there is any, and moves "after" on. Returns whether none is left. */
+static bool
+take_steps(Engine *engine, EventTime *after, const BatchOrder *order)
+{
+	bool has_time = true;
+	Ends ends;
+
+	while (!ends_are_empty(ends = next_step(engine, *after)) && has_time)
+	{
+		take_step(engine, ends);
+		*after = ends.until;
+		has_time = !turn_should_end && GetCurrentTimestamp() < order->deadline;
+	}
+	return ends_are_empty(ends);
 }
 
 void
 corrections_pay_freed(Engine *engine, const BatchOrder *order)
 {
 	Debts *debts = engine->debts;
-	bool has_time = true;
-	Ends ends;
 
 	if (debts->step_weight == 0 && debts->owed->hull.after < wholly_freed_until(engine))
 		size_first_step(engine);
-	while (!ends_are_empty(ends = next_step(engine)) && has_time)
-	{
-		take_step(engine, ends);
-		has_time = !turn_should_end && GetCurrentTimestamp() < order->deadline;
-	}
-	if (ends_are_empty(ends))
+	if (take_steps(engine, &debts->unfired_after, order))
+		debts->unfired_after = TIME_MAX;
+	if (take_steps(engine, &debts->sweep_after, order))
 	{
 		debts->sweep_after = TIME_MIN;
 		debts->sweeps++;

@@ -50,6 +50,7 @@ debts_open(Engine *engine)
 					 .parent_closed = TIME_MIN,
 					 .last_watermark = TIME_MIN,
 					 .last_closed = TIME_MIN,
+					 .unfired_after = TIME_MAX,
 					 .sweep_after = TIME_MIN};
 	if (engine->view->follows_parent)
 		debts->parent_id = cascade_parent(engine->view)->id;
@@ -96,6 +97,8 @@ debts_owe(Engine *engine, const Key *key, Ends ends)
 		return;
 	window_set_add(engine->debts->owed, query_corrects_by_key(engine->query) ? key : NULL, ends);
 	engine->debts->is_unsaved = true;
+	if (ends.until > engine->settled)
+		engine->debts->unfired_after = Min(engine->debts->unfired_after, engine->settled);
 }
 
 void

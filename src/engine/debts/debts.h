@@ -48,6 +48,7 @@ typedef struct Debts
 	int lingering;	 /* the last removed row that is still in the state, or -1 */
 
 	/* How the freed windows are gone through; see corrections/pay.c. */
+	EventTime unfired_after; /* later windows may have been owed before they could fire */
 	EventTime sweep_after;
 	int64 sweeps;
 	bool scans_table;	/* for lack of an index */
