@@ -160,4 +160,23 @@ DELETE FROM visits WHERE shop = 'b';
 SELECT windowstream.sync() \gset
 SELECT count(*) FROM by_region_quarantine;
 
+-- One transaction changes an open session and frees its period.
+CREATE TABLE clicks AS SELECT t(n * 10) AS ts, 1 AS v FROM generate_series(0, 3) n;
+SELECT correcting('bursts', $$ SELECT count(*), sum(v) FROM clicks
+    GROUP BY windowstream.session(ts, '30 s', split_every => '5 min') $$);
+SELECT windowstream.sync() \gset
+BEGIN;
+UPDATE clicks SET v = 100 WHERE ts = t(0);
+INSERT INTO clicks VALUES (t(900), 1);
+COMMIT;
+
+-- MSK was an hour further ahead in 2013 than it is now.
+CREATE TABLE moscow AS SELECT generate_series(timestamptz '2013-03-01', '2013-03-01 12:00', '20 min') AS ts, 1 AS v;
+CREATE INDEX ON moscow (ts);
+SELECT correcting('msk', $$ SELECT sum(v) FROM moscow
+    GROUP BY windowstream.tumble(ts AT TIME ZONE 'MSK', '1 hour') $$);
+SELECT windowstream.sync() \gset
+UPDATE moscow SET v = 5 WHERE ts = '2013-03-01 03:00';
+SELECT * FROM differences();
+
 CALL test.leave();

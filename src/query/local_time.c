@@ -107,6 +107,7 @@ set_named_zone(LocalClock *clock, Datum name)
 		Datum reading = DirectFunctionCall2(timestamptz_zone, name, TimestampTzGetDatum(now));
 
 		clock->shift += DatumGetTimestamp(reading) - now;
+		clock->may_have_moved = type == DYNTZ;
 	}
 	else if ((tz = pg_tzset(string)) != NULL)
 		local_clock_set_zone(clock, tz);

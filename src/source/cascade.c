@@ -182,14 +182,22 @@ cascade_conditions(const View *view, const ViewQuery *query, ByteReader *positio
 
 /* A session that starts within a gap of the parent's lost rows may have begun among them. */
 EventTime
-cascade_whole_from(const View *view, const ViewQuery *query, Snapshot snapshot)
+cascade_whole_from(const View *view, ViewQuery *query, Snapshot snapshot)
 {
-	const ProgressCounters *parent;
+	WindowSpec *window = &query->window;
+	EventTime lost_until;
+	EventTime from;
 
 	if (view->source != SOURCE_CASCADE)
 		return TIME_MIN;
-	parent = &progress_require(cascade_parent(view)->id, snapshot)->counters;
-	return time_add(progress_lost_until(parent), query_constant_gap(query));
+	lost_until =
+		progress_lost_until(&progress_require(cascade_parent(view)->id, snapshot)->counters);
+	from = time_add(lost_until, query_constant_gap(query));
+
+	/* None crosses into the next period, which a follower keeps its parent's rows from. */
+	if (view->follows_parent && from > lost_until && from <= window->max_time)
+		from = Min(from, window_first_ending_after(window, lost_until - 1).end);
+	return from;
 }
 
 static Source *

@@ -25,6 +25,6 @@ extern List *cascade_conditions(const View *view, const ViewQuery *query, ByteRe
  * The view's windows that start earlier may need rows that its parent no longer has. TIME_MIN if
  * there are none such, as for a view that has no parent.
  */
-extern EventTime cascade_whole_from(const View *view, const ViewQuery *query, Snapshot snapshot);
+extern EventTime cascade_whole_from(const View *view, ViewQuery *query, Snapshot snapshot);
 
 #endif

@@ -47,7 +47,10 @@ static inline bool
 bulk_change_merge(BulkChange *into, const BulkChange *other)
 {
 	if (bulk_change_is_empty(into))
+	{
 		*into = *other;
+		return true;
+	}
 	if (memcmp(into, other, offsetof(BulkChange, values)) != 0 ||
 		into->values.from > other->values.until || other->values.from > into->values.until)
 		return false;

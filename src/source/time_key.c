@@ -108,7 +108,7 @@ time_key_find(Oid stream, ViewQuery *query)
 		if (time_key_is_indexed(key, stream))
 			return key;
 		if (query->instant == NULL || clock->ahead != 0 || clock->behind != 0 ||
-			clock->may_be_instant)
+			clock->may_be_instant || clock->may_have_moved)
 			return NULL;
 		*key = (TimeKey){.column = column_of(query, query->instant),
 						 .type = TIMESTAMPTZOID,
@@ -153,7 +153,8 @@ bulk_change_times(const BulkChange *change, ViewQuery *query)
 	LocalClock *clock = &query->clock;
 	TimeSpan times = change->values;
 
-	if (column == NULL || strncmp(column, NameStr(change->column), NAMEDATALEN) != 0)
+	if (column == NULL || clock->may_have_moved ||
+		strncmp(column, NameStr(change->column), NAMEDATALEN) != 0)
 		return ALL_TIME;
 	if (query->origin.is_instant)
 		times = (TimeSpan){local_clock_lowest(clock, times.from),

@@ -171,9 +171,8 @@ class CorrectingView:
         closed = self.closed_ends(row)
         counted = self.counted_in(old, row["key"]) & closed
         new.reasons = verdict.faults
-        # An aggregate that raises does so only in a window that takes the row.
-        may_raise_later = verdict.faults and "picky_sum" in self.query.sql()
-        new.is_unspecified = bool(closed and (may_raise_later or (old and old.is_unspecified)))
+        # A row that raises may be found late before its aggregates are tried.
+        new.is_unspecified = bool(closed and (verdict.faults or (old and old.is_unspecified)))
         if verdict.counts and closed - counted:
             is_late = not counted and len(closed) == len(closing_ends(self.query, row["ts"]))
             new.reasons = frozenset(["late" if is_late else "partly_late"])

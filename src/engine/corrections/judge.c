@@ -17,7 +17,8 @@
 typedef struct Removal
 {
 	bool was_counted;
-	Ends closed; /* the closed windows that still count it */
+	Ends closed;	/* the closed windows that still count it */
+	bool is_unsure; /* some of those do not: it was partly late under other options */
 } Removal;
 
 /* The windows of the row that had closed. The range is empty only if there are none. */
@@ -37,6 +38,7 @@ judge_removal(Engine *engine, Entries *entries, uint32 row)
 	const Rows *rows = &engine->rows;
 	Verdict verdict = entries_take(entries, row);
 	bool has_key = rows->fates[row] == FATE_COUNTED;
+	bool is_unsure = false;
 	Ends closed;
 
 	/* It raised when it came, but no longer does. So the state may have taken it back. */
@@ -51,15 +53,18 @@ judge_removal(Engine *engine, Entries *entries, uint32 row)
 	if (!has_key)
 		debts_owe(engine, NULL, unclosed_ends(engine, row));
 	debts_spoil(engine, has_key ? &rows->keys[row] : NULL, closed);
-
-	/* It is missing from its first window at least, whatever correct_within was at the time. */
 	if (verdict.is_partly_late)
-		closed.after = Max(closed.after + 1, closing_time(engine, verdict.watermark));
+	{
+		EventTime missed_until = closing_time(engine, verdict.watermark);
+
+		is_unsure = missed_until <= closed.after;
+		closed.after = Max(closed.after, missed_until);
+	}
 
 	/* A follower's closed rows go with its parent's retention. */
 	engine->counters->changes_ignored +=
 		has_key && !ends_are_empty(closed) && !engine->view->follows_parent;
-	return (Removal){has_key, closed};
+	return (Removal){has_key, closed, is_unsure};
 }
 
 static bool
@@ -110,7 +115,7 @@ judge_lateness(Engine *engine, uint32 row, Removal last)
 	}
 	else if (!has_window_in(engine, counted))
 		row_quarantine(rows, row, all_are_closed ? REASON_LATE : REASON_PARTLY_LATE, NULL);
-	else if (has_window_in(engine, (Ends){closed.after, counted.after}) ||
+	else if (last.is_unsure || has_window_in(engine, (Ends){closed.after, counted.after}) ||
 			 has_window_in(engine, (Ends){counted.until, closed.until}))
 		row_quarantine(rows, row, REASON_PARTLY_LATE, NULL);
 }

@@ -90,6 +90,15 @@ debts_save(Engine *engine)
 								engine_has_debts(engine) ? seal_debts(debts) : 0);
 }
 
+/* The sessions of a period close together, and are computed together. */
+static EventTime
+whole_periods_until(const Engine *engine, EventTime time)
+{
+	WindowSpec *window = &engine->query->window;
+
+	return window->kind == WINDOW_SESSION ? window_first_time_needed(window, time) : time;
+}
+
 void
 debts_owe(Engine *engine, const Key *key, Ends ends)
 {
@@ -98,7 +107,8 @@ debts_owe(Engine *engine, const Key *key, Ends ends)
 	window_set_add(engine->debts->owed, query_corrects_by_key(engine->query) ? key : NULL, ends);
 	engine->debts->is_unsaved = true;
 	if (ends.until > engine->settled)
-		engine->debts->unfired_after = Min(engine->debts->unfired_after, engine->settled);
+		engine->debts->unfired_after =
+			Min(engine->debts->unfired_after, whole_periods_until(engine, engine->settled));
 }
 
 void
@@ -194,15 +204,6 @@ debts_count(const Engine *engine, const WindowSet *set, Ends ends, double nkeys)
 		count += count_in_list(&((KeyWindows *) lfirst(cell))->ends, ends, step);
 	list_free(keys);
 	return count;
-}
-
-/* The sessions of a period close together. */
-static EventTime
-whole_periods_until(const Engine *engine, EventTime time)
-{
-	WindowSpec *window = &engine->query->window;
-
-	return window->kind == WINDOW_SESSION ? window_first_time_needed(window, time) : time;
 }
 
 EventTime

@@ -7,6 +7,9 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_class.h"
+#include "utils/lsyscache.h"
+
 #include "engine/output/emit.h"
 #include "engine/windows/model.h"
 #include "source/time_key.h"
@@ -37,7 +40,8 @@ owe_bulk_change(Engine *engine, const Fragment *fragment, const BulkChange *chan
 	engine->debts->has_unseen_rows |= change->adds && !ends_are_empty(ends);
 
 	/* This batch has not locked a partition that was attached as it began. */
-	engine->may_read_table = false;
+	if (get_rel_relkind(engine->view->stream) == RELKIND_PARTITIONED_TABLE)
+		engine->may_read_table = false;
 }
 
 static bool
