@@ -92,6 +92,21 @@ RESET ROLE;
 DROP OWNED BY regress_purger;
 DROP ROLE regress_purger;
 
+-- Without a primary key, a row that is partly late and then raises loses both of its entries.
+CREATE TABLE bare AS SELECT t(100) AS ts, 1 AS v;
+CREATE FUNCTION add_inverse(total int, v int) RETURNS int IMMUTABLE RETURN total + 1 / v;
+CREATE AGGREGATE inverses(int) (SFUNC = add_inverse, STYPE = int, INITCOND = 0, COMBINEFUNC = int4pl);
+SELECT windowstream.create_view('inverted', $$ SELECT inverses(v) FROM bare
+    GROUP BY windowstream.hop(ts, '10 s', '40 s') $$, watermark_delay => '0', allowed_lateness => '0',
+    correct_within => '1 min') \gset
+SELECT windowstream.sync() \gset
+INSERT INTO bare VALUES (t(25), 0), (t(25), 0);
+SELECT windowstream.sync() \gset
+SELECT array_agg(reason ORDER BY reason) FROM inverted_quarantine;
+DELETE FROM bare WHERE ctid = (SELECT max(ctid) FROM bare);
+SELECT windowstream.sync() \gset
+SELECT array_agg(reason ORDER BY reason) FROM inverted_quarantine;
+
 -- For a timestamp column it compares rightly in any session.
 CREATE TABLE local_events (ts timestamp PRIMARY KEY);
 INSERT INTO local_events SELECT generate_series(timestamp '2024-03-10', '2024-03-10 04:10', '10 min');

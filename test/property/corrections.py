@@ -127,6 +127,8 @@ class CorrectingView:
         if old:
             self.consumed.remove(old)
             self.orphans.append(old)
+            # Its aggregates were never tried if its windows were owed when it came.
+            old.is_unspecified |= "error" in old.reasons
         if new:
             self.consumed.append(new)
             self.orphans = [orphan for orphan in self.orphans if orphan is not new]

@@ -22,12 +22,18 @@
 /* Stands for a null event time. */
 #define NO_TIME (TIME_MAX - 1)
 
+/* A row has at most one entry for its lateness and one for another fault. A late one has no other.
+ */
+#define OF_LATENESS 1
+#define OF_FAULT 2
+
 typedef struct Entry
 {
 	int64 id;
 	EventTime time;
 	char *identity;
 	bool is_partly_late;
+	bool is_late;
 	bool is_reconciled;
 	EventTime watermark;
 } Entry;
@@ -115,6 +121,7 @@ add_fetched(void *entries, Datum *values, bool *nulls)
 			  (Entry){.id = DatumGetInt64(values[0]),
 					  .time = nulls[1] ? NO_TIME : DatumGetTimestamp(values[1]),
 					  .is_partly_late = DatumGetBool(values[2]),
+					  .is_late = DatumGetBool(values[6]),
 					  .is_reconciled = DatumGetBool(values[3]),
 					  .watermark = nulls[4] ? TIME_MIN : DatumGetTimestamp(values[4])},
 			  nulls[5] ? NULL : DatumGetJsonbP(values[5]));
@@ -159,11 +166,11 @@ entries_load(Engine *engine)
 	type = format_type_be(engine->query->time_type);
 	push_snapshot_with_writes(engine);
 	statement_fetch(
-		psprintf("SELECT quarantine_id::bigint, event_time::%s, reason::text = 'partly_late', "
-				 "reconciled_at IS NOT NULL, watermark::%s, source_row::jsonb FROM %s "
-				 "WHERE (%s) AND " ENTRY_IS_WINDOW " IS NOT TRUE ORDER BY 1",
-				 type, type, qualified_name(engine->view->quarantine),
-				 times_condition(&engine->rows)),
+		psprintf(
+			"SELECT quarantine_id::bigint, event_time::%s, reason::text = 'partly_late', "
+			"reconciled_at IS NOT NULL, watermark::%s, source_row::jsonb, reason::text = 'late' FROM %s "
+			"WHERE (%s) AND " ENTRY_IS_WINDOW " IS NOT TRUE ORDER BY 1",
+			type, type, qualified_name(engine->view->quarantine), times_condition(&engine->rows)),
 		NULL, add_fetched, entries);
 	PopActiveSnapshot();
 	return entries;
@@ -184,6 +191,7 @@ entries_add(Entries *entries, uint32 row, int64 id)
 			  (Entry){.id = id,
 					  .time = time_of(rows, row),
 					  .is_partly_late = rows->fates[row] == FATE_QUARANTINED + REASON_PARTLY_LATE,
+					  .is_late = rows->fates[row] == FATE_QUARANTINED + REASON_LATE,
 					  .watermark = rows->watermarks[row]},
 			  engine_row_json(entries->engine, row));
 }
@@ -200,16 +208,24 @@ take_entry(Entries *entries, const Entry *entry, Verdict *verdict)
 	verdict->watermark = entry->watermark;
 }
 
-/*
- * Without a primary key, equal rows have an entry each, and a removal takes only one. But it takes
- * all that are reconciled, since one row can have several of those.
- */
+/* None for a reconciled entry, since one row can have several of those. */
+static int
+kinds_of(const Entry *entry)
+{
+	if (entry->is_reconciled)
+		return 0;
+	if (entry->is_late)
+		return OF_LATENESS | OF_FAULT;
+	return entry->is_partly_late ? OF_LATENESS : OF_FAULT;
+}
+
+/* Without a primary key, equal rows have entries each, and a removal takes only one row's. */
 Verdict
 entries_take(Entries *entries, uint32 row)
 {
 	EventTime time = time_of(&entries->engine->rows, row);
 	Verdict verdict = {0};
-	bool has_its_one = false;
+	int taken = 0;
 	Jsonb *json;
 	ListCell *shape;
 	ListCell *cell;
@@ -227,13 +243,12 @@ entries_take(Entries *entries, uint32 row)
 			const Entry *entry = lfirst(cell);
 
 			if (entry->time != time || strcmp(entry->identity, identity) != 0 ||
-				(has_its_one && !entry->is_reconciled))
+				(taken & kinds_of(entry)) != 0)
 				continue;
 			take_entry(entries, entry, &verdict);
 			chain->entries = foreach_delete_current(chain->entries, cell);
-			has_its_one |=
-				!entry->is_reconciled &&
-				(lfirst(shape) == NULL || lfirst(shape) != entries->identity.primary_key);
+			if (lfirst(shape) == NULL || lfirst(shape) != entries->identity.primary_key)
+				taken |= kinds_of(entry);
 		}
 	}
 	return verdict;
