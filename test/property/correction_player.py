@@ -23,6 +23,7 @@ class CorrectionPlayer(Player):
         self.detached: dict[int, tuple[tuple[Time, Time], list[Version]]] = {}
         self.was_stepped = False  # Since the last sync, so corrections may be pending.
         self.last_entry = 0
+        self.children_are_unknown = False  # Retention has removed a spoiled result unseen.
         self.unspecified_ids: set[int] = set()
 
     def partition_of(self, row: Row) -> int | None:
@@ -46,7 +47,8 @@ class CorrectionPlayer(Player):
         self.run("SELECT " + ", ".join(f"sync('{view.name}')" for view in views))
         self.catch_up()
         for view in views:
-            self.check(view)
+            if view is self.view or not self.children_are_unknown:
+                self.check(view)
         pending = "SELECT corrections_pending FROM stats WHERE view_name = 'main'::regclass"
         self.expect("pending", self.read(pending), "0\n")
         self.tally["checks of corrected views"] += 1
@@ -96,6 +98,7 @@ class CorrectionPlayer(Player):
             view.closed |= {w: s.values for w, s in seen.live.items() if self.is_with(w, spoiled)}
             self.last_entry = max(self.last_entry, number)
             view.closed_partial |= {w for w, s in seen.live.items() if s.is_partial and s.is_final}
+            self.children_are_unknown |= view.may_have_expired(spoiled)
             self.tally["spoiled windows"] += 1
         view.may_be_spoiled.clear()
         view.spoiled_spans.clear()
