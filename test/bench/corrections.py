@@ -17,6 +17,7 @@ DEVICES = 1000
 READINGS = 30 * 24 * 6
 HOT_UPDATES = 200
 WRITER_PAIRS = 7
+DRAINS_PER_LOAD = 5
 
 
 def on_table(query: queries.Query) -> str:
@@ -212,11 +213,11 @@ def updating_writers(bench: Bench) -> Iterator[Line]:
 
 
 def tumble_correcting(bench: Bench) -> Iterator[Line]:
-    """The runs alternate, since the machine's speed drifts by more than the difference."""
+    """The loads take turns to be first, since the machine drifts by more than the difference."""
     plain = queries.tumble(Events(bench.rows))
     times: dict[queries.Query, list[float]] = {plain: [], replace(plain, options=CORRECTING): []}
-    for _ in range(bench.runs):
-        for query, seconds in times.items():
-            seconds.append(bench.load_and_drain(query, 1, 1)[0].seconds)
+    for run in range(bench.runs):
+        for query in list(times)[:: -1 if run % 2 else 1]:
+            times[query] += [d.seconds for d in bench.load_and_drain(query, 1, DRAINS_PER_LOAD)]
     without, with_option = (bench.rows / middle("drain", seconds) for seconds in times.values())
     yield compare("tumble_correcting", with_option, "tumble", without, 0.9)
