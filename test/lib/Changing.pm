@@ -55,7 +55,8 @@ COMMIT;
 \endif
 SQL
 
-# The options are added to those of each view but the child.
+# The options are added to those of each view but the child. Amounts differ in scale, and which of
+# two equal ones max() returns depends on the order of the rows.
 sub add_correcting_views
 {
 	my @options = @_;
@@ -65,7 +66,7 @@ sub add_correcting_views
 	return <<"SQL";
 SELECT add_correcting('sums', \$\$ SELECT shop, count(*) AS n, sum(amount) AS total FROM orders
     GROUP BY shop, windowstream.tumble(ts, '30 s') \$\$, \$\$ $held \$\$);
-SELECT add_correcting('extremes', \$\$ SELECT shop, max(amount), min(id), sum(id) FROM orders
+SELECT add_correcting('extremes', \$\$ SELECT shop, trim_scale(max(amount)), min(id), sum(id) FROM orders
     GROUP BY shop, windowstream.hop(ts, '1 min', '3 min') \$\$, \$\$ $held \$\$);
 SELECT add_correcting('streaks', \$\$ SELECT shop, count(DISTINCT amount), sum(id) FROM orders
     GROUP BY shop, windowstream.session(ts, '6 s', split_every => '5 min') \$\$, \$\$ $freed \$\$);

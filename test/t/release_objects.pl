@@ -59,6 +59,9 @@ for my $version (releases())
 	install_helpers($node, 'new');
 	sql($node, $views, 'new');
 
+	# These have the columns that "SELECT *" found when they were made. release_upgrade.pl reads them.
+	sql($node, 'DROP VIEW health, trend, wal_kept, findings, waiting', $_) for qw(postgres new);
+
 	same_objects($node, "$version: definitions, rights, options and members", '--binary-upgrade');
 	same_objects($node, "$version: what a dump holds, users' grants among it");
 	is(sql($node, $config), sql($node, $config, 'new'), "$version: the tables that are dumped");
