@@ -1,12 +1,15 @@
-# A table whose rows change, views that correct, and a writer for them.
+# A table whose rows change, views that correct, and ways to give them work.
 package Changing;
 
 use strict;
 use warnings;
 
 use Exporter qw(import);
+use Logical qw(stat_of);
+use Test::More;
+use WindowStream qw(sql is_exact);
 
-our @EXPORT_OK = qw($ORDERS $CHANGING_WRITER add_correcting_views);
+our @EXPORT_OK = qw($ORDERS $CHANGING_WRITER add_correcting_views leave_corrections_pending catches_up);
 
 # A row for each second of ten minutes. The sequence goes on with the time.
 our $ORDERS = <<'SQL';
@@ -79,6 +82,43 @@ CREATE FUNCTION rollup_differences() RETURNS SETOF text LANGUAGE sql AS \$f\$
                    FROM orders GROUP BY 1 \$\$)
 \$f\$;
 SQL
+}
+
+my $PENDING = 'SELECT ' . stat_of('sums', 'corrections_pending > 0 AND queued_rows > 0');
+
+# Makes the table and the views, and leaves them paused. It needs one prepared transaction.
+sub leave_corrections_pending
+{
+	my ($node, $database) = @_;
+	my $run = sub { sql($node, $_[0], $database) };
+
+	$run->($ORDERS . add_correcting_views() . 'SELECT windowstream.sync()');
+	$run->("SELECT windowstream.pause(view) FROM definitions WHERE view <> 'sums'::regclass");
+
+	# The view cannot pay its debts while a partition is locked.
+	$run->(<<'SQL');
+BEGIN;
+LOCK orders_1;
+PREPARE TRANSACTION 'locker';
+UPDATE orders_0 SET shop = 'moved', amount = amount + 1 WHERE id % 3 = 0;
+SQL
+	$node->poll_query_until($database // 'postgres', 'SELECT ' . stat_of('sums', 'corrections_pending > 0'))
+	  or die 'no correction waits for the lock';
+	$run->("SELECT windowstream.pause('sums'); ROLLBACK PREPARED 'locker'");
+	$run->('DELETE FROM orders WHERE id % 5 = 0; SET client_min_messages = error; TRUNCATE orders_1');
+	return is($run->($PENDING), 't', 'corrections are pending, and more changes queued');
+}
+
+# Checks that what leave_corrections_pending() left is still there, and gets done.
+sub catches_up
+{
+	my ($node, $title, $database) = @_;
+
+	is(sql($node, $PENDING, $database), 't', "$title: corrections are still pending");
+	sql($node, 'SELECT windowstream.resume(view) FROM definitions', $database);
+	sql($node, "UPDATE orders SET ts = ts - interval '1 min' WHERE id % 7 = 0", $database);
+	is_exact($node, "$title: they are made", database => $database);
+	return is(sql($node, 'SELECT rollup_differences()', $database), '', "$title: in the child too");
 }
 
 1;

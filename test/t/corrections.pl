@@ -5,8 +5,8 @@ use warnings;
 
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
-use Changing qw($ORDERS $CHANGING_WRITER add_correcting_views);
-use Logical qw(stat_of wait_for);
+use Changing qw($ORDERS $CHANGING_WRITER add_correcting_views leave_corrections_pending catches_up);
+use Logical qw(wait_for);
 use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
@@ -16,32 +16,7 @@ my $node = start_node('primary', 'wal_level = logical', 'max_wal_senders = 4',
 	'max_worker_processes = 16', 'max_prepared_transactions = 8');
 my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
 
-# The view cannot pay its debts while a partition is locked.
-sql($node, $ORDERS . add_correcting_views() . 'SELECT windowstream.sync()');
-sql($node, "SELECT windowstream.pause(view) FROM definitions WHERE view <> 'sums'::regclass");
-sql($node, <<'SQL');
-BEGIN;
-LOCK orders_1;
-PREPARE TRANSACTION 'locker';
-UPDATE orders_0 SET shop = 'moved', amount = amount + 1 WHERE id % 3 = 0;
-SQL
-wait_for($node, stat_of('sums', 'corrections_pending > 0'), 'a correction waits for a lock');
-sql($node, "SELECT windowstream.pause('sums'); ROLLBACK PREPARED 'locker'");
-sql($node, 'DELETE FROM orders WHERE id % 5 = 0; SET client_min_messages = error; TRUNCATE orders_1');
-my $pending = 'SELECT ' . stat_of('sums', 'corrections_pending > 0 AND queued_rows > 0');
-is(sql($node, $pending), 't', 'corrections are pending, and more changes queued');
-
-sub catches_up
-{
-	my ($server, $title, $database) = @_;
-
-	is(sql($server, $pending, $database), 't', "$title: corrections are still pending");
-	sql($server, 'SELECT windowstream.resume(view) FROM definitions', $database);
-	sql($server, "UPDATE orders SET ts = ts - interval '1 min' WHERE id % 7 = 0", $database);
-	is_exact($server, "$title: they are made", database => $database);
-	return is(sql($server, 'SELECT rollup_differences()', $database), '', "$title: in the child too");
-}
-
+leave_corrections_pending($node);
 $node->command_ok([ 'pg_dump', "--file=$dump", '--format=directory', 'postgres' ], 'they are dumped');
 for my $jobs (1, 4)
 {

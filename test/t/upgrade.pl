@@ -1,24 +1,28 @@
-# pg_upgrade with windows open and rows queued. WS_UPGRADE_TO names the prefix of a newer
-# installation that has the extension; see test/upgrade. Without it, the version stays the same.
+# pg_upgrade with windows open, rows queued and corrections pending. WS_UPGRADE_TO names the prefix of
+# a newer installation that has the extension; see test/upgrade. Without it, the version stays the same.
 use strict;
 use warnings;
 
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
+use Changing qw(leave_corrections_pending catches_up);
 use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
-use WindowStream qw(start_node sql stop_cleanly);
+use WindowStream qw(install_helpers start_node sql stop_cleanly);
 use Workload qw(install_workload carries_on);
 
-my $old = start_node('old');
+my $old = start_node('old', 'max_prepared_transactions = 1');
+sql($old, 'CREATE DATABASE changing');
+install_helpers($old, 'changing');
+leave_corrections_pending($old, 'changing');
 install_workload($old);
 sql($old, 'CALL leave_work()');
 my $checksums = sql($old, 'SHOW data_checksums') eq 'on';
 
 # 15.20 gives every column an option that 18.6 refuses, which stops any upgrade between the two.
-sql($old, "UPDATE pg_attribute SET attoptions = NULL WHERE attoptions[1] LIKE 'pg_attver=%'")
-  if $ENV{WS_UPGRADE_TO};
+sql($old, "UPDATE pg_attribute SET attoptions = NULL WHERE attoptions[1] LIKE 'pg_attver=%'", $_)
+  for $ENV{WS_UPGRADE_TO} ? qw(postgres changing) : ();
 
 # These rows reach no view before the upgrade, and pg_upgrade's own servers must leave them alone.
 sql($old, "SELECT windowstream.set_fail_point('queue.read', 'wait'); CALL send(300)");
@@ -43,6 +47,7 @@ chdir '/' or die "chdir: $!";
 
 $new->start;
 carries_on($new, 'after pg_upgrade');
+catches_up($new, 'after pg_upgrade', 'changing');
 is(sql($new, "SELECT count(windowstream.drop_view(view_name)::text) FROM windowstream.stats
               WHERE view_name <> 'tumbling'::regclass"), 4, 'views can be dropped');
 stop_cleanly($new);
