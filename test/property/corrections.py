@@ -22,6 +22,7 @@ class Version:
     row: Row
     reasons: frozenset[str] = frozenset()  # Its entry gives one of them. Empty if it has none.
     missing_until: Time = NEVER  # Its windows that end by this time do not count it.
+    judged_within: Time = 0  # How long windows took to close when it got its entry.
     is_unspecified: bool = False  # The manual allows it to have an entry or not.
 
 
@@ -157,7 +158,7 @@ class CorrectingView:
             self.consumed.append(new)
         if self.is_idle_update(old, new):
             new.reasons, new.missing_until = old.reasons, old.missing_until
-            new.is_unspecified = old.is_unspecified
+            new.judged_within, new.is_unspecified = old.judged_within, old.is_unspecified
             return
         if old:
             self.may_be_spoiled |= self.closed_ends(old.row)
@@ -178,7 +179,13 @@ class CorrectingView:
         if verdict.counts and closed - counted:
             is_late = not counted and len(closed) == len(closing_ends(self.query, row["ts"]))
             new.reasons = frozenset(["late" if is_late else "partly_late"])
-            new.missing_until = self.closed_until
+            new.missing_until, new.judged_within = self.closed_until, self.closes_within()
+            # An entry does not say under which options it was made.
+            if old and "partly_late" in old.reasons and old.judged_within != new.judged_within:
+                new.reasons = frozenset(["late", "partly_late"])
+
+    def closes_within(self) -> Time:
+        return max(self.options["correct_within"] or 0, self.options["allowed_lateness"])
 
     def windows(self) -> dict[Window, Values]:
         """Those that have not closed."""
@@ -188,8 +195,7 @@ class CorrectingView:
         return self.query.results(groups, self.options.get("keep_within"))
 
     def close(self) -> None:
-        within = max(self.options["correct_within"] or 0, self.options["allowed_lateness"])
-        until = closing_time(self.query, self.watermark.at - within)
+        until = closing_time(self.query, self.watermark.at - self.closes_within())
         if until > self.closed_until:
             self.closed |= {
                 window: v for window, v in self.windows().items() if window.end <= until
