@@ -179,4 +179,22 @@ SELECT windowstream.sync() \gset
 UPDATE moscow SET v = 5 WHERE ts = '2013-03-01 03:00';
 SELECT * FROM differences();
 
+-- A purge allows for that, and dropping an old partition gives no warning. VET was half an hour
+-- behind, which must not make rows late.
+CREATE TABLE abroad (ts timestamptz, v int) PARTITION BY RANGE (ts);
+CREATE TABLE abroad_old PARTITION OF abroad FOR VALUES FROM ('2013-03-01') TO ('2013-03-02');
+CREATE TABLE abroad_new PARTITION OF abroad FOR VALUES FROM ('2013-03-02') TO ('2013-04-01');
+SELECT count(windowstream.create_view('in_' || lower(zone), format($$ SELECT sum(v) FROM abroad
+    GROUP BY windowstream.tumble(ts AT TIME ZONE %L, '1 hour') $$, zone),
+    watermark_delay => '0', allowed_lateness => '0', correct_within => within))
+FROM (VALUES ('MSK', interval '1 day'), ('SGT', '1 day'), ('VET', '10 min')) v(zone, within);
+SELECT windowstream.sync() \gset
+INSERT INTO abroad SELECT generate_series(timestamptz '2013-03-01', '2013-03-04', '5 min'), 1;
+SELECT windowstream.sync() \gset
+DROP TABLE abroad_old;
+DELETE FROM abroad WHERE ts < windowstream.purge_before('in_msk');
+SELECT windowstream.sync() \gset
+SELECT (SELECT sum(sum) FROM in_msk_live) AS msk, (SELECT sum(sum) FROM in_sgt_live) AS sgt,
+       (SELECT sum(sum) FROM in_vet_live) AS vet, 3 * 24 * 12 + 1 AS inserted;
+
 CALL test.leave();

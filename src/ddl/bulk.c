@@ -10,7 +10,6 @@
 #include "access/htup_details.h"
 #include "access/xact.h"
 #include "catalog/namespace.h"
-#include "catalog/partition.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_partitioned_table.h"
 #include "commands/tablecmds.h"
@@ -30,6 +29,7 @@
 #include "query/statement.h"
 #include "source/capture/spool.h"
 #include "source/capture/trigger.h"
+#include "source/detaching.h"
 #include "source/queue/chunk.h"
 #include "source/source.h"
 #include "source/time_key.h"
@@ -96,13 +96,6 @@ take_bounds(BulkChange *change, Oid partition, Oid parent)
 	if (list_length(bounds->upperdatums) > 1)
 		change->values.until = time_add(change->values.until, 1);
 	return true;
-}
-
-/* The table, and then its ancestors, the nearest first. */
-static List *
-lineage_of(Oid table)
-{
-	return lcons_oid(table, get_rel_relispartition(table) ? get_partition_ancestors(table) : NIL);
 }
 
 static void

@@ -15,6 +15,7 @@
 #include "utils/builtins.h"
 #include "utils/datetime.h"
 #include "utils/fmgroids.h"
+#include "utils/formatting.h"
 
 #include "compat.h"
 #include "query/internal.h"
@@ -90,6 +91,45 @@ is_value(const Node *node)
 	return IsA(node, Const) && !((const Const *) node)->constisnull;
 }
 
+static int64
+offset_at(Datum zone_name, TimestampTz instant)
+{
+	Datum reading = DirectFunctionCall2(timestamptz_zone, zone_name, TimestampTzGetDatum(instant));
+
+	return DatumGetTimestamp(reading) - instant;
+}
+
+/*
+ * An abbreviation whose offset has changed. PostgreSQL takes it for its zone, unless the zone's
+ * history names it, as Moscow's does MSK: then it has no summer time.
+ */
+static void
+set_changing_abbreviation(LocalClock *clock, Datum name, pg_tz *tz)
+{
+	char *string = TextDatumGetCString(name);
+	TimestampTz now = GetCurrentTimestamp();
+	pg_time_t seconds = timestamptz_to_time_t(now);
+	int64 offset = offset_at(name, now);
+	int64 highest = offset;
+	long unused_offset;
+	int is_dst;
+	Zone zone;
+
+	clock->may_have_moved = true;
+	if (!pg_interpret_timezone_abbrev(asc_toupper(string, strlen(string)), &seconds, &unused_offset,
+									  &is_dst, tz))
+	{
+		local_clock_set_zone(clock, tz);
+		return;
+	}
+	zone_init(&zone, tz);
+	for (zone_seek(&zone, MIN_TIMESTAMP); zone.next_change <= now;
+		 zone_seek(&zone, zone.next_change))
+		highest = Max(highest, offset_at(name, zone.next_change));
+	clock->shift += offset;
+	clock->ahead += highest - offset;
+}
+
 /* As AT TIME ZONE reads a name: an abbreviation such as CET comes before the zone of that name. */
 static void
 set_named_zone(LocalClock *clock, Datum name)
@@ -101,14 +141,10 @@ set_named_zone(LocalClock *clock, Datum name)
 
 	decode_zone_abbreviation(downcase_truncate_identifier(string, (int) strlen(string), false),
 							 &type, &offset, &tz);
-	if (type != UNKNOWN_FIELD)
-	{
-		TimestampTz now = GetCurrentTimestamp();
-		Datum reading = DirectFunctionCall2(timestamptz_zone, name, TimestampTzGetDatum(now));
-
-		clock->shift += DatumGetTimestamp(reading) - now;
-		clock->may_have_moved = type == DYNTZ;
-	}
+	if (type == DYNTZ)
+		set_changing_abbreviation(clock, name, tz);
+	else if (type != UNKNOWN_FIELD)
+		clock->shift += offset_at(name, GetCurrentTimestamp());
 	else if ((tz = pg_tzset(string)) != NULL)
 		local_clock_set_zone(clock, tz);
 	else

@@ -153,8 +153,7 @@ bulk_change_times(const BulkChange *change, ViewQuery *query)
 	LocalClock *clock = &query->clock;
 	TimeSpan times = change->values;
 
-	if (column == NULL || clock->may_have_moved ||
-		strncmp(column, NameStr(change->column), NAMEDATALEN) != 0)
+	if (column == NULL || strncmp(column, NameStr(change->column), NAMEDATALEN) != 0)
 		return ALL_TIME;
 	if (query->origin.is_instant)
 		times = (TimeSpan){local_clock_lowest(clock, times.from),
@@ -162,6 +161,8 @@ bulk_change_times(const BulkChange *change, ViewQuery *query)
 	else
 		times = (TimeSpan){time_add(times.from, query->origin.shift),
 						   time_add(times.until, query->origin.shift)};
+	if (clock->may_have_moved)
+		times.from = time_add(times.from, -USECS_PER_DAY);
 	if (query->origin.is_rounded)
 		times.from = time_add(times.from, 1 - USECS_PER_DAY);
 	return times;

@@ -16,7 +16,7 @@ typedef struct LocalClock
 	int64 ahead;		 /* or this far after it */
 	int64 lead;			 /* other forward shifts: a row may seem to be this far in the future */
 	bool may_be_instant; /* an event time is either a reading or an instant */
-	bool may_have_moved; /* the shift is today's, of an abbreviation such as MSK */
+	bool may_have_moved; /* an abbreviation such as MSK: past readings may have been lower */
 	bool has_own_zone;	 /* the query names the zone; otherwise it is the view's time_zone */
 	bool knows_instant;	 /* each row has the instant that its event time was made from */
 

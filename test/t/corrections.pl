@@ -61,6 +61,29 @@ my @clients = map { start_pgbench($node, $_, '--client=2', '--transactions=400')
 ok($_->finish, 'a writer or reader has met no fault') for @clients;
 is_exact($node, 'the views have followed concurrent writers', finish => 1);
 
+# A writer outlasts a DETACH CONCURRENTLY, which gives up when it has hidden the partition.
+sql($node, <<'SQL');
+CREATE TABLE visits (ts timestamptz, v int) PARTITION BY RANGE (ts);
+CREATE TABLE visits_rest PARTITION OF visits FOR VALUES FROM (t(60)) TO (MAXVALUE);
+SELECT add_correcting('visitors', $$ SELECT sum(v) FROM visits GROUP BY windowstream.tumble(ts, '1 hour') $$);
+INSERT INTO visits VALUES (t(60), 1);
+SQL
+for my $ending ('', 'DROP TABLE visits_0', 'ALTER TABLE visits DETACH PARTITION visits_0 FINALIZE')
+{
+	sql($node, <<'SQL');
+DROP TABLE IF EXISTS visits_0;
+CREATE TABLE visits_0 PARTITION OF visits FOR VALUES FROM (t(0)) TO (t(60));
+SELECT windowstream.sync('visitors');
+BEGIN; INSERT INTO visits VALUES (t(3), 100); PREPARE TRANSACTION 'writer';
+SQL
+	$node->psql('postgres', "SET lock_timeout = '1 s'; ALTER TABLE visits DETACH PARTITION visits_0 CONCURRENTLY");
+	sql($node, "SELECT windowstream.sync('visitors'); SELECT windowstream.pause('visitors')");
+	is(sql($node, 'SELECT count(*) FROM pg_inherits WHERE inhdetachpending'), 1, 'a detach is left pending');
+	sql($node, "COMMIT PREPARED 'writer'; $ending; SELECT windowstream.resume('visitors')");
+	is(sql($node, "SELECT windowstream.sync('visitors') \\gset\nSELECT sum(sum) FROM visitors_live"),
+		1, "the hidden row does not count: $ending");
+}
+
 # The first windows are slow to compute again, so the correction takes several batches.
 sql($node, <<'SQL');
 CREATE TABLE readings AS

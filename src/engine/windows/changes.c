@@ -12,6 +12,7 @@
 
 #include "engine/output/emit.h"
 #include "engine/windows/model.h"
+#include "source/detaching.h"
 #include "source/time_key.h"
 
 static void
@@ -101,6 +102,15 @@ changes_prepare(Engine *engine)
 	{
 		if (change_removes(batch->changes[row]))
 			prepare_removal(engine, row);
+	}
+
+	/* A row does not say which partition it is from, so only the table can tell if it counts. */
+	if (batch->nrows == 0 || !has_detaching_partition(engine->view->stream))
+		return;
+	for (int row = 0; row < batch->nrows; row++)
+	{
+		if (engine->rows.fates[row] == FATE_COUNTED)
+			owe_row(engine, row);
 	}
 }
 
