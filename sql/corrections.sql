@@ -190,11 +190,13 @@ SELECT count(windowstream.create_view('in_' || lower(zone), format($$ SELECT sum
 FROM (VALUES ('MSK', interval '1 day'), ('SGT', '1 day'), ('VET', '10 min')) v(zone, within);
 SELECT windowstream.sync() \gset
 INSERT INTO abroad SELECT generate_series(timestamptz '2013-03-01', '2013-03-04', '5 min'), 1;
+INSERT INTO abroad VALUES ('2013-03-04 00:20', 1);
+INSERT INTO abroad VALUES ('2013-03-04 00:21', 1);
 SELECT windowstream.sync() \gset
 DROP TABLE abroad_old;
 DELETE FROM abroad WHERE ts < windowstream.purge_before('in_msk');
 SELECT windowstream.sync() \gset
 SELECT (SELECT sum(sum) FROM in_msk_live) AS msk, (SELECT sum(sum) FROM in_sgt_live) AS sgt,
-       (SELECT sum(sum) FROM in_vet_live) AS vet, 3 * 24 * 12 + 1 AS inserted;
+       (SELECT sum(sum) FROM in_vet_live) AS vet, 3 * 24 * 12 + 3 AS inserted;
 
 CALL test.leave();

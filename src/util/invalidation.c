@@ -11,7 +11,7 @@
 
 #include "util/invalidation.h"
 
-static RelationListener listeners[8];
+static RelationListener listeners[16];
 static int nlisteners;
 
 static void
