@@ -90,6 +90,8 @@ sub is_exact
 	my ($node, $title, %options) = @_;
 	my $finish = $options{finish} ? 'true' : 'false';
 
+	# differences() writes, so a view that has yet to make its slot would wait for it.
+	sql($node, "SELECT windowstream.sync(view, '3 minutes') FROM definitions", $options{database});
 	local $Test::Builder::Level = $Test::Builder::Level + 1;
 	return is(sql($node, "SELECT * FROM differences($finish)", $options{database}), '', $title);
 }
