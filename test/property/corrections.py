@@ -180,9 +180,9 @@ class CorrectingView:
             is_late = not counted and len(closed) == len(closing_ends(self.query, row["ts"]))
             new.reasons = frozenset(["late" if is_late else "partly_late"])
             new.missing_until, new.judged_within = self.closed_until, self.closes_within()
-            # An entry does not say under which options it was made.
-            if old and "partly_late" in old.reasons and old.judged_within != new.judged_within:
-                new.reasons = frozenset(["late", "partly_late"])
+        # An entry does not say under which options it was made.
+        if closed and old and "partly_late" in old.reasons:
+            new.is_unspecified |= old.judged_within != self.closes_within()
 
     def closes_within(self) -> Time:
         return max(self.options["correct_within"] or 0, self.options["allowed_lateness"])
