@@ -172,6 +172,19 @@ view_list_current(void)
 }
 
 List *
+views_of_streams(List *views, const List *tables)
+{
+	ListCell *cell;
+
+	foreach(cell, views)
+	{
+		if (!list_member_oid(tables, ((View *) lfirst(cell))->stream))
+			views = foreach_delete_current(views, cell);
+	}
+	return views;
+}
+
+List *
 view_list(Snapshot snapshot)
 {
 	List *views = scan_views(snapshot, NULL);

@@ -85,6 +85,13 @@ view_corrects(const View *view)
 	return view->options.correct_within != OPTION_OFF || view->follows_parent;
 }
 
+/* How far the watermark must be past a window's end for the window to close. */
+static inline int64
+view_closing_lateness(const View *view)
+{
+	return Max(view->options.correct_within, view->options.allowed_lateness);
+}
+
 /* Do its rows come through the capture queue? */
 static inline bool
 view_is_captured(const View *view)
@@ -101,6 +108,9 @@ extern View *view_of_relation(Oid relation);
 
 /* Reads with a new snapshot. Unlike view_list(), it includes views whose result table is gone. */
 extern List *view_list_current(void);
+
+/* Removes from the list the views whose stream is not one of these tables. */
+extern List *views_of_streams(List *views, const List *tables);
 
 /* Raises, with a hint, if the relation is no view's result. */
 extern View *view_require(Oid result);

@@ -7,9 +7,10 @@
 
 #include "catalog/options.h"
 
-/* For both, the caller owns the view and holds VIEW_CHANGE_LOCK. A NULL value means off. */
-/* Call the first before the view is locked, and the second after. */
+/* Call it before locking the view for view_set_option(). The caller owns the view. */
 extern void view_prepare_option(const View *view, const Option *option, const char *value);
+
+/* For both, the caller owns the view and holds VIEW_CHANGE_LOCK. A NULL value means off. */
 extern void view_set_option(View *view, const Option *option, const char *value);
 extern void view_grant_read(const View *view, Oid role);
 

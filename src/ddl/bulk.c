@@ -30,7 +30,6 @@
 #include "source/capture/spool.h"
 #include "source/capture/trigger.h"
 #include "source/detaching.h"
-#include "source/queue/chunk.h"
 #include "source/source.h"
 #include "source/time_key.h"
 #include "util/guard.h"
@@ -109,7 +108,7 @@ remember(const View *view, const BulkChange *change)
 	MemoryContextSwitchTo(previous);
 }
 
-/* Tells the views of the lineage's tables, from the given place on, of a change to its first. */
+/* The change is to the lineage's first table. Tells the views of those from "first_stream" on. */
 static void
 announce(List *lineage, int first_stream, BulkChange change, bool may_warn)
 {
@@ -121,11 +120,11 @@ announce(List *lineage, int first_stream, BulkChange change, bool may_warn)
 		if (take_bounds(&change, list_nth_oid(lineage, i - 1), list_nth_oid(lineage, i)))
 			break;
 	}
-	foreach(cell, view_list_current())
+	foreach(cell, views_of_streams(view_list_current(), streams))
 	{
 		const View *view = lfirst(cell);
 
-		if (!view_corrects(view) || !list_member_oid(streams, view->stream))
+		if (!view_corrects(view))
 			continue;
 		source_note_bulk_change(view, &change);
 		if (may_warn && notices != NULL)
@@ -167,15 +166,8 @@ static List *
 views_reached_by(Oid table)
 {
 	List *family = list_concat(lineage_of(table), find_all_inheritors(table, NoLock, NULL));
-	List *views = view_list_current();
-	ListCell *cell;
 
-	foreach(cell, views)
-	{
-		if (!list_member_oid(family, ((View *) lfirst(cell))->stream))
-			views = foreach_delete_current(views, cell);
-	}
-	return views;
+	return views_of_streams(view_list_current(), family);
 }
 
 static Stream *
@@ -193,7 +185,7 @@ all_readers_correct(const Stream *stream)
 
 	foreach(cell, stream_readers(stream->id, NULL))
 	{
-		if (!list_member_int(((StreamReader *) lfirst(cell))->tags, ROW_CHANGE_TAG))
+		if (!stream_reader_corrects(lfirst(cell)))
 			return false;
 	}
 	return true;
@@ -215,7 +207,7 @@ note_capture_is_off(Oid table, bool mends)
 		const View *view = lfirst(cell);
 		Stream *stream = view_corrects(view) ? stream_of(view) : NULL;
 
-		if (stream == NULL || triggers_are_intact(stream))
+		if (stream == NULL || all_row_triggers_are_intact(stream))
 			continue;
 		source_note_bulk_change(view, &UNKNOWN_CHANGES);
 		if (mends && all_readers_correct(stream))

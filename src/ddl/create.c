@@ -213,7 +213,7 @@ describe_changes(const View *view, const ViewQuery *query, StringInfo detail, St
 		appendStringInfo(
 			detail,
 			" Updates, deletes and late rows are followed until a window closes, %s after its end.",
-			duration_text(Max(view->options.correct_within, view->options.allowed_lateness)));
+			duration_text(view_closing_lateness(view)));
 		appendStringInfo(hint, " %s", view_purging_hint(view));
 		return;
 	}

@@ -57,8 +57,7 @@ view_purge_before(const View *view)
 	if (query->time_type == TIMESTAMPTZOID || TIMESTAMP_NOT_FINITE(time))
 		return time;
 
-	/* For a reading of ts, as in "ts AT TIME ZONE zone", the caller may compare that or ts itself.
-	 */
+	/* With "ts AT TIME ZONE zone", the caller may compare that expression or ts itself. */
 	instant = query->origin.is_instant || query->clock.has_own_zone
 				  ? local_clock_first_reaches(&query->clock, time)
 				  : TIME_MAX;
@@ -70,15 +69,8 @@ List *
 views_reading_table(Oid table)
 {
 	List *family = find_all_inheritors(table, NoLock, NULL);
-	List *views = view_list(GetActiveSnapshot());
-	ListCell *cell;
 
 	if (get_rel_relispartition(table))
 		family = list_concat(family, get_partition_ancestors(table));
-	foreach(cell, views)
-	{
-		if (!list_member_oid(family, ((View *) lfirst(cell))->stream))
-			views = foreach_delete_current(views, cell);
-	}
-	return views;
+	return views_of_streams(view_list(GetActiveSnapshot()), family);
 }

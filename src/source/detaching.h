@@ -10,8 +10,7 @@
 /* The table, and then its ancestors, the nearest first. It goes past a detach that is pending. */
 extern List *lineage_of(Oid table);
 
-/* Queries of the table leave such a partition out, but changes of its rows may still be captured.
- */
+/* Queries of the table leave such a partition out, but its changes may still be captured. */
 extern bool has_detaching_partition(Oid table);
 
 #endif

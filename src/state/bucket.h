@@ -255,9 +255,7 @@ record_has_key(const Bucket *bucket, const KeyRecord *record, const Key *key, Ke
 		return (stored.image == key->image) & (stored.detail == key->detail);
 	if (stored.hash != key->hash)
 		return false;
-	return (stored.detail == key->detail && bytes_equal(stored.bytes, key->bytes, key->detail)) ||
-		   (!bucket->layout->keys.bytewise &&
-			key_values_equal(&bucket->layout->keys, &stored, key));
+	return encoded_keys_equal(&bucket->layout->keys, &stored, key);
 }
 
 /* Finds a key, or else the free position for it. Pass a constant form to get code for just that. */

@@ -78,13 +78,18 @@ key_write(KeyForm form, const Key *key, StringInfo buffer)
 }
 
 static inline bool
+encoded_keys_equal(KeyFormat *format, const Key *a, const Key *b)
+{
+	return (a->detail == b->detail && bytes_equal(a->bytes, b->bytes, a->detail)) ||
+		   (!format->bytewise && key_values_equal(format, a, b));
+}
+
+static inline bool
 keys_equal(KeyFormat *format, const Key *a, const Key *b)
 {
 	if (format->form != KEY_ENCODED)
 		return a->image == b->image && a->detail == b->detail;
-	return a->hash == b->hash &&
-		   ((a->detail == b->detail && bytes_equal(a->bytes, b->bytes, a->detail)) ||
-			(!format->bytewise && key_values_equal(format, a, b)));
+	return a->hash == b->hash && encoded_keys_equal(format, a, b);
 }
 
 /* Multiplying by the golden ratio spreads consecutive ids over an index without a collision. */

@@ -22,8 +22,7 @@
 /* Stands for a null event time. */
 #define NO_TIME (TIME_MAX - 1)
 
-/* A row has at most one entry for its lateness and one for another fault. A late one has no other.
- */
+/* A row can have an entry for its lateness and one for another fault. A late row has only one. */
 #define OF_LATENESS 1
 #define OF_FAULT 2
 
@@ -200,7 +199,6 @@ static void
 take_entry(Entries *entries, const Entry *entry, Verdict *verdict)
 {
 	appendStringInfo(&entries->taken, "," INT64_FORMAT, entry->id);
-	verdict->has_entry = true;
 	if (entry->is_reconciled)
 		return;
 	verdict->is_left_out |= !entry->is_partly_late;

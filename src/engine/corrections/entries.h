@@ -12,17 +12,16 @@ typedef struct Entries Entries;
 /* What a removed row's entries said. */
 typedef struct Verdict
 {
-	bool has_entry;
 	bool is_left_out;	 /* no window counted the row */
-	bool is_partly_late; /* the windows that had closed by the next field did not */
+	bool is_partly_late; /* the windows that had closed at "watermark" did not count it */
 	EventTime watermark;
 } Verdict;
 
 /* Reads the entries that the run's removed rows can have. */
 extern Entries *entries_load(Engine *engine);
+extern bool entries_are_none(const Entries *entries);
 
 /* Call these in the order of the rows: for one that has just got an entry, and for a removal. */
-extern bool entries_are_none(const Entries *entries);
 extern void entries_add(Entries *entries, uint32 row, int64 id);
 extern Verdict entries_take(Entries *entries, uint32 row);
 

@@ -5,7 +5,7 @@
  *	1. A scratch engine folds the rows of those windows, in any order. Nothing fires in it.
  *	2. Result rows whose windows have no rows left are removed.
  *	3. Freed windows are written from the scratch state. For held windows the view adopts that
- * state, and then writes them as it does any revision.
+ *	   state, and then writes them as it does any revision.
  */
 #include "postgres.h"
 

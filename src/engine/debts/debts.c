@@ -212,28 +212,21 @@ wholly_freed_until(const Engine *engine)
 	return whole_periods_until(engine, freed_by(engine, engine->settled));
 }
 
-static int64
-closing_lateness(const Engine *engine)
-{
-	return Max(engine->view->options.correct_within, engine->view->options.allowed_lateness);
-}
-
 EventTime
 closing_time(const Engine *engine, EventTime watermark)
 {
 	LocalClock *clock = &engine->query->clock;
+	int64 lateness = view_closing_lateness(engine->view);
 	EventTime before = time_add(watermark, -1);
 
 	/*
 	 * In a repeated hour the watermark moves on by a microsecond once allowed_lateness has passed;
 	 * see local_clock_watermark(). That does not show that the whole hour has.
 	 */
-	if (closing_lateness(engine) > engine->view->options.allowed_lateness &&
-		clock->zone.tz != NULL &&
+	if (lateness > engine->view->options.allowed_lateness && clock->zone.tz != NULL &&
 		local_clock_leaves(clock, watermark) > time_add(local_clock_leaves(clock, before), 1))
 		watermark = before;
-	return whole_periods_until(engine,
-							   local_clock_closed_by(clock, watermark, closing_lateness(engine)));
+	return whole_periods_until(engine, local_clock_closed_by(clock, watermark, lateness));
 }
 
 /* A parent changes only windows that it has not closed, so its follower has no overdue ones. */
@@ -274,7 +267,7 @@ closes_at(const Engine *engine, EventTime end)
 	if (engine->debts != NULL && window->kind == WINDOW_SESSION && end > window->min_time &&
 		end <= window->max_time)
 		end = grid_next(&window->starts, end - 1);
-	return local_clock_closes_at(&engine->query->clock, end, closing_lateness(engine));
+	return local_clock_closes_at(&engine->query->clock, end, view_closing_lateness(engine->view));
 }
 
 Ends

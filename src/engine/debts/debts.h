@@ -79,7 +79,7 @@ extern void debts_prune(Engine *engine);
 extern void debts_spoil(Engine *engine, const Key *key, Ends ends);
 extern void debts_note_late(Engine *engine, int64 entry, EventTime closed);
 
-/* About how many windows a set has that end by the time. One of all keys counts "nkeys" times. */
+/* About how many windows of the set are in the range. One of all keys counts "nkeys" times. */
 extern double debts_count(const Engine *engine, const WindowSet *set, Ends ends, double nkeys);
 
 /* The windows that end by the result would be closed at this watermark, were nothing owed. */

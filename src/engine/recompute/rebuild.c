@@ -79,7 +79,7 @@ consume_queue(Engine *skeleton)
 	skeleton->settle_limit = skeleton->counters->watermark;
 	engine_attach_source(skeleton);
 
-	/* The skeleton's state is of no use then, and debts keep the rows out of it. */
+	/* A view that corrects has no use for the skeleton's state. Debts keep the rows out of it. */
 	if (skeleton->debts != NULL)
 		debts_owe(skeleton, NULL, (Ends){closed_by(skeleton, skeleton->settle_limit), TIME_MAX});
 	skeleton->source->methods->begin(skeleton->source);

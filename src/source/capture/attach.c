@@ -83,7 +83,7 @@ retire_columns(Stream *stream)
 void
 stream_begin_epoch(Stream *stream)
 {
-	bool was_off = stream->epoch > 0 && !triggers_are_intact(stream);
+	bool was_off = stream->epoch > 0 && !all_row_triggers_are_intact(stream);
 
 	(void) retire_columns(stream);
 	stream->epoch++;

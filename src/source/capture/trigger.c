@@ -194,7 +194,7 @@ trigger_is_intact(const Stream *stream)
 }
 
 bool
-triggers_are_intact(const Stream *stream)
+all_row_triggers_are_intact(const Stream *stream)
 {
 	return triggers_exist(stream, lengthof(row_events)) &&
 		   !OidIsValid(find_disabled(stream, lengthof(row_events), false));

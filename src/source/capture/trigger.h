@@ -33,7 +33,7 @@ extern void trigger_release_columns(const Stream *stream);
 extern bool trigger_is_intact(const Stream *stream);
 
 /* The same for all of the triggers that a view which corrects depends on. */
-extern bool triggers_are_intact(const Stream *stream);
+extern bool all_row_triggers_are_intact(const Stream *stream);
 
 /* Raises, with the remedy, unless those that the view depends on are intact. */
 extern void trigger_verify(const Stream *stream, const View *view);

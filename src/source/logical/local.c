@@ -73,7 +73,7 @@ inspect(Shard *shard)
 	return check_publisher(shard, results);
 }
 
-/* Then whatever the slot has passed must be visible to a later snapshot. */
+/* If the view reads its table, a later snapshot must show every commit that the slot has passed. */
 static bool
 reads_table(const Shard *shard)
 {

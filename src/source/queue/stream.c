@@ -157,6 +157,12 @@ stream_readers(int32 stream_id, Snapshot snapshot)
 	return readers;
 }
 
+bool
+stream_reader_corrects(const StreamReader *reader)
+{
+	return list_member_int(reader->tags, ROW_CHANGE_TAG);
+}
+
 StreamReader *
 stream_correcting_reader(int32 stream_id)
 {
@@ -164,7 +170,7 @@ stream_correcting_reader(int32 stream_id)
 
 	foreach(cell, stream_readers(stream_id, NULL))
 	{
-		if (list_member_int(((StreamReader *) lfirst(cell))->tags, ROW_CHANGE_TAG))
+		if (stream_reader_corrects(lfirst(cell)))
 			return lfirst(cell);
 	}
 	return NULL;

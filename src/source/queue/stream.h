@@ -41,6 +41,7 @@ extern int stream_tag(const Stream *stream, const char *column); /* zero if it i
 
 extern List *stream_readers(int32 stream_id, Snapshot snapshot);
 extern StreamReader *stream_correcting_reader(int32 stream_id); /* any one, or NULL */
+extern bool stream_reader_corrects(const StreamReader *reader);
 extern StreamReader *stream_reader_find(int32 view_id, Snapshot snapshot);
 extern void stream_reader_store(const StreamReader *reader);
 extern void stream_reader_delete(int32 view_id);
