@@ -202,15 +202,7 @@ class Purge(Step):
 
 
 @dataclass
-class AdvanceWatermark(Step):
-    time: Time
-
-    def applies(self, player: "Player") -> bool:
-        return not player.paused
-
-    def can_overtake(self, player: "Player") -> bool:
-        return self.time != END
-
+class AdvanceWatermark(steps.AdvanceWatermark):
     def play(self, player: "Player") -> None:
         player.run(f"SELECT advance_watermark('main', {time_sql(self.time)})")
         player.catch_up()

@@ -5,7 +5,7 @@ use warnings;
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
 use Changing qw($ORDERS $CHANGING_WRITER add_correcting_views);
-use Logical qw(start_follower add_server slot_of wait_for error_of);
+use Logical qw(start_follower add_server slot_of stat_of wait_for error_of);
 use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
@@ -59,9 +59,12 @@ ALTER TABLE made.orders_1 SET SCHEMA public;
 INSERT INTO orders VALUES (DEFAULT, t(300), 'new', 1);
 SQL
 is(sql($node, "SELECT relreplident FROM pg_class WHERE relname = 'orders_1'"), 'f', 'which gets one');
+
+# A sync would fail the view now, as its periodic inspection may.
+my $before = sql($node, 'SELECT now(); ALTER TABLE orders_1 SET UNLOGGED');
+wait_for($node, stat_of('sums', "last_commit_at >= '$before' AND corrections_pending = 0 OR state = 'failed'"),
+	'a view has met SET UNLOGGED');
 follows(<<'SQL', 'a partition that was emptied while it was unlogged is followed');
-ALTER TABLE orders_1 SET UNLOGGED;
-SELECT pg_sleep(0.5);
 DELETE FROM orders_1;
 ALTER TABLE orders_1 SET LOGGED;
 SQL
