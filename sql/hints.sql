@@ -126,6 +126,11 @@ SELECT follow($$SELECT count(*) FROM events GROUP BY count_window(ts, {2, 3~3, 2
 -- Other products' spellings.
 SELECT follow($$SELECT {time_bucket('5 min', ts)~date_bin('5 min', ts, '2000-01-03 00:00+00')}, count(*) FROM events GROUP BY 1$$);
 SELECT follow($$SELECT {time_bucket_gapfill('1 month', ts, 'Asia/Tokyo')~lower(tumble(ts, '1 month', time_zone => 'Asia/Tokyo'))} FROM events GROUP BY 1$$);
+SELECT follow($$SELECT {counter_agg(ts, v)~increase(v, ts)} FROM events GROUP BY @$$);
+SELECT follow($$SELECT {time_weight('LOCF', ts, v)~time_weighted_avg(v, ts)} FROM events GROUP BY @$$);
+SELECT follow($$SELECT {candlestick_agg(ts, v, k)~first(v, ts), max(v), min(v), last(v, ts)} FROM events GROUP BY @$$);
+SELECT follow($$SELECT {max_by~last}(v, ts) FROM events GROUP BY @$$);
+SELECT follow($$SELECT first(v {~, ts}) FROM events GROUP BY @$$);
 SELECT follow($$SELECT {tumble_start(ts, '1 minute')~window_start}, count(*) FROM events GROUP BY @$$);
 SELECT follow($$SELECT count(*) FROM events GROUP BY tumble({proctime~processing_time}(), '1 s')$$);
 SELECT follow($$SELECT count(*) FROM events GROUP BY tumble(ts, '1 day', {~time_zone =>} 'Asia/Tokyo')$$);

@@ -12,25 +12,25 @@
 #include "aggregate/kernels.h"
 #include "compat.h"
 
-static const NativeAggregate *const native_aggregates[] = {scalar_aggregates, float_aggregates,
-														   decimal_aggregates};
-
-static bool
-choose_native_kernel(Aggregate *aggregate)
+static void
+choose_kernel(Aggregate *aggregate, bool may_be_native)
 {
-	for (int i = 0; i < (int) lengthof(native_aggregates); i++)
+	const Aggref *aggref = aggregate->aggref;
+	const NativeAggregate *native = find_native_aggregate(aggref->aggfnoid);
+	bool is_plain = aggref->aggorder == NIL && aggref->aggdistinct == NIL;
+
+	/* What first() and its kin serialize may hold OIDs, so it cannot be saved. */
+	bool may_run = native == NULL || native->own_name == NULL;
+
+	if (is_plain && may_be_native && native != NULL)
 	{
-		for (const NativeAggregate *native = native_aggregates[i]; native->kernel; native++)
-		{
-			if (native->function == aggregate->aggref->aggfnoid)
-			{
-				aggregate->kernel = native->kernel;
-				aggregate->variant = native->variant;
-				return true;
-			}
-		}
+		aggregate->kernel = native->kernel;
+		aggregate->variant = native->variant;
+		if (native->kernel->prepare != NULL)
+			native->kernel->prepare(aggregate);
 	}
-	return false;
+	else if (!is_plain || !may_run || !choose_running_kernel(aggregate))
+		choose_collected_kernel(aggregate);
 }
 
 /* An argument must not be evaluated, and so must not raise, for a row that FILTER rejects. */
@@ -57,7 +57,6 @@ init_aggregate(Aggregate *aggregate, Aggref *aggref, bool native, InputResolver 
 {
 	AclResult allowed =
 		object_aclcheck(ProcedureRelationId, aggref->aggfnoid, GetUserId(), ACL_EXECUTE);
-	bool is_plain = aggref->aggorder == NIL && aggref->aggdistinct == NIL;
 	ListCell *cell;
 
 	if (allowed != ACLCHECK_OK)
@@ -69,10 +68,7 @@ init_aggregate(Aggregate *aggregate, Aggref *aggref, bool native, InputResolver 
 			resolve(only_if(aggref->aggfilter, lfirst_node(TargetEntry, cell)->expr), arg);
 	if (aggref->aggfilter != NULL)
 		aggregate->filter = resolve(aggref->aggfilter, arg);
-
-	if (!is_plain ||
-		!((native && choose_native_kernel(aggregate)) || choose_running_kernel(aggregate)))
-		choose_collected_kernel(aggregate);
+	choose_kernel(aggregate, native);
 }
 
 /* Bytes first, then the states that need four-byte alignment, then the rest: little padding. */

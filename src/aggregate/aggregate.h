@@ -5,7 +5,7 @@
  * A "kernel" is one way to compute aggregates. aggregate.c gives each aggregate the first that
  * fits:
  *
- *	native		a built-in aggregate, reimplemented on a few words (scalar.c, float.c, decimal.c)
+ *	native		a built-in aggregate or one of ours, with a state of our design (see native.c)
  *	running		any aggregate with a combine function, through its own functions (running.c)
  *	collected	any other; its arguments are stored, and aggregated at firing (collected.c)
  *
@@ -51,6 +51,9 @@ typedef struct Kernel
 	bool minds_order; /* the order of its rows may show in the result */
 	bool may_raise;	  /* add() or combine() can fail for some values */
 
+	/* For a native kernel: sets Aggregate.private. It may choose another kernel. Optional. */
+	void (*prepare)(Aggregate *aggregate);
+
 	/* Adds rows[i] of the input columns to states[i]. */
 	void (*add)(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows,
 				int count);
@@ -61,7 +64,7 @@ typedef struct Kernel
 	/* Completes work that add() put off. Optional. */
 	void (*settle)(Aggregate *aggregate, Arena *arena, char *state);
 
-	/* With keeps_rows: the stored arguments of "of", which is this aggregate or one it wraps. */
+	/* For screening: the stored arguments of "of", which is this aggregate or one it wraps. */
 	ByteReader (*held_rows)(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of);
 
 	/* Converts the text in a state to the database's encoding. Optional. */

@@ -50,6 +50,16 @@ append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int of
 					ends[i] - start);
 }
 
+/* The combine() of a kernel whose state begins with a blob of rows. */
+void
+combine_stored_rows(Aggregate *aggregate, Arena *arena, char *into, char *from)
+{
+	ByteReader rows = blob_reader(arena, *STATE_OF(ArenaRef, aggregate, from));
+
+	if (!reader_at_end(&rows))
+		blob_append(arena, STATE_OF(ArenaRef, aggregate, into), rows.next, rows.end - rows.next);
+}
+
 void
 read_arguments(const Aggregate *aggregate, Codec *codecs, ByteReader *reader, Datum *values,
 			   bool *nulls)

@@ -225,16 +225,6 @@ list_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *
 					 &collected->buffer);
 }
 
-static void
-list_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
-{
-	ByteReader rows = blob_reader(arena, STATE_OF(CollectedState, aggregate, from)->rows);
-
-	if (!reader_at_end(&rows))
-		blob_append(arena, &STATE_OF(CollectedState, aggregate, into)->rows, rows.next,
-					rows.end - rows.next);
-}
-
 static ByteReader
 list_held_rows(Aggregate *aggregate, Arena *arena, char *state, const Aggregate *of)
 {
@@ -258,7 +248,7 @@ static const Kernel list_kernel = {.name = "kept_list",
 								   .takes_nulls = true,
 								   .minds_order = true,
 								   .add = list_add,
-								   .combine = list_combine,
+								   .combine = combine_stored_rows,
 								   .held_rows = list_held_rows,
 								   .recode = list_recode,
 								   .finish = aggregate_rows};
@@ -386,7 +376,7 @@ static const Kernel set_kernel = {.name = "kept_set",
 								  .keeps_rows = true,
 								  .takes_nulls = true,
 								  .add = set_add,
-								  .combine = list_combine,
+								  .combine = combine_stored_rows,
 								  .held_rows = list_held_rows,
 								  .recode = list_recode,
 								  .finish = aggregate_rows};
@@ -397,7 +387,7 @@ static const Kernel counted_set_kernel = {.name = "counted_set",
 										  .nblobs = 1,
 										  .keeps_rows = true,
 										  .add = set_add,
-										  .combine = list_combine,
+										  .combine = combine_stored_rows,
 										  .held_rows = list_held_rows,
 										  .recode = list_recode,
 										  .finish = count_set};

@@ -9,12 +9,13 @@
 
 #include "aggregate/aggregate.h"
 
-/* A built-in aggregate function, and the kernel that stands in for it. */
+/* An aggregate function, and the kernel that stands in for it. */
 typedef struct NativeAggregate
 {
 	const Kernel *kernel;
-	Oid function;
+	Oid function; /* a built-in one */
 	int variant;
+	const char *own_name; /* or the extension's own of this name, which have no fixed OID */
 } NativeAggregate;
 
 typedef enum VarianceVariant
@@ -37,6 +38,12 @@ typedef enum VarianceVariant
 extern const NativeAggregate scalar_aggregates[];
 extern const NativeAggregate float_aggregates[];
 extern const NativeAggregate decimal_aggregates[];
+extern const NativeAggregate first_last_aggregates[];
+extern const NativeAggregate points_aggregates[];
+
+/* native.c */
+extern const NativeAggregate *find_native_aggregate(Oid function);
+extern bool is_own_aggregate(Oid function);
 
 extern bool choose_running_kernel(Aggregate *aggregate);
 extern bool choose_replaying_kernel(Aggregate *aggregate);
@@ -61,6 +68,7 @@ extern void describe_transition(const Aggregate *aggregate, StringInfo descripti
 extern Codec *argument_codecs(const Aggregate *aggregate);
 extern void append_arguments(const Aggregate *aggregate, Codec *codecs, Arena *arena, int offset,
 							 char *const *states, const uint32 *rows, int count, StringInfo buffer);
+extern void combine_stored_rows(Aggregate *aggregate, Arena *arena, char *into, char *from);
 extern void recode_value(Codec *codec, ByteReader *reader, int from_encoding, StringInfo buffer);
 extern void recode_rows(Codec *codecs, int ncodecs, Arena *arena, ArenaRef *rows, int from_encoding,
 						StringInfo buffer);

@@ -246,6 +246,8 @@ suspects_of(const Aggref *aggref)
 
 	if (aggref->aggfnoid < FirstGenbkiObjectId)
 		return suspects_of_built_in(aggref);
+	if (is_own_aggregate(aggref->aggfnoid))
+		return SUSPECT_NONE;
 	tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggref->aggfnoid));
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for aggregate %u", aggref->aggfnoid);

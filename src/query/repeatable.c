@@ -47,7 +47,10 @@ weigh_node(Node *node, void *worst)
 {
 	if (node == NULL)
 		return false;
-	(void) check_functions_in_node(node, weigh_function, worst);
+
+	/* An aggregate itself evaluates no row. Its kernel says whether it can take one back. */
+	if (!IsA(node, Aggref))
+		(void) check_functions_in_node(node, weigh_function, worst);
 	return expression_tree_walker(node, weigh_node, worst);
 }
 

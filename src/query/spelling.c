@@ -20,6 +20,8 @@
 #define FOR_TIME_BUCKET \
 	"Write date_bin(size, ts, '2000-01-03 00:00+00'), which gives the same buckets. For months or a time zone, write lower(windowstream.tumble(ts, size, time_zone => zone))."
 #define FOR_BOUNDS "Select window_start or window_end."
+#define FOR_ENDS \
+	"For the value at the earliest or latest time, write first(value, ts) or last(value, ts)."
 
 static const struct
 {
@@ -27,7 +29,15 @@ static const struct
 	const char *hint;
 } foreign_functions[] = {
 	{"time_bucket", FOR_TIME_BUCKET},
-	{"time_bucket_gapfill", FOR_TIME_BUCKET " windowstream.windows() lists the empty ones."},
+	{"time_bucket_gapfill", FOR_TIME_BUCKET
+	 " When you read the result, windowstream.windows() lists the empty ones, and windowstream.locf() fills them."},
+	{"counter_agg", "Write increase(value, ts)."},
+	{"time_weight", "Write time_weighted_avg(value, ts)."},
+	{"candlestick_agg", "Write first(price, ts), max(price), min(price) and last(price, ts)."},
+	{"min_by", FOR_ENDS},
+	{"max_by", FOR_ENDS},
+	{"arg_min", FOR_ENDS},
+	{"arg_max", FOR_ENDS},
 	{"tumble_start", FOR_BOUNDS},
 	{"tumble_end", FOR_BOUNDS},
 	{"hop_start", FOR_BOUNDS},
@@ -95,6 +105,15 @@ check_zone_is_named(const FuncCall *call)
 			strVal(llast(call->funcname)));
 }
 
+/* Elsewhere these go by the order of arrival, on which no result of ours depends. */
+static void
+check_end_has_time(const FuncCall *call)
+{
+	if ((is_ours(call, "first") || is_ours(call, "last")) && list_length(call->args) == 1 &&
+		!function_exists(call->funcname, 1))
+		refuse(FOR_ENDS, "%s() needs a time", strVal(llast(call->funcname)));
+}
+
 /* As in FROM tumble(orders, ts, '1 hour'), where the second argument is a column too. */
 static void
 check_takes_no_table(FuncCall *call)
@@ -124,6 +143,7 @@ resolve_node(Node *node, void *unused)
 	{
 		qualify((FuncCall *) node);
 		check_zone_is_named((FuncCall *) node);
+		check_end_has_time((FuncCall *) node);
 	}
 	return raw_expression_tree_walker(node, resolve_node, unused);
 }

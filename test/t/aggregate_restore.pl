@@ -17,6 +17,7 @@ install_helpers($old, 'latin');
 sql($old, <<'SQL', 'latin');
 CREATE SCHEMA own;
 CREATE TYPE own.pair AS (n int, word text);
+CREATE TYPE size AS ENUM ('small', 'large');
 CREATE TABLE events (id int, ts timestamptz, word text, n numeric, span interval);
 CREATE PROCEDURE send(first int, last int) LANGUAGE sql AS $$
     INSERT INTO events
@@ -41,6 +42,13 @@ CALL create_view('native', $$
 CALL create_view('distincts', $$
     SELECT count(DISTINCT word), jsonb_agg(DISTINCT to_jsonb(word))
     FROM events GROUP BY windowstream.hop(ts, '5 s', '15 s') $$, delay => '1 hour');
+SELECT $$
+    SELECT windowstream.first(word, ts), windowstream.last(id, ts),
+           windowstream.first((enum_range(NULL::size))[1 + id % 2], ts) AS size,
+           windowstream.first(ROW(id, word), ts)::text AS pair,
+           windowstream.increase(id % 4, ts), windowstream.time_weighted_avg(n, ts)
+    FROM events GROUP BY windowstream.hop(ts, '5 s', '15 s') $$ AS series \gset
+CALL create_view('series', :'series', delay => '1 hour');
 INSERT INTO test.definitions
 SELECT windowstream.create_view('evicting', query, keep_near => 'n', keep_distance => 1000), query
 FROM CAST($$ SELECT max(word), string_agg(word, '') FROM events
@@ -49,6 +57,7 @@ SET windowstream.fast_paths = off;
 CALL create_view('general', $$
     SELECT sum(n), sum(id::int8) AS ids, avg(id), stddev(id), variance(n), var_pop(id::float8)
     FROM events GROUP BY windowstream.hop(ts, '5 s', '15 s') $$, delay => '1 hour');
+CALL create_view('general_series', :'series', delay => '1 hour');
 CALL send(1, 12);
 SELECT windowstream.sync();
 

@@ -30,6 +30,8 @@ for my $call ("create_view('other', $query)", 'sync()', "flush('v')", "advance_w
 sql($node, 'INSERT INTO events SELECT t(generate_series(15, 34))');
 is(sql($node, 'SELECT count FROM v'), '10', 'fired windows can be read');
 is(sql($node, "SELECT s(lower(windowstream.tumble(t(15), '10 s')))"), '10', 'window functions work');
+is( sql($node, 'SELECT s(windowstream.last(ts, ts)), windowstream.increase(s(ts), ts) FROM events'),
+	'34|34', 'and so do the aggregates');
 for my $statement ('TABLE v_live', 'TABLE windowstream.stats', 'TABLE windowstream.views')
 {
 	like(sql($node, "SELECT error_text('$statement')"),
