@@ -319,8 +319,13 @@ view_first_whole_start(const View *view, ViewQuery *query, EventTime *lost_until
 	if (from == TIME_MIN || window_is_numbered(spec) || query->time_kind != TIME_OF_EVENT)
 		return TIME_MIN;
 	*lost_until = from;
-	if (!window_is_aligned(spec) || from < spec->min_time || from > spec->max_time)
+	if (!window_is_sliced(spec) || from < spec->min_time || from > spec->max_time)
 		return from;
+	if (window_is_rolling(spec))
+	{
+		*lost_until = window_last_end(spec, from - 1);
+		return from;
+	}
 	for (window = window_first_ending_after(spec, from); window.start < from;)
 	{
 		*lost_until = window.end;

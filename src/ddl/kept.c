@@ -74,6 +74,7 @@ window_hash(const ViewQuery *query)
 					   spec->count_size,
 					   spec->count_every,
 					   spec->starts.truncates,
+					   spec->clock_micros,
 					   query_constant_gap(query)};
 	uint32 hash = hash_combine(hash_bytes((const unsigned char *) numbers, sizeof(numbers)),
 							   hash_bytes((const unsigned char *) zone, (int) strlen(zone)));
@@ -339,6 +340,10 @@ has_window(const View *kept, ViewQuery *query, const Mark *old, const Mark *new)
 		return false;
 	if (old->window != 0)
 		return old->window == new->window &&same_columns(old->time_columns, new->time_columns);
+
+	/* Tables without a mark are from release 1.0, which had no rolling windows. */
+	if (window_is_rolling(&query->window))
+		return false;
 	if (window_is_aligned(&query->window))
 		statement_fetch(psprintf("SELECT DISTINCT window_start::%1$s, window_end::%1$s FROM %2$s "
 								 "ORDER BY 1 DESC, 2 DESC LIMIT %3$d",

@@ -261,8 +261,8 @@ needed_from(const Resumption *work)
 {
 	WindowSpec *window = &work->query->window;
 
-	return window_is_aligned(window) ? window_first_time_after(window, work->closed_until)
-									 : Min(work->closed_until, work->open_from);
+	return window_is_sliced(window) ? window_first_time_after(window, work->closed_until)
+									: Min(work->closed_until, work->open_from);
 }
 
 /* The view would pass over a window that its state had whole. */

@@ -18,7 +18,8 @@
 static const WindowModel *const models[] = {
 	[WINDOW_TUMBLE] = &aligned_model,	[WINDOW_HOP] = &aligned_model,
 	[WINDOW_CUMULATE] = &aligned_model, [WINDOW_SESSION] = &session_model,
-	[WINDOW_COUNT] = &numbered_model,	[WINDOW_GLOBAL] = &numbered_model};
+	[WINDOW_COUNT] = &numbered_model,	[WINDOW_GLOBAL] = &numbered_model,
+	[WINDOW_ROLLING] = &rolling_model};
 
 static AggregateSet *
 create_aggregates(Engine *engine)

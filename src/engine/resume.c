@@ -46,7 +46,7 @@ engine_slice_start(ViewQuery *query, EventTime time)
 	WindowSpec *window = &query->window;
 	SliceCache *slices;
 
-	if (!window_is_aligned(window) || time < window->min_time || time > window->max_time)
+	if (!window_is_sliced(window) || time < window->min_time || time > window->max_time)
 		return time;
 	slices = palloc(sizeof(SliceCache));
 	slice_cache_init(slices, window);

@@ -178,6 +178,21 @@ steady_estimate(const Model *model, const Holding *holding, double results)
 }
 
 static Estimate
+estimate_rolling(const Model *model)
+{
+	double size = mean_length(model->query->window.size);
+	double rows = model->rate * (size + model->hold);
+
+	if (isinf(model->rate))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("cannot estimate rolling windows without rows_per_second"),
+				errhint("Give rows_per_second: each row has a window of its own."));
+	return steady_estimate(
+		model, &(Holding){chance_of_row(model, size + model->hold), rows, rows, model->rate * size},
+		model->rate);
+}
+
+static Estimate
 estimate_sessions(const Model *model)
 {
 	const ViewQuery *query = model->query;
@@ -249,6 +264,7 @@ estimate_size(const View *view, const ViewQuery *query, const StateLayout *layou
 				   .hold =
 					   (double) (view->options.watermark_delay + view->options.allowed_lateness)};
 	Estimate estimate = window_is_aligned(&query->window)	 ? estimate_aligned(&model)
+						: window_is_rolling(&query->window)	 ? estimate_rolling(&model)
 						: window_is_numbered(&query->window) ? estimate_numbered(&model)
 															 : estimate_sessions(&model);
 

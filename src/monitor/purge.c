@@ -34,7 +34,7 @@ first_time_needed(ViewQuery *query, const Progress *progress)
 {
 	EventTime closed_until = progress->counters.closed_until;
 
-	if (window_is_aligned(&query->window) || window_has_periods(&query->window))
+	if (window_is_sliced(&query->window) || window_has_periods(&query->window))
 		return window_first_time_needed(&query->window, closed_until);
 
 	/* Nothing bounds how far back the others reach, but their state holds all that they need. */

@@ -147,7 +147,7 @@ check_corrections(const View *view, const ViewQuery *query)
 	const char *by_arrival = "The table does not record the order in which its rows arrived.";
 
 	require_for_corrections(!window_is_numbered(&query->window), view, "count or global windows",
-							by_arrival, "Use tumble, hop, cumulate or session windows.");
+							by_arrival, "Use tumble, hop, cumulate, rolling or session windows.");
 	require_for_corrections(query->time_kind == TIME_OF_EVENT, view, "commit or processing time",
 							"The table does not record those times.",
 							"Window by a column, such as one with DEFAULT now().");
@@ -191,6 +191,9 @@ query_check_options(const ViewQuery *query, const View *view)
 	require((options->keep_near != NULL) == (options->keep_distance != OPTION_OFF),
 			"keep_near and keep_distance go together",
 			"Give both the column and the distance, or neither.");
+	require(!is_on(options->emit_every_rows) || !window_is_rolling(&query->window),
+			"emit_every_rows does not apply to rolling windows",
+			"Each row ends a window of its own. To write those before they fire, use emit_every.");
 	require(
 		!is_on(options->state_ttl) || window_is_numbered(&query->window),
 		"state_ttl applies only to count and global windows",

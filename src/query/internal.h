@@ -63,7 +63,7 @@ extern bool is_tumble_call(const Node *node);
 extern bool is_clock_time(const Node *node);
 extern bool is_only_for_views(Oid function);
 extern Node *window_call_time(FuncExpr *call);
-extern WindowCall window_call_read(FuncExpr *call, ViewQuery *query);
+extern WindowCall window_call_read(FuncExpr *call, const View *view, ViewQuery *query);
 extern Expr *window_time_read(Expr *time, ViewQuery *query);
 extern NullableDatum window_argument(Node *argument);
 extern void fix_window_arguments(Query *definition, bool of_truncations);

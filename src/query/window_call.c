@@ -24,7 +24,8 @@
 static const char *const window_functions[] = {
 	[WINDOW_TUMBLE] = "tumble",		 [WINDOW_HOP] = "hop",
 	[WINDOW_CUMULATE] = "cumulate",	 [WINDOW_SESSION] = "session",
-	[WINDOW_COUNT] = "count_window", [WINDOW_GLOBAL] = "global_window"};
+	[WINDOW_COUNT] = "count_window", [WINDOW_GLOBAL] = "global_window",
+	[WINDOW_ROLLING] = "rolling"};
 
 static const char *const clock_functions[] = {[TIME_OF_EVENT] = "",
 											  [TIME_OF_COMMIT] = "commit_time",
@@ -311,7 +312,7 @@ read_count_window(List *arguments, WindowSpec *spec)
 
 /* Fills in the query's window and its kind of time. */
 WindowCall
-window_call_read(FuncExpr *call, ViewQuery *query)
+window_call_read(FuncExpr *call, const View *view, ViewQuery *query)
 {
 	WindowKind kind = (WindowKind) window_kind_of(call->funcid);
 	List *arguments = positional_arguments(call);
@@ -330,6 +331,11 @@ window_call_read(FuncExpr *call, ViewQuery *query)
 		case WINDOW_GLOBAL:
 			window_spec_numbered(&query->window, kind, 1, 1);
 			result.close_when = lsecond(arguments);
+			break;
+		case WINDOW_ROLLING:
+			window_spec_rolling(&query->window,
+								required_interval(window_argument(lsecond(arguments)), "size"),
+								time_type == TIMESTAMPTZOID ? pg_tzset(view->time_zone) : NULL);
 			break;
 		default:
 			evaluate_from(arguments, 1, values);

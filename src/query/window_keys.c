@@ -317,7 +317,7 @@ read_window(Reading reading, const From *from, const View *view, ViewQuery *quer
 	WindowCall call = {0};
 
 	if (reading.form == WINDOW_CALL || reading.form == TUMBLE_BOUND)
-		return window_call_read(reading.call, query);
+		return window_call_read(reading.call, view, query);
 	call.time = window_time_read((Expr *) reading.time, query);
 	if (reading.form == PARENTS)
 		query->window = parents_window(from)->window;

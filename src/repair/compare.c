@@ -231,7 +231,7 @@ append_side(StringInfo sql, const Comparison *comparison, const char *side, cons
 	appendStringInfo(sql, " UNION ALL SELECT '%s', window_start, window_end, is_partial, ''", side);
 	for (int i = 0; i < query->noutputs; i++)
 		appendStringInfo(sql, ", %s", quote_identifier(query->outputs[i].name));
-	if (window_is_aligned(&query->window))
+	if (window_is_sliced(&query->window))
 		first = Max(first, scope->since);
 	appendStringInfo(
 		sql, " FROM %s WHERE window_end > %s AND window_start >= %s AND window_start < %s", from,

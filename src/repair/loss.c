@@ -80,20 +80,25 @@ reaches_before_oldest(const LossCheck *check, const Difference *difference)
 bool
 may_have_lost_rows(LossCheck *check, const Difference *difference)
 {
+	bool is_rolling = window_is_rolling(&check->query->window);
 	int64 missed;
 
-	/* A window without a row has counted nothing, unless HAVING rejected it. */
+	/*
+	 * A window without a row has counted nothing, unless HAVING rejected it. But a rolling window
+	 * is missing whenever its own row was, and needs rows that other windows have counted.
+	 */
 	if (check->view->source == SOURCE_CASCADE ||
-		(!difference->overwrites && check->query->having == NULL))
+		(!difference->overwrites && check->query->having == NULL && !is_rolling))
 		return false;
 	if (!check->is_loaded)
 		load(check);
-	if (difference->group_end <= check->oldest)
+	if (difference->group_end <= check->oldest ||
+		(is_rolling && reaches_before_oldest(check, difference)))
 		return true;
 	if (check->is_complete)
 		return false;
 
-	/* The quarantined rows in a session's span may be of other keys. */
+	/* The quarantined rows in the span of a session or a rolling window may be of other keys. */
 	missed = count_in_group(&check->missed, difference);
 	if (!difference->gain.isnull)
 		return DatumGetInt64(difference->gain.value) <

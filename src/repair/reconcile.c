@@ -135,18 +135,18 @@ follow_parent(Reconciliation *work, TimeSpan touched)
 {
 	Repair *repair = &work->repair;
 	const ProgressCounters counters = repair->progress->counters;
-	bool is_aligned = window_is_aligned(&repair->query->window);
+	bool is_sliced = window_is_sliced(&repair->query->window);
 	EventTime open_from = engine_open_windows_from(repair->view, repair->query);
 	bool rebuilds;
-	Scope scope = {TIME_MIN, touched.from, TIME_MAX, is_aligned ? touched.until - 1 : TIME_MAX};
+	Scope scope = {TIME_MIN, touched.from, TIME_MAX, is_sliced ? touched.until - 1 : TIME_MAX};
 	TimeSpan rewritten = {TIME_MAX, TIME_MIN};
 
-	if (!is_aligned)
+	if (!is_sliced)
 		open_from =
 			Max(Min(open_from, first_stored_start(repair, touched.from)), counters.first_start);
-	rebuilds = !repair->view->follows_parent && (!is_aligned || touched.until > open_from) &&
+	rebuilds = !repair->view->follows_parent && (!is_sliced || touched.until > open_from) &&
 			   !parent_lacks_rows(work, open_from);
-	if (is_aligned || !rebuilds)
+	if (is_sliced || !rebuilds)
 	{
 		recompute_closed(repair, scope, true);
 		rewritten = rewrite_compared(work);
@@ -154,12 +154,12 @@ follow_parent(Reconciliation *work, TimeSpan touched)
 	if (!rebuilds)
 		return rewritten;
 	(void) rebuild_unclosed(repair, repair->view, repair->query,
-							is_aligned ? COMPARE_REBUILT : COMPARE_REDONE, true);
-	if (!is_aligned)
+							is_sliced ? COMPARE_REBUILT : COMPARE_REDONE, true);
+	if (!is_sliced)
 		repair->comparison.scope.after =
 			Max(Min(touched.from, counters.closed_until), counters.removed_until);
 	touched = rewrite_compared(work);
-	return is_aligned ? rewritten : touched;
+	return is_sliced ? rewritten : touched;
 }
 
 /* Covers the child's event times of the parent's rows whose window_time is in the span. */

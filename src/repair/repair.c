@@ -79,11 +79,13 @@ void
 check_recomputable(const View *view, const ViewQuery *query, const char *action)
 {
 	if (!is_recomputable(query))
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("cannot %s view \"%s\"", action, view->name),
-				errdetail("Its windows depend on %s, which the source does not record.",
-						  query->time_kind == TIME_OF_EVENT ? "the order of arrival" : "the clock"),
-				errhint("This needs tumble, hop, cumulate or session windows over an event time."));
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("cannot %s view \"%s\"", action, view->name),
+			errdetail("Its windows depend on %s, which the source does not record.",
+					  query->time_kind == TIME_OF_EVENT ? "the order of arrival" : "the clock"),
+			errhint(
+				"This needs tumble, hop, cumulate, rolling or session windows over an event time."));
 }
 
 void
@@ -114,7 +116,7 @@ rows_needed(ViewQuery *query, const Scope *scope)
 {
 	int64 gap = query_constant_gap(query);
 
-	if (window_is_aligned(&query->window))
+	if (window_is_sliced(&query->window))
 		return (TimeSpan){Max(scope->since, window_first_time_after(&query->window, scope->after)),
 						  scope->until};
 	return (TimeSpan){gap > 0 ? time_add(scope->since, -gap) : TIME_MIN, time_add(scope->until, 1)};
@@ -126,17 +128,16 @@ rows_within(ViewQuery *query, const Scope *scope)
 {
 	WindowSpec *window = &query->window;
 	TimeSpan span = {scope->since, Min(scope->until, time_add(scope->last_start, 1))};
-	SliceCache *slices;
 
-	if (!window_is_aligned(window))
+	if (!window_is_sliced(window))
 		return span;
 	span.from = rows_needed(query, scope).from;
 	span.until = Min(span.until, window_first_time_after(window, scope->until));
 	if (scope->since > window->min_time && scope->since <= window->max_time)
 	{
-		slices = palloc(sizeof(SliceCache));
-		slice_cache_init(slices, window);
-		span.from = Max(span.from, slice_of(slices, scope->since - 1)->last_end);
+		EventTime last_end = window_last_end(window, scope->since - 1);
+
+		span.from = Max(span.from, last_end);
 	}
 	return span;
 }
@@ -158,7 +159,7 @@ has_last_closed(const Repair *repair, EventTime until)
 	WindowSpec *window = &repair->query->window;
 	EventTime closed_until = repair->progress->counters.closed_until;
 
-	if (!window_is_aligned(window) || until < window->min_time || until > window->max_time)
+	if (!window_is_sliced(window) || until < window->min_time || until > window->max_time)
 		return until >= closed_until;
 	return window_first_ending_after(window, until).end > closed_until;
 }
@@ -184,7 +185,7 @@ recompute_closed(Repair *repair, Scope scope, bool judges)
 
 		request.whole = rows_within(repair->query, &scope);
 		request.judged = request.span;
-		if (!window_is_aligned(&repair->query->window))
+		if (!window_is_sliced(&repair->query->window))
 			request.judged = (TimeSpan){Max(scope.since, first_stored_start(repair, scope.after)),
 										request.whole.until};
 

@@ -61,7 +61,7 @@ is_wanted(const Rewrite *rewrite, const Difference *difference)
 	const ViewQuery *query = repair->comparison.query;
 
 	if (difference->stored != NULL || !difference->computed->is_partial ||
-		!window_is_aligned(&query->window))
+		!window_is_sliced(&query->window))
 		return true;
 	return query->limit != OPTION_OFF &&
 		   difference->computed->end <= repair->progress->counters.partial_until;

@@ -41,6 +41,8 @@
 #define MARKS_OF_ROW (MARK_DIRTY | MARK_CHANGED)
 #define SHALLOW_PANES 4
 
+#define RECENT_SEARCH_PANES 32
+
 /* What a visitor returns, in place of a due time, to have its key removed. */
 #define KEY_GONE TIME_MIN
 
@@ -65,6 +67,7 @@ typedef struct StateLayout
 	int key_fields_size;
 	int saved_key_fields_size; /* the fields beyond these bytes are zero after a load */
 	int pane_size;
+	bool has_combine_cache; /* the key's fields end with a reference to it */
 	bool panes_are_spans; /* a pane's first field is its end; it absorbs the panes that it covers */
 	bool saves_removals;  /* the watermark alone does not tell which keys are gone */
 } StateLayout;
@@ -219,6 +222,23 @@ panes_before(const KeyRef *ref, int64 start)
 			high = middle;
 	}
 	return low;
+}
+
+/* The same, and quicker if the answer is near the number of panes. */
+static inline int
+panes_before_recent(const KeyRef *ref, int64 start)
+{
+	Size pane_size = ref->bucket->layout->pane_size;
+	int count = key_npanes(ref);
+	const char *end = count > 0 ? (char *) key_pane(ref, count) : NULL;
+
+	for (int left = Min(count, RECENT_SEARCH_PANES); left > 0; left--, count--)
+	{
+		end -= pane_size;
+		if (((const Pane *) end)->start < start)
+			return count;
+	}
+	return panes_before(ref, start);
 }
 
 static inline void

@@ -75,6 +75,8 @@ zone_name(const WindowSpec *spec)
 static bool
 windows_overlap(const WindowSpec *spec)
 {
+	if (window_is_rolling(spec))
+		return true;
 	return spec->kind == WINDOW_HOP && (spec->size.months != spec->starts.step.months ||
 										spec->size.micros != spec->starts.step.micros);
 }
@@ -84,14 +86,14 @@ windows_misalignment(WindowSpec *child, WindowSpec *parent, EventTime now)
 {
 	if (!has_boundaries(child))
 		return (Misalignment){0};
-	if (!has_boundaries(parent))
-		return (Misalignment){
-			"The parent's sessions can span any boundary.",
-			"Unless that is meant, give the parent's sessions a split_every that divides these windows."};
 	if (windows_overlap(parent))
 		return (Misalignment){
 			"The parent's windows overlap, so a row is in several, and some span every boundary.",
 			"For totals, build the view on tumbling windows, or on the stream itself."};
+	if (!has_boundaries(parent))
+		return (Misalignment){
+			"The parent's sessions can span any boundary.",
+			"Unless that is meant, give the parent's sessions a split_every that divides these windows."};
 	if (windows_follow_grid(child, &parent->starts, now))
 		return (Misalignment){0};
 	if (child->starts.zone.tz != parent->starts.zone.tz)

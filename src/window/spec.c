@@ -120,6 +120,36 @@ window_spec_session(WindowSpec *spec, const Interval *split_every, pg_tz *tz)
 	set_time_range(spec);
 }
 
+/* "tz" is the zone whose clock counts the size's days, or NULL for times without a zone. */
+void
+window_spec_rolling(WindowSpec *spec, const Interval *size, pg_tz *tz)
+{
+	long offset;
+
+	if (length_from_interval(size, "the window's size").months != 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the size of a rolling window must not be in months or years"),
+				errhint("Give the size in days or smaller units, such as '30 days'."));
+	memset(spec, 0, sizeof(WindowSpec));
+	spec->kind = WINDOW_ROLLING;
+	spec->size = window_length(size, "the window's size");
+	if (tz == NULL || size->day == 0 || pg_get_timezone_offset(tz, &offset))
+		tz = NULL;
+	else if (size->day < 0 || size->time < 0)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("the size of a rolling window mixes positive and negative parts"),
+			errdetail("The length of a day varies in time zone \"%s\".", pg_get_timezone_name(tz)),
+			errhint("Give the size in hours, such as '23 hours'."));
+	else
+		spec->clock_micros = size->day * USECS_PER_DAY;
+
+	/* No window follows these grids. Their step is the unit in which corrections are measured. */
+	grid_init(&spec->starts, spec->size, spec->size, spec->offset, tz);
+	spec->steps = spec->starts;
+	set_time_range(spec);
+}
+
 void
 window_spec_numbered(WindowSpec *spec, WindowKind kind, int64 size, int64 every)
 {
@@ -159,7 +189,8 @@ window_spec_equal(const WindowSpec *a, const WindowSpec *b)
 {
 	return a->kind == b->kind && lengths_equal(a->size, b->size) &&
 		   grids_equal(&a->starts, &b->starts) && grids_equal(&a->steps, &b->steps) &&
-		   a->count_size == b->count_size && a->count_every == b->count_every;
+		   a->count_size == b->count_size && a->count_every == b->count_every &&
+		   a->clock_micros == b->clock_micros;
 }
 
 /* NULL stands for a gap that is SQL's NULL. */

@@ -1,12 +1,13 @@
 /*
  * window.c
- *		Enumerates tumble, hop and cumulate windows, and cuts time into their slices.
+ *		Enumerates tumble, hop, cumulate and rolling windows, and cuts time into their slices.
  */
 #include "postgres.h"
 
 #include "miscadmin.h"
 #include "port/pg_bitutils.h"
 
+#include "window/rolling.h"
 #include "window/window.h"
 
 /* Does a hop end by the wall clock or the calendar, rather than after a fixed time? */
@@ -80,6 +81,8 @@ window_first_ending_after(WindowSpec *spec, EventTime time)
 
 	if (spec->kind == WINDOW_HOP)
 		return first_hop_ending_after(spec, time);
+	if (window_is_rolling(spec))
+		return (Window){rolling_start(spec, time), time + 1, time + 1};
 	window.start = grid_floor(&spec->starts, time);
 	window.end = grid_next(&spec->starts, time);
 	if (spec->kind == WINDOW_CUMULATE)
@@ -131,6 +134,8 @@ compute_slice(WindowSpec *spec, EventTime time)
 
 	if (spec->kind == WINDOW_HOP)
 		return hop_slice(spec, time);
+	if (window_is_rolling(spec))
+		return (Slice){time, time + 1, time + 1, rolling_last_end(spec, time)};
 	slice.start = grid_floor(&spec->starts, time);
 	slice.end = slice.last_end = grid_next(&spec->starts, time);
 	if (spec->kind == WINDOW_CUMULATE)
@@ -143,6 +148,12 @@ compute_slice(WindowSpec *spec, EventTime time)
 	}
 	slice.first_end = slice.end;
 	return slice;
+}
+
+EventTime
+window_last_end(WindowSpec *spec, EventTime time)
+{
+	return compute_slice(spec, time).last_end;
 }
 
 void
@@ -179,8 +190,10 @@ window_first_time_after(WindowSpec *spec, EventTime time)
 {
 	if (time == TIME_MAX)
 		return TIME_MAX;
-	if (time < spec->min_time || !window_is_aligned(spec))
+	if (time < spec->min_time || !window_is_sliced(spec))
 		return TIME_MIN;
+	if (window_is_rolling(spec))
+		return rolling_lowest_start(spec, Min(time, spec->max_time));
 	return window_first_ending_after(spec, Min(time, spec->max_time)).start;
 }
 

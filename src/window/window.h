@@ -3,7 +3,8 @@
  *		What a window function's arguments mean, and the windows and slices that follow from them.
  *
  * Tumble, hop and cumulate windows are "aligned": their bounds follow from the time alone. Count
- * and global windows are "numbered": their bounds are row numbers. Sessions are neither.
+ * and global windows are "numbered": their bounds are row numbers. Sessions are neither. Rolling
+ * windows are not aligned, since each key has its own, but they are cut into slices too.
  *
  * Aligned windows may overlap, so state is kept for "slices", the stretches between one window
  * boundary and the next. With hop(ts, '2 min', '5 min'):
@@ -15,6 +16,9 @@
  *	slices    |   |   |   |   |   |   |   |   |   |
  *
  * A row at 4:30 goes to the one slice [4, 5), whose first_end is 5 and last_end is 9.
+ *
+ * A rolling window can end at any microsecond, so each microsecond is a slice. The functions here
+ * list all the windows that can be, of which a key has only those that end with one of its rows.
  */
 #ifndef WINDOWSTREAM_WINDOW_H
 #define WINDOWSTREAM_WINDOW_H
@@ -30,7 +34,8 @@ typedef enum WindowKind
 	WINDOW_CUMULATE,
 	WINDOW_SESSION,
 	WINDOW_COUNT,
-	WINDOW_GLOBAL
+	WINDOW_GLOBAL,
+	WINDOW_ROLLING
 } WindowKind;
 
 typedef struct WindowSpec
@@ -42,6 +47,8 @@ typedef struct WindowSpec
 	Grid steps;	 /* where cumulate windows end */
 	int64 count_size;
 	int64 count_every;
+	int64
+		clock_micros; /* the days in a rolling window's size, if they follow the zone of "starts" */
 	EventTime min_time; /* windows of times outside these would leave the range of timestamps */
 	EventTime max_time;
 } WindowSpec;
@@ -82,9 +89,22 @@ window_is_aligned(const WindowSpec *spec)
 }
 
 static inline bool
+window_is_rolling(const WindowSpec *spec)
+{
+	return spec->kind == WINDOW_ROLLING;
+}
+
+/* Does a window's end give its start, and a row's time the windows that can hold it? */
+static inline bool
+window_is_sliced(const WindowSpec *spec)
+{
+	return window_is_aligned(spec) || window_is_rolling(spec);
+}
+
+static inline bool
 window_is_numbered(const WindowSpec *spec)
 {
-	return spec->kind >= WINDOW_COUNT;
+	return spec->kind == WINDOW_COUNT || spec->kind == WINDOW_GLOBAL;
 }
 
 /* Does a session have split_every? */
@@ -104,6 +124,7 @@ window_has_periods(const WindowSpec *spec)
 extern void window_spec_aligned(WindowSpec *spec, WindowKind kind, const Interval *step,
 								const Interval *size, const Interval *offset, pg_tz *tz);
 extern void window_spec_session(WindowSpec *spec, const Interval *split_every, pg_tz *tz);
+extern void window_spec_rolling(WindowSpec *spec, const Interval *size, pg_tz *tz);
 extern void window_spec_numbered(WindowSpec *spec, WindowKind kind, int64 size, int64 every);
 extern bool window_spec_equal(const WindowSpec *a, const WindowSpec *b);
 extern int64 session_gap(const Interval *gap);
@@ -116,6 +137,9 @@ extern EventTime window_first_time_after(WindowSpec *spec, EventTime time);
 
 /* The same, but split sessions count as their whole period. */
 extern EventTime window_first_time_needed(WindowSpec *spec, EventTime time);
+
+/* The end of the last window that can hold the time. */
+extern EventTime window_last_end(WindowSpec *spec, EventTime time);
 
 extern void slice_cache_init(SliceCache *cache, WindowSpec *spec);
 extern const Slice *slice_cache_fill(SliceCache *cache, Slice *cell, EventTime time);

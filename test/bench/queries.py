@@ -8,6 +8,7 @@ NO_LATENESS = "watermark_delay => '2 seconds', allowed_lateness => '0'"
 
 TOTALS = "count(*) AS n, sum(amount) AS total, min(amount) AS low, max(amount) AS high"
 COMBINED = "sum(n)::bigint AS n, sum(total)::bigint AS total, min(low) AS low, max(high) AS high"
+RARELY = "total % 1000 = 0"
 
 # The work_mem that makes a batch query fastest: all that a hash table needs, but so little for
 # sorts and for large states that they stay in the processor's cache.
@@ -26,11 +27,12 @@ class Query:
     work_mem: str = HASHED
     key: str = "k"
     join: str = ""
+    having: str = ""
 
     def create(self, name: str, source: str = "table") -> str:
         options = [self.options, "" if source == "table" else f"source => '{source}'"]
         select = f"""SELECT {self.key}, {self.aggregates} FROM events {self.join} {self.where}
-                     GROUP BY {self.key}, windowstream.{self.window}"""
+                     GROUP BY {self.key}, windowstream.{self.window} {self.having}"""
         arguments = ", ".join([f"'{name}'", f"$${select}$$", *filter(None, options)])
         return f"SELECT windowstream.create_view({arguments});"
 
@@ -93,3 +95,26 @@ def session(events: Events) -> Query:
                     FROM {events.table}) marked) numbered
         GROUP BY k, number"""
     return Query(events, "session(ts, '30 seconds')", batch, work_mem=SPILLED)
+
+
+def rolling_frame(minutes: int) -> str:
+    return f"PARTITION BY k ORDER BY ts RANGE '{minutes} minutes' PRECEDING"
+
+
+def rolling_totals(events: Events, minutes: int) -> str:
+    """The count and sum alone: PostgreSQL would read a whole frame for each `min` and `max`."""
+    return f"""SELECT ts, k, count(*) OVER frame AS n, sum(amount) OVER frame AS total
+               FROM {events.table} WINDOW frame AS ({rolling_frame(minutes)})"""
+
+
+def rolling(events: Events, minutes: int) -> Query:
+    """HAVING passes one window in 1,000. The batch query finds the extremes of only those."""
+    size = f"interval '{minutes} minutes'"
+    batch = f"""
+        WITH passed AS (SELECT DISTINCT * FROM ({rolling_totals(events, minutes)}) w WHERE {RARELY})
+        SELECT p.ts - {size} AS window_start, p.ts + '1 us' AS window_end, k, n, total,
+               min(amount) AS low, max(amount) AS high
+        FROM passed p JOIN {events.table} e USING (k) WHERE e.ts BETWEEN p.ts - {size} AND p.ts
+        GROUP BY p.ts, k, n, total"""
+    having = f"HAVING {RARELY.replace('total', 'sum(amount)')}"
+    return Query(events, f"rolling(ts, {size})", batch, having=having)

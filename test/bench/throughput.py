@@ -1,6 +1,7 @@
 """Workloads that time how fast a backlog is consumed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import queries
 from data import SHOPS, TRANSACTIONS, Events, load, make_shops
@@ -117,6 +118,23 @@ def hop_300(bench: Bench) -> Iterator[Line]:
     rate, base = long.results / long.seconds, short.results / short.seconds
     yield compare("hop_300", rate, "30 slices", base, 0.7, "results")
     yield state("hop_300", long)
+
+
+def rolling(bench: Bench) -> Iterator[Line]:
+    events = Events(bench.rows)
+    short, long = (queries.rolling(events, minutes) for minutes in (1, 10))
+    totals = f"SELECT * FROM ({queries.rolling_totals(events, 1)}) w WHERE {queries.RARELY}"
+    over = max(
+        bench.group_by(replace(short, batch=f"{totals} /* {work_mem} */", work_mem=work_mem))
+        for work_mem in (queries.HASHED, queries.SPILLED)
+    )
+    drain = bench.drain(short)
+    rate = bench.rows / drain.seconds
+    yield compare("rolling", rate, "OVER", over, 2)
+    yield state("rolling", drain)
+    drain = bench.drain(long)
+    yield compare("rolling: 10 minutes", bench.rows / drain.seconds, "1 minute", rate, 0.7)
+    yield state("rolling: 10 minutes", drain)
 
 
 def backfill(bench: Bench) -> Iterator[Line]:

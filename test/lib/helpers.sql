@@ -128,7 +128,14 @@ DECLARE
     split text;
 BEGIN
     ASSERT part IS NOT NULL, 'cannot take apart ' || flat;
-    IF part[5] <> 'session' THEN
+    IF part[5] = 'rolling' THEN
+        source := format($q$
+            (SELECT *, tstzrange(own - (%2$s)::interval, own + '1 us') AS test_window
+             FROM (SELECT *, array_agg(%1$s) OVER (PARTITION BY %3$s 0 + 0 ORDER BY %1$s
+                             RANGE BETWEEN CURRENT ROW AND (%2$s)::interval FOLLOWING) AS later
+                   FROM %4$s) q, LATERAL (SELECT DISTINCT unnest(later)) o(own)) q
+        $q$, ts, substr(arguments, length(ts) + 2), keys, source);
+    ELSIF part[5] <> 'session' THEN
         source := format('(SELECT *, windowstream.%s(%s) AS test_window FROM %s) q',
                          part[5], arguments, source);
     ELSE

@@ -83,6 +83,13 @@ has_window_in(Engine *engine, Ends ends)
 	return false;
 }
 
+/* The row must be the new version of the one before it. */
+static bool
+keeps_its_time(const Rows *rows, uint32 row)
+{
+	return row_time(rows, row - 1) == row_time(rows, row);
+}
+
 /*
  * In the period in which a view began to correct, sessions had closed one by one. A row from before
  * then can be kept out of those only by its time: see recompute/closed_sessions.c.
@@ -94,7 +101,7 @@ may_join_closed_session(Engine *engine, uint32 row, bool replaces_counted)
 
 	return engine->query->window.kind == WINDOW_SESSION &&
 		   row_time(rows, row) < closed_by(engine, rows->watermarks[row]) &&
-		   !(replaces_counted && row_time(rows, row - 1) == row_time(rows, row));
+		   !(replaces_counted && keeps_its_time(rows, row));
 }
 
 static void
@@ -109,6 +116,9 @@ judge_lateness(Engine *engine, uint32 row, Removal last)
 	bool replaces_counted = nkept == rows_siblings_end(rows, (int) row) - (int) row;
 	Ends counted = ends_common(nkept > 0 ? last.closed : NO_WINDOWS, closed);
 
+	/* At another time the row would have a rolling window of its own, which has closed. */
+	if (replaces_counted && window_is_rolling(&engine->query->window))
+		replaces_counted = keeps_its_time(rows, row);
 	if (ends_are_empty(closed))
 	{
 		if (may_join_closed_session(engine, row, replaces_counted))

@@ -134,6 +134,7 @@ lighten(Engine *engine, Ends ends)
 	WindowSpec *window = &engine->query->window;
 	EventTime light = Max(ends.after, window->min_time);
 	EventTime heavy = Min(ends.until, window->max_time);
+	const Slice *slice;
 
 	if (weight_of(engine, ends) <= engine->debts->step_weight)
 		return ends;
@@ -147,7 +148,11 @@ lighten(Engine *engine, Ends ends)
 		else
 			heavy = middle;
 	}
-	ends.until = Min(ends.until, slice_of(&engine->slices, Min(light, window->max_time))->end);
+
+	/* Any step of rolling windows reads a whole window's rows, so it takes at least as long a span.
+	 */
+	slice = slice_of(&engine->slices, Min(light, window->max_time));
+	ends.until = Min(ends.until, window_is_rolling(window) ? slice->last_end : slice->end);
 	return ends;
 }
 

@@ -18,6 +18,7 @@
 #include "engine/recompute/replay.h"
 #include "engine/windows/model.h"
 #include "util/sql.h"
+#include "window/rolling.h"
 
 /* The most keys, and stretches of time, that the query for the rows names. */
 #define MAX_NAMED_KEYS 1000
@@ -248,27 +249,50 @@ remove_stale_rows_of_key(Correction *correction, const KeyWindows *owed)
 		aligned_remove_empty(scratch, &key, owed->ends.ranges[i]);
 }
 
-/* Held windows of one key need nothing here: their panes stay, and are written as empty. */
+/*
+ * The windows among whose result rows to look for stale ones. Those of single keys are left out if
+ * they can be listed, or if they are held: then their panes stay, and are written as empty.
+ */
+static EndList
+windows_to_scan(const Correction *correction)
+{
+	const WindowSpec *window = &correction->engine->query->window;
+
+	if (window_is_aligned(window) || (window_is_sliced(window) && correction->are_held))
+		return correction->windows->of_all_keys;
+	return window_set_ends_of_any_key(correction->windows);
+}
+
+/* The starts that these windows can have. A rolling window's is always well before its end. */
+static TimeSpan
+starts_of(WindowSpec *window, Ends ends)
+{
+	TimeSpan starts = {window_first_time_needed(window, ends.after), ends.until};
+
+	if (window_is_rolling(window))
+		starts.until = time_add(ends.until, -rolling_least_size(window));
+	return starts;
+}
+
 static void
 remove_stale_rows(Correction *correction)
 {
 	Engine *engine = correction->engine;
-	bool is_aligned = window_is_aligned(&engine->query->window);
-	EndList scanned = is_aligned ? correction->windows->of_all_keys
-								 : window_set_ends_of_any_key(correction->windows);
+	EndList scanned = windows_to_scan(correction);
 	EventTime scanned_until = TIME_MIN;
 	ListCell *cell;
 
 	for (int i = 0; i < scanned.count; i++)
 	{
-		EventTime from = window_first_time_needed(&engine->query->window, scanned.ranges[i].after);
+		TimeSpan starts = starts_of(&engine->query->window, scanned.ranges[i]);
 
-		result_scan(engine_results(engine),
-					(TimeSpan){Max(from, scanned_until), scanned.ranges[i].until}, remove_if_stale,
-					correction);
-		scanned_until = scanned.ranges[i].until;
+		starts.from = Max(starts.from, scanned_until);
+		result_scan(engine_results(engine), starts, remove_if_stale, correction);
+		scanned_until = starts.until;
 	}
-	foreach(cell, is_aligned && !correction->are_held ? window_set_keys(correction->windows) : NIL)
+	if (!window_is_aligned(&engine->query->window) || correction->are_held)
+		return;
+	foreach(cell, window_set_keys(correction->windows))
 		remove_stale_rows_of_key(correction, lfirst(cell));
 }
 
@@ -331,8 +355,7 @@ flush_results(const Correction *correction)
 {
 	Engine *engine = correction->engine;
 
-	if (engine->results != NULL &&
-		(correction->windows->of_all_keys.count > 0 || !window_is_aligned(&engine->query->window)))
+	if (engine->results != NULL && windows_to_scan(correction).count > 0)
 		result_flush(engine->results);
 }
 

@@ -13,7 +13,10 @@
 
 #define SPOILED "rows that a correction needs were removed after the window was due to close"
 
-/* A session's entry has the bounds of its period. One for all keys has a null for each. */
+/*
+ * A session's entry has the bounds of its period. Rolling windows cannot be listed, so one entry
+ * spans them all. An entry for all keys has a null for each.
+ */
 static void
 report_windows(Engine *engine, const Key *key, Ends ends)
 {
@@ -34,6 +37,8 @@ report_windows(Engine *engine, const Key *key, Ends ends)
 	{
 		CHECK_FOR_INTERRUPTS();
 		heartbeat();
+		if (window_is_rolling(&query->window))
+			window.end = ends.until;
 		row.start = window.start;
 		row.end = window.end;
 		if (window.end > ends.after && window.end <= ends.until)

@@ -13,6 +13,7 @@
 
 #define STRIDE 4
 #define MAX_UNCACHED_PANES 8
+#define CACHE_FIELD_SIZE ((int) MAXALIGN(sizeof(ArenaRef)))
 
 typedef struct CombineCache
 {
@@ -26,13 +27,24 @@ typedef struct CombineCache
 static ArenaRef *
 cache_field(const KeyRef *key)
 {
-	return (ArenaRef *) ((char *) key_pane(key, 0) - COMBINE_CACHE_FIELD_SIZE);
+	return (ArenaRef *) ((char *) key_pane(key, 0) - CACHE_FIELD_SIZE);
 }
 
-static bool
-has_cache_field(const KeyRef *key)
+/* Call it once the window model's own fields are laid out. */
+void
+combine_cache_lay_out(const Engine *engine, StateLayout *layout)
 {
-	return key->bucket->layout->key_fields_size > key->bucket->layout->saved_key_fields_size;
+	layout->has_combine_cache = engine->view->fast_paths;
+	if (layout->has_combine_cache)
+		layout->key_fields_size += CACHE_FIELD_SIZE;
+}
+
+static CombineCache *
+cache_of(const KeyRef *key)
+{
+	if (!key->bucket->layout->has_combine_cache || *cache_field(key) == 0)
+		return NULL;
+	return arena_at(&key->bucket->arena, *cache_field(key));
 }
 
 static char *
@@ -59,11 +71,10 @@ void
 combine_cache_drop(const KeyRef *key)
 {
 	Arena *arena = &key->bucket->arena;
-	CombineCache *cache;
+	CombineCache *cache = cache_of(key);
 
-	if (!has_cache_field(key) || *cache_field(key) == 0)
+	if (cache == NULL)
 		return;
-	cache = arena_at(arena, *cache_field(key));
 	for (int i = 0; i <= cache->nsuffixes; i++)
 		aggregates_clear(key->bucket->layout->aggregates, arena, cached_state(key, cache, i));
 	arena_free(arena, *cache_field(key),
@@ -114,15 +125,14 @@ extend_cache(KeyRef *key, CombineCache *cache, const Emission *window)
 void
 combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
 {
-	CombineCache *cache;
+	CombineCache *cache = cache_of(key);
 	int nfront = -1;
 
-	if (window->count <= MAX_UNCACHED_PANES || !has_cache_field(key))
+	if (window->count <= MAX_UNCACHED_PANES || !key->bucket->layout->has_combine_cache)
 	{
 		combine_range(key, into, window->first, window->first + window->count);
 		return;
 	}
-	cache = *cache_field(key) ? arena_at(&key->bucket->arena, *cache_field(key)) : NULL;
 	if (cache != NULL && window->from <= cache->split && window->until >= cache->back_end)
 		nfront = extend_cache(key, cache, window);
 	if (nfront < 0 || nfront / STRIDE > cache->nsuffixes)
@@ -134,4 +144,42 @@ combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
 	if (nfront >= STRIDE)
 		combine(key, into, cached_state(key, cache, nfront / STRIDE));
 	combine(key, into, cached_state(key, cache, 0));
+}
+
+/* Copies the part of the cache that later windows change. Returns NULL if there is no cache. */
+CombineCache *
+combine_cache_remember(const KeyRef *key)
+{
+	CombineCache *cache = cache_of(key);
+	CombineCache *copy;
+
+	if (cache == NULL)
+		return NULL;
+	copy = palloc0(cached_state(key, cache, 1) - (char *) cache);
+	memcpy(copy, cache, sizeof(CombineCache));
+	combine(key, cached_state(key, copy, 0), cached_state(key, cache, 0));
+	return copy;
+}
+
+/* Takes the panes that were combined since the copy was made out of the cache. Frees the copy. */
+void
+combine_cache_revert(const KeyRef *key, CombineCache *copy)
+{
+	const AggregateSet *aggregates = key->bucket->layout->aggregates;
+	CombineCache *cache = cache_of(key);
+
+	if (copy != NULL && cache != NULL && cache->split == copy->split &&
+		cache->nsuffixes == copy->nsuffixes)
+	{
+		aggregates_clear(aggregates, &key->bucket->arena, cached_state(key, cache, 0));
+		memcpy(cache, copy, cached_state(key, cache, 1) - (char *) cache);
+	}
+	else
+	{
+		combine_cache_drop(key);
+		if (copy != NULL)
+			aggregates_clear(aggregates, &key->bucket->arena, cached_state(key, copy, 0));
+	}
+	if (copy != NULL)
+		pfree(copy);
 }

@@ -140,7 +140,8 @@ has_rows(const Emitter *emitter)
 {
 	const AggregateSet *aggregates = emitter->engine->layout.aggregates;
 
-	for (int i = 0; aggregates->rows_offset != 0 && i < emitter->window->count; i++)
+	for (int i = emitter->window->borrowed;
+		 aggregates->rows_offset != 0 && i < emitter->window->count; i++)
 	{
 		if (*state_rows(aggregates, key_pane(emitter->key, emitter->window->first + i)->state) > 0)
 			return true;
@@ -283,7 +284,7 @@ pass_over(Engine *engine, KeyRef *key, const Emission *window)
 		return;
 	heartbeat();
 	previous = MemoryContextSwitchTo(econtext->ecxt_per_tuple_memory);
-	for (int i = 0; i < window->count; i++)
+	for (int i = window->borrowed; i < window->count; i++)
 		aggregates_settle(aggregates, &key->bucket->arena, key_pane(key, window->first + i)->state);
 	MemoryContextSwitchTo(previous);
 	ResetExprContext(econtext);

@@ -15,7 +15,8 @@ typedef struct Emission
 	int64 number;
 	int first; /* its panes */
 	int count;
-	int64 from; /* its bounds in the unit of the panes' starts, if it may share panes */
+	int borrowed; /* the first so many belong to earlier windows, and do not make this one exist */
+	int64 from;	  /* its bounds in the unit of the panes' starts, if it may share panes */
 	int64 until;
 	bool is_partial;
 	bool is_new; /* the result table has no row for it */
@@ -33,9 +34,11 @@ extern ResultSink *engine_results(Engine *engine);
 extern Quarantine *engine_quarantine(Engine *engine);
 
 /* combine.c. Where windows share panes, a key's fields end with a reference to its cache. */
+extern void combine_cache_lay_out(const Engine *engine, StateLayout *layout);
 extern void combine_panes(KeyRef *key, const Emission *window, bool slides, char *into);
 extern void combine_cache_drop(const KeyRef *key);
-#define COMBINE_CACHE_FIELD_SIZE ((int) MAXALIGN(sizeof(ArenaRef)))
+extern struct CombineCache *combine_cache_remember(const KeyRef *key);
+extern void combine_cache_revert(const KeyRef *key, struct CombineCache *copy);
 
 /* ranking.c. The values are the orderings and then the keys; NULL if HAVING rejects the row. */
 extern void ranking_add(Engine *engine, const ResultRow *row, const Datum *values,

@@ -219,7 +219,7 @@ account_for_counted(Engine *engine, int row)
 	report_recount(engine, row, entry);
 
 	/* The row is still missing from those of its windows that have closed. */
-	if (rows->fates[row] == FATE_COUNTED && window_is_aligned(&engine->query->window) &&
+	if (rows->fates[row] == FATE_COUNTED && window_is_sliced(&engine->query->window) &&
 		slice_of(&engine->slices, row_time(rows, row))->first_end <= engine->replay->closed_until &&
 		!ledger_has(engine->replay->ledger, ENTRY_PARTLY_LATE, row, NULL))
 	{

@@ -201,7 +201,7 @@ note_lag(Timeline *timeline, const Rows *rows, int row)
 	disorder->max_lag = Max(disorder->max_lag, lag);
 	if (adapts(timeline))
 		recount(&disorder->recent, lag);
-	if (window_is_aligned(window))
+	if (window_is_sliced(window))
 		end = slice_of(timeline->slices, time)->first_end;
 	else if (window->kind == WINDOW_SESSION)
 		end = time_add(time, Max(rows->constant_gap, 1));

@@ -24,7 +24,7 @@
 
 #include "miscadmin.h"
 
-#include "engine/windows/model.h"
+#include "engine/windows/slices.h"
 #include "util/heartbeat.h"
 
 /* Dead panes are cut off a key's front only in bulk, since the rest have to move. */
@@ -199,28 +199,17 @@ aligned_lay_out(const Engine *engine, StateLayout *layout)
 	if (engine->query->window.kind == WINDOW_TUMBLE)
 		return;
 	aggregate_set_expect_merges(layout->aggregates);
-	if (engine->view->fast_paths)
-		layout->key_fields_size = COMBINE_CACHE_FIELD_SIZE;
+	combine_cache_lay_out(engine, layout);
 }
 
 static bool
 aligned_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placement)
 {
 	const Slice *slice = slice_of(&engine->slices, row_time(&engine->rows, row));
-	EventTime watermark = engine->rows.watermarks[row];
 
-	if (slice->first_end <= watermark && slice->first_end <= freed_by(engine, watermark))
-	{
-		bool wholly = slice->last_end <= freed_by(engine, watermark);
-
-		row_quarantine(&engine->rows, row, wholly ? REASON_LATE : REASON_PARTLY_LATE, NULL);
-		if (wholly)
-			return false;
-	}
-	placement->start = slice->start;
-	placement->first = panes_before(key, slice->start);
-	placement->count = placement->first < key_npanes(key) &&
-					   key_pane(key, placement->first)->start == slice->start;
+	if (!slice_takes_row(engine, slice, row))
+		return false;
+	*placement = slice_placement(key, slice->start, panes_before(key, slice->start));
 	return true;
 }
 
@@ -370,18 +359,6 @@ aligned_adopt(Engine *engine, KeyRef *key, int index)
 	return true;
 }
 
-/* The pane stays, so that a walk still comes to its windows, and removes their rows. */
-static bool
-aligned_empty(Engine *engine, KeyRef *key, int index)
-{
-	aggregates_clear(engine->layout.aggregates, &key->bucket->arena, key_pane(key, index)->state);
-	if (counts_rows(engine))
-		*pane_rows(key, index) = 0;
-	pane_mark(key, index, MARKS_OF_ROW);
-	note_change(engine, key, index, engine->settled);
-	return true;
-}
-
 const WindowModel aligned_model = {.lay_out = aligned_lay_out,
 								   .locate = aligned_locate,
 								   .place = aligned_place,
@@ -390,5 +367,5 @@ const WindowModel aligned_model = {.lay_out = aligned_lay_out,
 								   .emit_open = aligned_emit_open,
 								   .renews_row = aligned_renews_row,
 								   .rewrite = aligned_rewrite,
-								   .empty = aligned_empty,
+								   .empty = slice_empty,
 								   .adopt = aligned_adopt};

@@ -48,7 +48,7 @@ owe_bulk_change(Engine *engine, const Fragment *fragment, const BulkChange *chan
 static bool
 may_take_back(const Engine *engine)
 {
-	return engine->layout.aggregates->is_reversible && window_is_aligned(&engine->query->window) &&
+	return engine->layout.aggregates->is_reversible && window_is_sliced(&engine->query->window) &&
 		   engine->query->repeatability == REPEATABLE;
 }
 

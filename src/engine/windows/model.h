@@ -54,6 +54,7 @@ typedef struct WindowModel
 } WindowModel;
 
 extern const WindowModel aligned_model;
+extern const WindowModel rolling_model;
 extern const WindowModel session_model;
 extern const WindowModel numbered_model;
 

@@ -44,8 +44,8 @@ numbered_lay_out(const Engine *engine, StateLayout *layout)
 {
 	layout->pane_size += sizeof(NumberedPane);
 	layout->saved_key_fields_size = sizeof(NumberedKey);
-	layout->key_fields_size =
-		sizeof(NumberedKey) + (engine->view->fast_paths ? COMBINE_CACHE_FIELD_SIZE : 0);
+	layout->key_fields_size = sizeof(NumberedKey);
+	combine_cache_lay_out(engine, layout);
 	layout->saves_removals = true;
 	if (pane_length(&engine->query->window) < engine->query->window.count_size)
 		aggregate_set_expect_merges(layout->aggregates);

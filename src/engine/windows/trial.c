@@ -44,7 +44,7 @@ earlier_states(Engine *engine, const KeyRef *key, uint32 row, const Placement *p
 	int first = placement->first;
 	int count;
 
-	if (window_is_aligned(spec))
+	if (window_is_sliced(spec))
 		first =
 			panes_before(key, window_first_ending_after(spec, row_time(&engine->rows, row)).start);
 	else if (window_is_numbered(spec))
@@ -111,7 +111,7 @@ share_pane(Engine *engine, uint32 earlier, uint32 later)
 	if (!rows_are_siblings(rows, (int) earlier, (int) later) ||
 		!keys_equal(&engine->layout.keys, &rows->keys[earlier], &rows->keys[later]))
 		return false;
-	if (window_is_aligned(window))
+	if (window_is_sliced(window))
 		return row_time(rows, later) < slice_of(&engine->slices, row_time(rows, earlier))->end;
 	return window_is_numbered(window) ||
 		   row_time(rows, later) <= time_add(row_time(rows, earlier), row_gap(rows, earlier));
