@@ -54,6 +54,8 @@ const Option view_options[] = {
 	{FIELD(retention), OPTION_DURATION},
 	{"time_zone", offsetof(View, time_zone), OPTION_ZONE},
 	{FIELD(correct_within), OPTION_DURATION},
+	{FIELD(partition_every), OPTION_CALENDAR,
+	 .why_fixed = "The result table is partitioned by it."},
 };
 
 const int num_view_options = lengthof(view_options);
@@ -62,7 +64,8 @@ static const Oid kind_types[] = {
 	[OPTION_DURATION] = INTERVALOID, [OPTION_PERIOD] = INTERVALOID, [OPTION_COUNT] = INT8OID,
 	[OPTION_NUMBER] = FLOAT8OID,	 [OPTION_SHARE] = FLOAT8OID,	[OPTION_FLAG] = BOOLOID,
 	[OPTION_NAME] = TEXTOID,		 [OPTION_NAMES] = TEXTARRAYOID, [OPTION_COLUMN] = TEXTOID,
-	[OPTION_COLUMNS] = TEXTARRAYOID, [OPTION_SOURCE] = TEXTOID,		[OPTION_ZONE] = TEXTOID};
+	[OPTION_COLUMNS] = TEXTARRAYOID, [OPTION_SOURCE] = TEXTOID,		[OPTION_ZONE] = TEXTOID,
+	[OPTION_CALENDAR] = INTERVALOID};
 
 static const char *const source_names[] = {
 	[SOURCE_TABLE] = "table", [SOURCE_LOGICAL] = "logical", [SOURCE_CASCADE] = "cascade"};
@@ -169,6 +172,25 @@ check_number(const Option *option, float8 number)
 				errhint("Give the share of rows that the delay should wait for, such as 0.99."));
 }
 
+static Length
+calendar_length(const Option *option, const Interval *interval)
+{
+	Length length = length_from_interval(interval, option->name);
+
+	require_positive(option, length.months >= 0 && length.micros >= 0 &&
+								 (length.months > 0 || length.micros > 0));
+	return length;
+}
+
+static NullableDatum
+calendar_interval(Length length)
+{
+	Interval *interval = interval_from_duration(length.micros);
+
+	interval->month = length.months;
+	return (NullableDatum){IntervalPGetDatum(interval), length.months == 0 && length.micros == 0};
+}
+
 /* Raises for a value outside the limits of the option's kind. */
 static void
 set_field(View *view, const Option *option, Datum value, bool isnull)
@@ -183,6 +205,10 @@ set_field(View *view, const Option *option, Datum value, bool isnull)
 								   ? OPTION_OFF
 								   : duration_from_interval(DatumGetIntervalP(value), option->name);
 			require_positive(option, option->kind == OPTION_DURATION || *(int64 *) field != 0);
+			break;
+		case OPTION_CALENDAR:
+			*(Length *) field =
+				isnull ? (Length){0} : calendar_length(option, DatumGetIntervalP(value));
 			break;
 		case OPTION_COUNT:
 			require_positive(option, isnull || DatumGetInt64(value) > 0);
@@ -224,6 +250,8 @@ get_field(const View *view, const Option *option)
 			return (NullableDatum){
 				IntervalPGetDatum(interval_from_duration(*(const int64 *) field)),
 				*(const int64 *) field == OPTION_OFF};
+		case OPTION_CALENDAR:
+			return calendar_interval(*(const Length *) field);
 		case OPTION_COUNT:
 			return (NullableDatum){Int64GetDatum(*(const int64 *) field),
 								   *(const int64 *) field == OPTION_OFF};

@@ -13,6 +13,7 @@ typedef enum OptionKind
 {
 	OPTION_DURATION, /* an interval of zero or more */
 	OPTION_PERIOD,	 /* an interval of more than zero */
+	OPTION_CALENDAR, /* the same, but its months stay months */
 	OPTION_COUNT,	 /* a bigint of more than zero */
 	OPTION_NUMBER,	 /* a finite float8 of more than zero */
 	OPTION_SHARE,	 /* the same, and at most one */

@@ -212,7 +212,9 @@ is_owned_by(Oid relation, char kind, Oid owner)
 static bool
 has_own_relations(const View *view)
 {
-	return is_owned_by(view->result, RELKIND_RELATION, view->owner) &&
+	return is_owned_by(view->result,
+					   view_is_partitioned(view) ? RELKIND_PARTITIONED_TABLE : RELKIND_RELATION,
+					   view->owner) &&
 		   is_owned_by(view->live, RELKIND_VIEW, view->owner) &&
 		   is_owned_by(view->quarantine, RELKIND_RELATION, view->owner) &&
 		   view_of_relation(view->result) == NULL && view_of_relation(view->live) == NULL &&

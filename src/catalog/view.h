@@ -10,6 +10,7 @@
 #include "utils/snapshot.h"
 
 #include "util/guard.h"
+#include "util/times.h"
 
 #define OPTION_OFF (-1)
 
@@ -47,6 +48,7 @@ typedef struct OptionValues
 	int64 state_ttl;
 	int64 retention;
 	int64 correct_within;
+	Length partition_every; /* zero if off */
 } OptionValues;
 
 typedef struct View
@@ -85,6 +87,12 @@ static inline bool
 view_corrects(const View *view)
 {
 	return view->options.correct_within != OPTION_OFF || view->follows_parent;
+}
+
+static inline bool
+view_is_partitioned(const View *view)
+{
+	return view->options.partition_every.months != 0 || view->options.partition_every.micros != 0;
 }
 
 /* How far the watermark must be past a window's end for the window to close. */

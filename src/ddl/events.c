@@ -18,6 +18,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "catalog/dependency.h"
 #include "catalog/namespace.h"
 #include "catalog/objectaccess.h"
 #include "catalog/pg_authid.h"
@@ -129,6 +130,9 @@ follow_for_views(Node *statement, Oid table)
 	else if (IsA(statement, AlterEnumStmt) && ((AlterEnumStmt *) statement)->oldVal != NULL)
 		check_reshaped_type(typenameTypeId(
 			NULL, makeTypeNameFromNameList(((AlterEnumStmt *) statement)->typeName)));
+	else if (IsA(statement, CreateStmt) && ((CreateStmt *) statement)->partbound != NULL)
+		views_follow_new_partition(
+			RangeVarGetRelid(((CreateStmt *) statement)->relation, NoLock, true));
 	else if (IsA(statement, GrantStmt))
 		registry_wake_at_commit();
 	CommandCounterIncrement();
@@ -218,7 +222,11 @@ on_object_access(ObjectAccessType access, Oid class, Oid object, int column, voi
 		capture_count_truncated_partition(object);
 		bulk_follow_truncate(object);
 	}
-	if (access == OAT_DROP && class == RelationRelationId && column == 0 && catalog_is_usable())
+
+	/* Retention's drops are internal. They take no row that a view still needs. */
+	if (access == OAT_DROP && class == RelationRelationId && column == 0 &&
+		!(((ObjectAccessDrop *) argument)->dropflags & PERFORM_DELETION_INTERNAL) &&
+		catalog_is_usable())
 		bulk_follow_drop(object);
 	if (access == OAT_POST_ALTER && class == InheritsRelationId && catalog_is_usable())
 		bulk_follow_detach(object, ((ObjectAccessPostAlter *) argument)->auxiliary_id);

@@ -12,6 +12,7 @@
 
 /* views.c. Call the first in an sql_drop trigger, and the others after the statement. */
 extern void views_follow_drop(void);
+extern void views_follow_new_partition(Oid partition);
 extern void views_follow_altered_table(Oid table, const AlterTableStmt *alter);
 extern void views_follow_dormant(List *views);
 

@@ -4,7 +4,7 @@
  *
  * A window that ends before the source's oldest row is lost for certain. One that only starts
  * before that row is normal for the first window, so it counts as lost only if the view has read
- * an older row.
+ * an older row. Expired windows that only wait for their partition's drop are no loss.
  */
 #include "postgres.h"
 
@@ -80,6 +80,8 @@ reach_of_source(const Restart *restart)
 static void
 check_results(const View *view, const Reach *reach, const char *lowest)
 {
+	EventTime expired_until =
+		view->id != 0 ? progress_require(view->id, SnapshotSelf)->counters.removed_until : TIME_MIN;
 	SavedIdentity saved = become_role(view->owner);
 	const char *oldest = time_literal(reach->time_type, reach->oldest);
 	Oid type = result_has_time_zone(view->result) ? TIMESTAMPTZOID : TIMESTAMPOID;
@@ -88,9 +90,11 @@ check_results(const View *view, const Reach *reach, const char *lowest)
 	PushActiveSnapshot(GetTransactionSnapshot());
 	first = statement_value(
 		psprintf("SELECT coalesce(min(window_start), 'infinity')::%s FROM %s "
-				 "WHERE window_start < %s AND (window_end <= %s OR window_end <= %s)",
+				 "WHERE window_start < %s AND (window_end <= %s OR window_end <= %s) "
+				 "AND window_end > %s",
 				 format_type_be(type), qualified_name(view->result), oldest, lowest,
-				 time_literal(reach->time_type, reach->cut_until)));
+				 time_literal(reach->time_type, reach->cut_until),
+				 time_literal(type, view_is_partitioned(view) ? expired_until : TIME_MIN)));
 	PopActiveSnapshot();
 	restore_identity(saved);
 	if (first == TIME_MAX)

@@ -23,6 +23,7 @@
 #include "ddl/relations.h"
 #include "query/columns.h"
 #include "query/definition.h"
+#include "sink/partitions.h"
 #include "source/time_key.h"
 #include "util/sql.h"
 
@@ -82,18 +83,19 @@ has_nullable_key(const ViewQuery *query)
 }
 
 static void
-add_unique_index(const char *table, const char *columns, bool nullable)
+add_unique_index(Oid result, const char *columns, bool nullable)
 {
 	run_statement(psprintf(
 		nullable ? "ALTER TABLE %s ADD UNIQUE NULLS NOT DISTINCT (%s), REPLICA IDENTITY FULL"
 				 : "ALTER TABLE %s ADD PRIMARY KEY (%s)",
-		table, columns));
+		qualified_name(result), columns));
+	partitions_follow_replica_identity(result);
 }
 
 void
 relations_add_identity(Oid result, const ViewQuery *query, bool nullable)
 {
-	add_unique_index(qualified_name(result), identity_columns(query), nullable);
+	add_unique_index(result, identity_columns(query), nullable);
 }
 
 bool
@@ -129,7 +131,7 @@ output_declaration(const OutputColumn *output)
 }
 
 static void
-create_result(const char *name, const ViewQuery *query)
+create_result(const char *name, const ViewQuery *query, bool is_partitioned)
 {
 	const char *time = format_type_be(query->time_type);
 	StringInfoData sql;
@@ -143,8 +145,9 @@ create_result(const char *name, const ViewQuery *query)
 	for (int i = 0; i < query->noutputs; i++)
 		appendStringInfo(&sql, "%s, ", output_declaration(&query->outputs[i]));
 	appendStringInfoString(&sql, "is_partial boolean NOT NULL, emitted_at timestamptz)");
+	if (is_partitioned)
+		appendStringInfoString(&sql, " PARTITION BY RANGE (window_start)");
 	run_statement(sql.data);
-	add_unique_index(name, identity_columns(query), has_nullable_key(query));
 }
 
 static void
@@ -327,8 +330,10 @@ relations_create(View *view, const ViewQuery *query, Oid schema)
 
 	if (!OidIsValid(view->result))
 	{
-		create_result(quote_qualified_identifier(schema_name, view->name), query);
+		create_result(quote_qualified_identifier(schema_name, view->name), query,
+					  view_is_partitioned(view));
 		view->result = get_relname_relid(view->name, schema);
+		relations_add_identity(view->result, query, has_nullable_key(query));
 		describe(view->result, "The fired windows of a windowstream view.", 0,
 				 FIRST_QUARANTINE_COMMENT);
 	}
@@ -397,5 +402,5 @@ relations_allow_null_keys(const View *view)
 		return;
 	run_statement(psprintf("ALTER TABLE %s DROP CONSTRAINT %s%s", result,
 						   quote_identifier(get_constraint_name(primary_key)), changes.data));
-	add_unique_index(result, columns.data, true);
+	add_unique_index(view->result, columns.data, true);
 }

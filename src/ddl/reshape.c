@@ -23,6 +23,7 @@
 #include "ddl/relations.h"
 #include "ddl/reshape.h"
 #include "query/statement.h"
+#include "sink/leaves.h"
 #include "util/sql.h"
 #include "util/string_list.h"
 
@@ -323,6 +324,10 @@ reshape(View *view, const ViewQuery *query, ResultFate fate)
 		are_same_names(identity.columns, identity_names(query)) && identity.is_primary != nullable;
 	bool swaps_live = OidIsValid(view->live) && !live_view_fits(view, query, &changes);
 
+	if (view_is_partitioned(view) != result_is_partitioned(view->result))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot turn partition_every on or off for table \"%s\"", view->name),
+				errhint("Drop the view and its results, and create it again."));
 	error_context_stack = &callback;
 	if (swaps_live)
 		live_view_release_result(view->live);

@@ -10,6 +10,8 @@
 #include "access/htup_details.h"
 #include "access/xact.h"
 #include "catalog/pg_class.h"
+#include "catalog/partition.h"
+#include "catalog/pg_inherits.h"
 #include "commands/tablecmds.h"
 #include "executor/spi.h"
 #include "storage/lmgr.h"
@@ -25,6 +27,7 @@
 #include "ddl/messages.h"
 #include "ddl/reach.h"
 #include "ddl/relations.h"
+#include "sink/leaves.h"
 #include "util/sql.h"
 
 /* The relations that the command has dropped or, if "columns", those that have lost a column. */
@@ -170,12 +173,19 @@ views_follow_drop(void)
 	}
 }
 
-/* The three relations have one owner, because the worker writes as that role. */
+/* The three relations and the partitions have one owner, because the worker writes as that role. */
 static void
 change_owner(const View *view, Oid owner)
 {
+	ListCell *cell;
+
 	ATExecChangeOwner(view->live, owner, true, AccessExclusiveLock);
 	ATExecChangeOwner(view->result, owner, true, AccessExclusiveLock);
+	if (result_is_partitioned(view->result))
+	{
+		foreach(cell, find_inheritance_children(view->result, AccessExclusiveLock))
+			ATExecChangeOwner(lfirst_oid(cell), owner, true, AccessExclusiveLock);
+	}
 	ATExecChangeOwner(view->quarantine, owner, true, AccessExclusiveLock);
 	CommandCounterIncrement();
 }
@@ -251,6 +261,17 @@ check_reshaped_table(Oid table)
 		check_reshaped_type(get_rel_type_id(lfirst_oid(cell)));
 }
 
+/* A partition that the view could not write to is refused now, and does not stop the view later. */
+void
+views_follow_new_partition(Oid partition)
+{
+	Oid parent =
+		get_rel_relispartition(partition) ? get_partition_parent(partition, true) : InvalidOid;
+
+	if (OidIsValid(parent) && view_find(parent, NULL) != NULL)
+		leaves_check(parent);
+}
+
 void
 views_follow_altered_table(Oid table, const AlterTableStmt *alter)
 {
@@ -265,6 +286,8 @@ views_follow_altered_table(Oid table, const AlterTableStmt *alter)
 			check_reshaped_table(table);
 		if (change == AT_AlterColumnType)
 			check_retyped_column(table, lfirst_node(AlterTableCmd, cell)->name);
+		if (change == AT_AttachPartition && whole != NULL && table == whole->result)
+			leaves_check(table);
 		if (change == AT_ChangeOwner)
 			follow_new_owner(table);
 		else if (change == AT_DropNotNull || change == AT_DropConstraint ||

@@ -11,6 +11,8 @@
 #include "engine/corrections/corrections.h"
 #include "engine/windows/model.h"
 #include "shmem/fail_point.h"
+#include "sink/leaves.h"
+#include "sink/partitions.h"
 #include "state/history.h"
 
 /* How often the clock moves the watermark with nothing due: for window joins, and for cascades. */
@@ -93,6 +95,21 @@ close_sinks(Engine *engine)
 	}
 	if (engine->quarantine != NULL)
 		quarantine_close(engine->quarantine);
+}
+
+/*
+ * A statement that was planned before a partition was attached does not read that partition. So a
+ * window gets its partition while it is open, well before its rows move there from the state.
+ */
+static void
+prepare_partition(Engine *engine)
+{
+	const ProgressCounters *counters = engine->counters;
+	EventTime start = window_first_time_after(&engine->query->window,
+											  Max(counters->newest_time, counters->closed_until));
+
+	if (engine->backfill == NULL && start != TIME_MIN && start <= counters->newest_time)
+		partitions_prepare(engine->view->result, engine->query, start);
 }
 
 bool
@@ -205,6 +222,8 @@ run_batch(Engine *engine, const BatchOrder *order)
 	engine->quarantine = NULL;
 	engine->reranked_after = TIME_MAX;
 	engine->fired_until = before.watermark;
+	if (engine->view->source == SOURCE_CASCADE)
+		leaves_catch_up(engine->view->stream);
 	engine->source->methods->begin(engine->source);
 	if (engine->debts != NULL)
 		corrections_begin_batch(engine);
@@ -229,6 +248,8 @@ run_batch(Engine *engine, const BatchOrder *order)
 	if (corrects)
 		corrections_pay_freed(engine, order);
 	close_sinks(engine);
+	if (view_is_partitioned(engine->view))
+		prepare_partition(engine);
 	if (engine->view->options.retention != OPTION_OFF)
 		apply_retention(engine, order);
 	save_progress(engine, &before, state_changed);

@@ -107,6 +107,9 @@ extern bool engine_matches(Engine *engine, const View *view);
 /* Call it in a transaction with an active snapshot. After an error the engine is of no use. */
 extern void engine_run_batch(Engine *engine, const BatchOrder *order);
 
+/* Has the last batch left expired partitions that the next can drop? */
+extern bool engine_is_dropping(const Engine *engine);
+
 /* When, by clock_now(), a batch has work even if no row comes. Call it after each batch. */
 extern TimestampTz engine_wake_at(Engine *engine, bool has_children);
 

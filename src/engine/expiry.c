@@ -52,18 +52,44 @@ consumed_by_children(const View *parent)
 	return consumed;
 }
 
-/* Rows that a cascaded view has yet to read stay. */
+static bool
+windows_await_removal(const Engine *engine, EventTime until)
+{
+	return until > engine->counters->removed_until ||
+		   (view_is_partitioned(engine->view) && engine->drops != DROPS_DONE);
+}
+
+/*
+ * Rows that a cascaded view has yet to read stay. In a partitioned result, expired rows stay until
+ * their partition is dropped: repair passes over them already, but they are lost only then.
+ */
 static void
 remove_old_windows(Engine *engine, EventTime until)
 {
-	EventTime consumed = consumed_by_children(engine->view);
+	const View *view = engine->view;
+	EventTime consumed = consumed_by_children(view);
+	EventTime latest = TIME_MIN;
+	bool waits_for_children = consumed < until;
 
-	engine->retention_waits = consumed < until;
 	until = Min(until, consumed);
-	if (until <= engine->counters->removed_until)
-		return;
-	note_lost_windows(engine, retention_remove_windows(engine->view, engine->query, until));
-	engine->counters->removed_until = until;
+	if (windows_await_removal(engine, until))
+	{
+		if (view_is_partitioned(view))
+			engine->drops = drop_expired_partitions(view->result, engine->query, until, &latest);
+		else
+			latest = retention_remove_windows(view, engine->query, until);
+		note_lost_windows(engine, latest);
+		engine->counters->removed_until = Max(engine->counters->removed_until, until);
+	}
+	if (waits_for_children && engine->drops == DROPS_DONE)
+		engine->drops = DROPS_POSTPONED;
+	engine->retention_waits = waits_for_children || windows_await_removal(engine, until);
+}
+
+bool
+engine_is_dropping(const Engine *engine)
+{
+	return engine->drops == DROPS_CONTINUE;
 }
 
 /* At this watermark, retention removes the windows that end by the result. */
@@ -88,13 +114,16 @@ apply_retention(Engine *engine, const BatchOrder *order)
 		engine->quarantine_expires_at =
 			Min(engine->quarantine_expires_at, time_add(order->now, retention));
 	entries_expired = order->now >= engine->quarantine_expires_at;
-	engine->retention_waits = until > counters->removed_until;
+	engine->retention_waits = windows_await_removal(engine, until);
 	if ((!engine->retention_waits && !entries_expired) ||
 		(order->now < engine->next_retention && !order->awaited))
 		return;
-	engine->next_retention = time_add(order->now, RETENTION_INTERVAL);
-	if (engine->retention_waits)
-		remove_old_windows(engine, until);
 	if (entries_expired)
 		engine->quarantine_expires_at = retention_remove_quarantined(engine->view, order->now);
+
+	/* Last, since readers wait from the drop of a partition until the batch commits. */
+	if (engine->retention_waits)
+		remove_old_windows(engine, until);
+	engine->next_retention =
+		engine_is_dropping(engine) ? order->now : time_add(order->now, RETENTION_INTERVAL);
 }

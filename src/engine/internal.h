@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "engine/time/timeline.h"
+#include "sink/partition_drops.h"
 #include "sink/quarantine.h"
 #include "sink/result.h"
 #include "sink/row_json.h"
@@ -85,6 +86,7 @@ struct Engine
 	TimestampTz next_retention;
 	TimestampTz quarantine_expires_at; /* when retention next removes an entry, or earlier */
 	bool retention_waits;
+	DropOutcome drops; /* how the last attempt to drop expired partitions ended */
 	bool caught_up;
 	bool writes;		 /* it holds the view's lock, and may write the view's progress */
 	bool is_private;	 /* its state is in the process's own memory. Only a scratch store spills */

@@ -27,6 +27,7 @@
 #include "query/columns.h"
 #include "query/definition.h"
 #include "query/inputs.h"
+#include "query/partitioning.h"
 #include "settings.h"
 
 static int
@@ -448,6 +449,7 @@ take_apart(const Query *definition, const View *view)
 	builder.definition = from_query(builder.from);
 	inputs_begin(&builder);
 	build_window(&builder);
+	partitioning_init(query, view);
 	list_keys(&builder);
 	outputs = list_outputs(&builder);
 	keys = build_keys(&builder, outputs);

@@ -97,6 +97,7 @@ typedef struct ViewQuery
 	List *grouping_sets; /* their numbers; see grouping.c */
 
 	WindowSpec window;
+	Grid partitions; /* where the result's partitions begin; all zero without partition_every */
 	TimeKind time_kind;
 	Oid time_type;	/* timestamptz or timestamp */
 	Oid range_type; /* tstzrange or tsrange */

@@ -3,6 +3,10 @@
  *		Collects a batch's changes to the result table, and applies them in index order.
  *
  * Of several changes to one row only the last is made, and none if it would change nothing.
+ *
+ * Rows are written to the result's leaves (leaves.h), of which one is open at a time. The index
+ * begins with window_start, so a flush visits each leaf once. A partitioned result itself is not
+ * kept open, since then no partition could be attached to it.
  */
 #include "postgres.h"
 
@@ -11,7 +15,7 @@
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/tableam.h"
-#include "catalog/pg_am.h"
+#include "access/tupconvert.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
@@ -24,7 +28,9 @@
 
 #include "compat.h"
 #include "shmem/registry.h"
+#include "sink/partitions.h"
 #include "sink/result.h"
+#include "sink/result_leaf.h"
 #include "util/guard.h"
 #include "util/heartbeat.h"
 
@@ -52,10 +58,10 @@ typedef struct WideWrite
 
 struct ResultSink
 {
-	Relation table;
-	Relation index;
-	ResultShape shape;
-	TableWriter *writer;
+	Oid result;
+	bool is_partitioned;
+	int added_partitions;
+	ResultShape shape; /* of the result, and so of the changes */
 	int64 rows_written;
 	TooWideHandler on_too_wide; /* NULL if such a row raises */
 	void *too_wide_arg;
@@ -63,12 +69,15 @@ struct ResultSink
 	EventTime fired_until;
 
 	/* The unique index's columns. */
-	int nidentity;
-	AttrNumber identity[INDEX_MAX_KEYS];
+	ResultIdentity identity;
 	SortSupportData sorts[INDEX_MAX_KEYS];
 	ScanKeyData conditions[INDEX_MAX_KEYS];
 	int nordered; /* how many of them Change.order stands for */
-	TupleTableSlot *found;
+
+	/* The open leaf, if any. */
+	ResultLeaf *leaf;
+	TableWriter *writer;
+	TupleConversionMap *to_leaf; /* NULL if its columns lie as the result's do */
 
 	MemoryContext context;
 	MemoryContext tuples;
@@ -115,29 +124,6 @@ result_shape_fill(ResultShape *shape, const ResultRow *row)
 		shape_set(columns, shape->outputs[i], row->values[i], row->nulls[i]);
 }
 
-static Relation
-open_unique_index(ResultSink *sink)
-{
-	ListCell *cell;
-
-	foreach(cell, RelationGetIndexList(sink->table))
-	{
-		Relation index = index_open(lfirst_oid(cell), RowExclusiveLock);
-		Form_pg_index form = index->rd_index;
-
-		if (form->indisunique && form->indisvalid && form->indnkeyatts == sink->nidentity &&
-			index->rd_rel->relam == BTREE_AM_OID && RelationGetIndexPredicate(index) == NIL &&
-			memcmp(form->indkey.values, sink->identity, sizeof(AttrNumber) * sink->nidentity) == 0)
-			return index;
-		index_close(index, NoLock);
-	}
-	ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
-			errmsg("table \"%s\" lacks its unique index", RelationGetRelationName(sink->table)),
-			errhint("Create a unique index, with NULLS NOT DISTINCT, on %s.",
-					sink->shape.number ? "the keys and window_number"
-									   : "window_start, window_end and the keys"));
-}
-
 /* A user's operator family may order these types in any way. */
 static bool
 sorts_as_integer(Oid family, Oid type)
@@ -148,29 +134,19 @@ sorts_as_integer(Oid family, Oid type)
 }
 
 static void
-init_identity(ResultSink *sink)
+init_identity(ResultSink *sink, Relation table)
 {
-	const ResultShape *shape = &sink->shape;
+	Relation index = result_open_index(table, &sink->shape);
 
-	if (shape->number == InvalidAttrNumber)
+	sink->identity = result_identity(&sink->shape);
+	for (int i = 0; i < sink->identity.count; i++)
 	{
-		sink->identity[sink->nidentity++] = shape->start;
-		sink->identity[sink->nidentity++] = shape->end;
-	}
-	for (int i = 0; i < shape->query->nkeys; i++)
-		sink->identity[sink->nidentity++] = shape->outputs[shape->query->keys[i].output];
-	if (shape->number != InvalidAttrNumber)
-		sink->identity[sink->nidentity++] = shape->number;
-	sink->index = open_unique_index(sink);
-
-	for (int i = 0; i < sink->nidentity; i++)
-	{
-		Oid family = sink->index->rd_opfamily[i];
-		Oid type = sink->index->rd_opcintype[i];
+		Oid family = index->rd_opfamily[i];
+		Oid type = index->rd_opcintype[i];
 		SortSupport sort = &sink->sorts[i];
 
 		sort->ssup_cxt = CurrentMemoryContext;
-		sort->ssup_collation = sink->index->rd_indcollation[i];
+		sort->ssup_collation = index->rd_indcollation[i];
 		PrepareSortSupportFromOrderingOp(
 			get_opfamily_member(family, type, type, BTLessStrategyNumber), sort);
 		ScanKeyEntryInitialize(
@@ -180,41 +156,79 @@ init_identity(ResultSink *sink)
 		if (sink->nordered == i && i < ORDER_COLUMNS && sorts_as_integer(family, type))
 			sink->nordered++;
 	}
+	index_close(index, NoLock);
 }
 
 ResultSink *
 result_open(Oid result, const ViewQuery *query)
 {
 	ResultSink *sink = palloc0(sizeof(ResultSink));
+	Relation table = table_open(result, RowExclusiveLock);
 
+	sink->result = result;
+	sink->is_partitioned = result_is_partitioned(result);
 	sink->context = CurrentMemoryContext;
 
 	/* A first block that outlasts flushes spares the system from mapping the same pages again. */
 	sink->tuples = GenerationContextCreate(sink->context, "windowstream results", FIRST_BLOCK_BYTES,
 										   ALLOCSET_DEFAULT_INITSIZE, FIRST_BLOCK_BYTES);
-	sink->table = table_open(result, RowExclusiveLock);
-	result_shape_init(&sink->shape, sink->table, query);
+	result_shape_init(&sink->shape, table, query);
+	sink->shape.columns.table = CreateTupleDescCopy(sink->shape.columns.table);
 	shape_set(&sink->shape.columns, sink->shape.emitted_at, TimestampTzGetDatum(clock_now()),
 			  false);
-	init_identity(sink);
-	sink->writer = writer_open(sink->table, &sink->shape.columns);
-	writer_expect_order(sink->writer, sink->index);
-	sink->found = table_slot_create(sink->table, NULL);
+	init_identity(sink, table);
+	table_close(table, NoLock);
 	sink->capacity = 64;
 	sink->changes = palloc(sizeof(Change) * sink->capacity);
 	return sink;
 }
 
+static void
+close_leaf(ResultSink *sink)
+{
+	if (sink->leaf == NULL)
+		return;
+	writer_close(sink->writer);
+	result_leaf_close(sink->leaf);
+	sink->leaf = NULL;
+}
+
+/* Opens the leaf for windows with this start. False if there is none. */
+static bool
+use_leaf(ResultSink *sink, EventTime start)
+{
+	MemoryContext previous;
+	Leaf leaf;
+
+	if (sink->leaf != NULL && span_has(sink->leaf->starts, start))
+		return true;
+	leaf = leaf_at(sink->result, start);
+	if (!OidIsValid(leaf.table))
+		return false;
+	close_leaf(sink);
+	previous = MemoryContextSwitchTo(sink->context);
+	sink->leaf = result_leaf_open(sink->result, leaf, sink->shape.query);
+	MemoryContextSwitchTo(sink->leaf->context);
+	sink->writer = result_leaf_writer(sink->leaf);
+	writer_expect_order(sink->writer, sink->leaf->index);
+	sink->to_leaf = sink->is_partitioned ? convert_tuples_by_name(sink->shape.columns.table,
+																  sink->leaf->shape.columns.table)
+										 : NULL;
+	MemoryContextSwitchTo(previous);
+	return true;
+}
+
 static inline Datum
 identity_of(const ResultSink *sink, const Change *change, int column, bool *isnull)
 {
-	return heap_getattr(change->tuple, sink->identity[column], sink->shape.columns.table, isnull);
+	return heap_getattr(change->tuple, sink->identity.columns[column], sink->shape.columns.table,
+						isnull);
 }
 
 static pg_noinline int
 compare_identities(ResultSink *sink, const Change *a, const Change *b)
 {
-	for (int i = 0; i < sink->nidentity; i++)
+	for (int i = 0; i < sink->identity.count; i++)
 	{
 		bool nulls[2];
 		Datum left = identity_of(sink, a, i, &nulls[0]);
@@ -312,8 +326,9 @@ add_change(ResultSink *sink, RowAction action, Datum *values, bool *nulls)
 
 	/* A null ties with the highest value, so the columns after it must not decide. */
 	for (int i = 0; i < sink->nordered && (i == 0 || change.order[i - 1] != PG_INT64_MAX); i++)
-		change.order[i] =
-			nulls[sink->identity[i] - 1] ? PG_INT64_MAX : (int64) values[sink->identity[i] - 1];
+		change.order[i] = nulls[sink->identity.columns[i] - 1]
+							  ? PG_INT64_MAX
+							  : (int64) values[sink->identity.columns[i] - 1];
 	if (sink->nchanges == sink->capacity)
 		sink->changes = repalloc(sink->changes, sizeof(Change) * (sink->capacity *= 2));
 	sink->changes[sink->nchanges++] = change;
@@ -339,44 +354,61 @@ set_condition(ResultSink *sink, int column, Datum value, bool isnull)
 static IndexScanDesc
 begin_scan(ResultSink *sink, int nconditions)
 {
-	return index_beginscan(sink->table, sink->index, SnapshotSelf, NULL, nconditions, 0);
+	return index_beginscan(sink->leaf->table, sink->leaf->index, SnapshotSelf, NULL, nconditions,
+						   0);
 }
 
 static bool
 find_first(ResultSink *sink, IndexScanDesc scan, ScanDirection direction)
 {
 	index_rescan(scan, sink->conditions, scan->numberOfKeys, NULL, 0);
-	return index_getnext_slot(scan, direction, sink->found);
+	return index_getnext_slot(scan, direction, sink->leaf->found);
+}
+
+static void
+remove_found(ResultSink *sink)
+{
+	int natts = sink->shape.columns.table->natts;
+	Datum *values = palloc0(sizeof(Datum) * natts);
+	bool *nulls = memset(palloc(sizeof(bool) * natts), true, natts);
+
+	for (int i = 0; i < sink->identity.count; i++)
+	{
+		int column = sink->identity.columns[i] - 1;
+
+		values[column] =
+			slot_getattr(sink->leaf->found, sink->leaf->identity.columns[i], &nulls[column]);
+	}
+	add_change(sink, ROW_REMOVE, values, nulls);
+	pfree(values);
+	pfree(nulls);
 }
 
 /* Removes the window's rows, but for those that are put again. None may be put before. */
 void
 result_clear_window(ResultSink *sink, EventTime start, EventTime end)
 {
-	IndexScanDesc scan = begin_scan(sink, 2);
+	IndexScanDesc scan;
 
+	if (!use_leaf(sink, start))
+		return;
+	scan = begin_scan(sink, 2);
 	set_condition(sink, 0, TimestampGetDatum(start), false);
 	set_condition(sink, 1, TimestampGetDatum(end), false);
 	for (bool found = find_first(sink, scan, ForwardScanDirection); found;
-		 found = index_getnext_slot(scan, ForwardScanDirection, sink->found))
-	{
-		slot_getallattrs(sink->found);
-		add_change(sink, ROW_REMOVE, sink->found->tts_values, sink->found->tts_isnull);
-	}
+		 found = index_getnext_slot(scan, ForwardScanDirection, sink->leaf->found))
+		remove_found(sink);
 	index_endscan(scan);
 }
 
-/* Its snapshot hides the rows that a flush writes while the scan is under way. */
-void
-result_scan(ResultSink *sink, TimeSpan starts, void (*visit)(void *arg, const ResultRow *row),
-			void *arg)
+static void
+scan_leaf(ResultLeaf *leaf, TimeSpan starts, Snapshot snapshot, RowVisitor visit, void *arg)
 {
-	const ResultShape *shape = &sink->shape;
-	TupleTableSlot *slot = table_slot_create(sink->table, NULL);
+	const ResultShape *shape = &leaf->shape;
+	TupleTableSlot *slot = leaf->found;
 	ResultRow row = {.values = palloc(sizeof(Datum) * shape->query->noutputs),
 					 .nulls = palloc(shape->query->noutputs)};
-	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
-	IndexScanDesc scan = index_beginscan(sink->table, sink->index, snapshot, NULL, 2, 0);
+	IndexScanDesc scan = index_beginscan(leaf->table, leaf->index, snapshot, NULL, 2, 0);
 	ScanKeyData bounds[2];
 
 	/* Both types of timestamp compare alike. */
@@ -401,22 +433,41 @@ result_scan(ResultSink *sink, TimeSpan starts, void (*visit)(void *arg, const Re
 		visit(arg, &row);
 	}
 	index_endscan(scan);
+}
+
+/* Its snapshot hides the rows that a flush writes while the scan is under way. */
+void
+result_scan(ResultSink *sink, TimeSpan starts, RowVisitor visit, void *arg)
+{
+	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
+	TimeSpan rest = starts;
+	Leaf leaf;
+
+	while (next_leaf(sink->result, &rest, &leaf))
+	{
+		ResultLeaf *scanned = result_leaf_open(sink->result, leaf, sink->shape.query);
+
+		scan_leaf(scanned, starts, snapshot, visit, arg);
+		result_leaf_close(scanned);
+	}
 	UnregisterSnapshot(snapshot);
-	ExecDropSingleTupleTableSlot(slot);
 }
 
 /* The key's highest window_number among the flushed rows, or zero. */
 int64
 result_last_number(ResultSink *sink, const Datum *keys, const bool *nulls)
 {
-	IndexScanDesc scan = begin_scan(sink, sink->nidentity - 1);
+	IndexScanDesc scan;
 	int64 number = 0;
 	bool isnull;
 
-	for (int i = 0; i < sink->nidentity - 1; i++)
+	/* Numbered windows have no partitions, so any start finds the only leaf. */
+	(void) use_leaf(sink, TIME_MIN);
+	scan = begin_scan(sink, sink->identity.count - 1);
+	for (int i = 0; i < sink->identity.count - 1; i++)
 		set_condition(sink, i, keys[i], nulls[i]);
 	if (find_first(sink, scan, BackwardScanDirection))
-		number = DatumGetInt64(slot_getattr(sink->found, sink->shape.number, &isnull));
+		number = DatumGetInt64(slot_getattr(sink->leaf->found, sink->shape.number, &isnull));
 	index_endscan(scan);
 	return number;
 }
@@ -424,7 +475,7 @@ result_last_number(ResultSink *sink, const Datum *keys, const bool *nulls)
 static bool
 equals_found(ResultSink *sink, HeapTuple tuple)
 {
-	const TableShape *columns = &sink->shape.columns;
+	const TableShape *columns = &sink->leaf->shape.columns;
 
 	for (int i = 0; i < columns->ncolumns; i++)
 	{
@@ -432,9 +483,9 @@ equals_found(ResultSink *sink, HeapTuple tuple)
 		Form_pg_attribute column = TupleDescAttr(columns->table, attnum - 1);
 		bool nulls[2];
 		Datum new = heap_getattr(tuple, attnum, columns->table, &nulls[0]);
-		Datum old = slot_getattr(sink->found, attnum, &nulls[1]);
+		Datum old = slot_getattr(sink->leaf->found, attnum, &nulls[1]);
 
-		if (attnum != sink->shape.emitted_at &&
+		if (attnum != sink->leaf->shape.emitted_at &&
 			(nulls[0] != nulls[1] ||
 			 (!nulls[0] && !datum_image_eq(new, old, column->attbyval, column->attlen))))
 			return false;
@@ -454,10 +505,10 @@ static void
 write_wide_row(void *arg)
 {
 	WideWrite *write = arg;
-	TableWriter *writer = writer_open(write->sink->table, &write->sink->shape.columns);
+	TableWriter *writer = result_leaf_writer(write->sink->leaf);
 
 	if (write->exists)
-		writer_update(writer, write->sink->found, write->tuple);
+		writer_update(writer, write->sink->leaf->found, write->tuple);
 	else
 		writer_insert(writer, write->tuple);
 	writer_close(writer);
@@ -473,7 +524,7 @@ says_too_wide(const ErrorData *error)
 static void
 report_too_wide(ResultSink *sink, HeapTuple tuple, const char *error)
 {
-	const ResultShape *shape = &sink->shape;
+	const ResultShape *shape = &sink->leaf->shape;
 	TupleDesc columns = shape->columns.table;
 	ResultRow row = {.values = palloc(sizeof(Datum) * shape->query->noutputs),
 					 .nulls = palloc(shape->query->noutputs)};
@@ -496,13 +547,13 @@ try_wide_row(ResultSink *sink, HeapTuple tuple, bool exists)
 
 	/* The subtransaction must not let go of a buffer that its parent pinned. */
 	if (exists)
-		ExecMaterializeSlot(sink->found);
+		ExecMaterializeSlot(sink->leaf->found);
 	error = run_catching(write_wide_row, &(WideWrite){sink, tuple, exists}, says_too_wide);
 	if (error == NULL)
 		return true;
 	report_too_wide(sink, tuple, error);
 	if (exists)
-		writer_delete(sink->writer, sink->found);
+		writer_delete(sink->writer, sink->leaf->found);
 	return exists;
 }
 
@@ -519,7 +570,8 @@ has_fired(ResultSink *sink, const Change *change, bool exists)
 	bool isnull;
 
 	if (exists)
-		return !DatumGetBool(slot_getattr(sink->found, sink->shape.is_partial, &isnull));
+		return !DatumGetBool(
+			slot_getattr(sink->leaf->found, sink->leaf->shape.is_partial, &isnull));
 	return DatumGetTimestamp(heap_getattr(change->tuple, sink->shape.end, sink->shape.columns.table,
 										  &isnull)) <= sink->fired_until;
 }
@@ -528,9 +580,11 @@ has_fired(ResultSink *sink, const Change *change, bool exists)
 static void
 apply_change(ResultSink *sink, const Change *change, IndexScanDesc scan)
 {
+	HeapTuple tuple =
+		sink->to_leaf ? execute_attr_map_tuple(change->tuple, sink->to_leaf) : change->tuple;
 	bool exists;
 
-	for (int i = 0; scan != NULL && i < sink->nidentity; i++)
+	for (int i = 0; scan != NULL && i < sink->identity.count; i++)
 	{
 		bool isnull;
 		Datum value = identity_of(sink, change, i, &isnull);
@@ -538,34 +592,64 @@ apply_change(ResultSink *sink, const Change *change, IndexScanDesc scan)
 		set_condition(sink, i, value, isnull);
 	}
 	exists = scan != NULL && find_first(sink, scan, ForwardScanDirection);
-	if (change->action == ROW_REMOVE ? !exists : exists && equals_found(sink, change->tuple))
+	if (change->action == ROW_REMOVE ? !exists : exists && equals_found(sink, tuple))
 		return;
 	if (sink->rewrites != NULL)
 		*sink->rewrites += has_fired(sink, change, exists);
 	if (change->action == ROW_REMOVE)
-		writer_delete(sink->writer, sink->found);
-	else if (sink->on_too_wide != NULL && change->tuple->t_len > TOAST_TUPLE_THRESHOLD)
+		writer_delete(sink->writer, sink->leaf->found);
+	else if (sink->on_too_wide != NULL && tuple->t_len > TOAST_TUPLE_THRESHOLD)
 	{
-		if (!try_wide_row(sink, change->tuple, exists))
+		if (!try_wide_row(sink, tuple, exists))
 			return;
 	}
 	else if (exists)
-		writer_update(sink->writer, sink->found, change->tuple);
+		writer_update(sink->writer, sink->leaf->found, tuple);
 	else
-		writer_insert(sink->writer, change->tuple);
+		writer_insert(sink->writer, tuple);
 	sink->rows_written++;
 }
 
-void
-result_flush(ResultSink *sink)
+static EventTime
+start_of(const ResultSink *sink, int change)
 {
-	MemoryContext previous = MemoryContextSwitchTo(sink->tuples);
-	IndexScanDesc scan = begin_scan(sink, sink->nidentity);
+	bool isnull;
 
-	if (sink->nordered == sink->nidentity && sink->nchanges >= MIN_PRESORTED)
-		presort_changes(sink);
-	sort_changes(sink->changes, sink->nchanges, sink);
-	for (int first = 0, last = 0; first < sink->nchanges; first = ++last)
+	return DatumGetTimestamp(heap_getattr(sink->changes[change].tuple, sink->shape.start,
+										  sink->shape.columns.table, &isnull));
+}
+
+static void
+provide_partitions(ResultSink *sink)
+{
+	SortedTimes starts = {0};
+
+	for (int i = 0; i < sink->nchanges; i++)
+	{
+		if (sink->changes[i].action != ROW_REMOVE &&
+			(starts.count == 0 || start_of(sink, i) != starts.times[starts.count - 1]))
+			sorted_times_add(&starts, start_of(sink, i));
+	}
+	partitions_provide(sink->result, sink->shape.query, &starts, &sink->added_partitions);
+}
+
+/* The first of the sorted changes, from "first" on, that lies beyond the open leaf. */
+static int
+end_of_leaf(const ResultSink *sink, int first)
+{
+	if (start_of(sink, sink->nchanges - 1) < sink->leaf->starts.until)
+		return sink->nchanges;
+	while (start_of(sink, first) < sink->leaf->starts.until)
+		first++;
+	return first;
+}
+
+static void
+apply_to_leaf(ResultSink *sink, int from, int until)
+{
+	IndexScanDesc scan = begin_scan(sink, sink->identity.count);
+
+	for (int first = from, last = from; first < until; first = ++last)
 	{
 		const char *ahead =
 			(char *) sink->changes[Min(first + PREFETCH_DISTANCE, sink->nchanges - 1)].tuple;
@@ -575,15 +659,37 @@ result_flush(ResultSink *sink)
 		__builtin_prefetch(ahead);
 		__builtin_prefetch(ahead + 64);
 		__builtin_prefetch(ahead + 128);
-		while (last + 1 < sink->nchanges &&
+		while (last + 1 < until &&
 			   compare_rows(&sink->changes[first], &sink->changes[last + 1], sink) == 0)
 			last++;
 		apply_change(sink, &sink->changes[last],
 					 sink->changes[first].action == ROW_ADD ? NULL : scan);
 	}
 	index_endscan(scan);
-	ExecClearTuple(sink->found);
+	ExecClearTuple(sink->leaf->found);
 	writer_flush(sink->writer);
+}
+
+/* Only a removal can lack a leaf, and then there is nothing to remove. */
+void
+result_flush(ResultSink *sink)
+{
+	MemoryContext previous = MemoryContextSwitchTo(sink->tuples);
+
+	if (sink->nordered == sink->identity.count && sink->nchanges >= MIN_PRESORTED)
+		presort_changes(sink);
+	sort_changes(sink->changes, sink->nchanges, sink);
+	if (sink->is_partitioned)
+		provide_partitions(sink);
+	for (int from = 0, until; from < sink->nchanges; from = until)
+	{
+		until = from + 1;
+		if (use_leaf(sink, start_of(sink, from)))
+		{
+			until = end_of_leaf(sink, from);
+			apply_to_leaf(sink, from, until);
+		}
+	}
 	MemoryContextSwitchTo(previous);
 	MemoryContextReset(sink->tuples);
 	sink->nchanges = 0;
@@ -603,9 +709,6 @@ int64
 result_close(ResultSink *sink)
 {
 	result_flush(sink);
-	writer_close(sink->writer);
-	ExecDropSingleTupleTableSlot(sink->found);
-	index_close(sink->index, NoLock);
-	table_close(sink->table, NoLock);
+	close_leaf(sink);
 	return sink->rows_written;
 }

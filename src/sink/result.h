@@ -54,9 +54,10 @@ extern void result_skip_too_wide(ResultSink *sink, TooWideHandler handler, void 
 /* Counts the writes to windows that have fired: those with a full row, or that end by the time. */
 extern void result_count_rewrites(ResultSink *sink, EventTime fired_until, int64 *count);
 
+typedef void (*RowVisitor)(void *arg, const ResultRow *row);
+
 /* Visits the flushed rows whose window_start is in the span. It may put rows meanwhile. */
-extern void result_scan(ResultSink *sink, TimeSpan starts,
-						void (*visit)(void *arg, const ResultRow *row), void *arg);
+extern void result_scan(ResultSink *sink, TimeSpan starts, RowVisitor visit, void *arg);
 
 extern void result_put(ResultSink *sink, RowAction action, const ResultRow *row);
 extern void result_clear_window(ResultSink *sink, EventTime start, EventTime end);

@@ -46,6 +46,8 @@ struct TableWriter
 	const TableShape *shape;
 	EState *estate;
 	bool uses_sql;
+	Oid named_table;	/* in statements: the table, or the parent of a partition */
+	const char *bounds; /* of a partition, as a condition; otherwise NULL */
 
 	ResultRelInfo *target;
 	TupleTableSlot *update_slot;
@@ -92,16 +94,17 @@ has_users_triggers(Relation table)
 	return false;
 }
 
+/* The rules and policies of a partition do not apply to statements on its parent. */
 static bool
-needs_sql(Relation table, const TableShape *shape)
+needs_sql(Relation table, const TableShape *shape, Relation named)
 {
 	int ncolumns = 0;
 
 	for (int i = 0; i < shape->table->natts; i++)
 		ncolumns += !TupleDescAttr(shape->table, i)->attisdropped;
-	return ncolumns > shape->ncolumns || has_users_triggers(table) || table->rd_rules != NULL ||
-		   table->rd_rel->relispartition ||
-		   check_enable_rls(RelationGetRelid(table), InvalidOid, true) == RLS_ENABLED;
+	return ncolumns > shape->ncolumns || has_users_triggers(table) || has_users_triggers(named) ||
+		   named->rd_rules != NULL || named->rd_rel->relispartition ||
+		   check_enable_rls(RelationGetRelid(named), InvalidOid, true) == RLS_ENABLED;
 }
 
 static void
@@ -119,6 +122,12 @@ free_plans(void *arg)
 TableWriter *
 writer_open(Relation table, const TableShape *shape)
 {
+	return writer_open_partition(table, shape, table, NULL);
+}
+
+TableWriter *
+writer_open_partition(Relation table, const TableShape *shape, Relation parent, const char *bounds)
+{
 	EState *estate = CreateExecutorState();
 	MemoryContext previous = MemoryContextSwitchTo(estate->es_query_cxt);
 	TableWriter *writer = palloc0(sizeof(TableWriter));
@@ -126,7 +135,9 @@ writer_open(Relation table, const TableShape *shape)
 	writer->table = table;
 	writer->shape = shape;
 	writer->estate = estate;
-	writer->uses_sql = needs_sql(table, shape);
+	writer->uses_sql = needs_sql(table, shape, parent);
+	writer->named_table = RelationGetRelid(parent);
+	writer->bounds = bounds;
 	writer->free_plans = (MemoryContextCallback){.func = free_plans, .arg = writer};
 	MemoryContextRegisterResetCallback(estate->es_query_cxt, &writer->free_plans);
 	if (!writer->uses_sql)
@@ -154,7 +165,9 @@ static SPIPlanPtr
 prepare_statement(TableWriter *writer, Statement statement)
 {
 	const TableShape *shape = writer->shape;
-	const char *table = qualified_name(RelationGetRelid(writer->table));
+	const char *table = qualified_name(writer->named_table);
+	const char *only = writer->bounds ? "" : "ONLY ";
+	const char *row = writer->bounds ? psprintf("ctid = $1 AND %s", writer->bounds) : "ctid = $1";
 	Oid *types = palloc(sizeof(Oid) * (shape->ncolumns + 1));
 	StringInfo names = makeStringInfo();
 	StringInfo parameters = makeStringInfo();
@@ -173,10 +186,10 @@ prepare_statement(TableWriter *writer, Statement statement)
 	if (statement == STATEMENT_INSERT)
 		sql = psprintf("INSERT INTO %s (%s) VALUES (%s)", table, names->data, parameters->data);
 	else if (statement == STATEMENT_UPDATE)
-		sql = psprintf("UPDATE ONLY %s SET (%s) = (%s) WHERE ctid = $1", table, names->data,
-					   parameters->data);
+		sql = psprintf("UPDATE %s%s SET (%s) = (%s) WHERE %s", only, table, names->data,
+					   parameters->data, row);
 	else
-		sql = psprintf("DELETE FROM ONLY %s WHERE ctid = $1", table);
+		sql = psprintf("DELETE FROM %s%s WHERE %s", only, table, row);
 	plan = SPI_prepare_cursor(sql, shape->ncolumns + 1, types, CURSOR_OPT_GENERIC_PLAN);
 	SPI_keepplan(plan);
 	return plan;

@@ -32,6 +32,10 @@ shape_set(TableShape *shape, AttrNumber attnum, Datum value, bool isnull)
 
 /* A flush makes all changes visible. */
 extern TableWriter *writer_open(Relation table, const TableShape *shape);
+
+/* Statements go through the parent, whose partition the condition "bounds" selects. */
+extern TableWriter *writer_open_partition(Relation table, const TableShape *shape, Relation parent,
+										  const char *bounds);
 extern void writer_expect_order(TableWriter *writer, Relation index);
 extern void writer_insert(TableWriter *writer, HeapTuple tuple);
 extern void writer_update(TableWriter *writer, TupleTableSlot *old, HeapTuple tuple);

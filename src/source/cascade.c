@@ -3,20 +3,17 @@
  *		The source that reads another view's closed windows.
  *
  * A closed window never changes, and none appears at or before closed_until. So the position is
- * a window_end, and the parent's result table is read in that order, through an index.
+ * a window_end, and the parent's result table is read in that order: see parent_scan.c.
  */
 #include "postgres.h"
 
-#include "access/tableam.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
 #include "catalog/index.h"
-#include "catalog/pg_am.h"
 #include "catalog/pg_type.h"
 #include "commands/defrem.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
-#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
@@ -26,10 +23,10 @@
 #include "query/statement.h"
 #include "shmem/fail_point.h"
 #include "shmem/registry.h"
+#include "sink/leaves.h"
 #include "source/cascade.h"
+#include "source/parent_scan.h"
 #include "source/queue/stream.h"
-#include "source/row_copier.h"
-#include "source/table_scan.h"
 
 #define INDEX_SUFFIX "cascade"
 
@@ -39,7 +36,8 @@ typedef struct CascadeSource
 	const View *view;
 	const ViewQuery *query;
 	int32 parent_id;
-	EventTime position; /* the windows that end by this time are consumed */
+	WindowSpec *parent_window; /* only if the parent is partitioned */
+	EventTime position;		   /* the windows that end by this time are consumed */
 	uint64 signal;
 	bool caught_up;
 	bool has_begun; /* until then the view lacks even the watermark of its starting position */
@@ -49,34 +47,8 @@ typedef struct CascadeSource
 
 	/* During a batch. */
 	EventTime closed_until;
-	Relation table;
-	Relation index;
-	AttrNumber end_column;
-	IndexScanDesc scan;
-	TupleTableSlot *slot; /* the next row, unless it is empty */
-	RowCopier *copier;
+	ParentScan *scan;
 } CascadeSource;
-
-/* Any complete B-tree in ascending order of window_end will do. Invalid if there is none. */
-static Oid
-find_index(Relation table)
-{
-	AttrNumber end_column = get_attnum(RelationGetRelid(table), "window_end");
-	Oid found = InvalidOid;
-	ListCell *cell;
-
-	foreach(cell, RelationGetIndexList(table))
-	{
-		Relation index = index_open(lfirst_oid(cell), AccessShareLock);
-
-		if (index->rd_rel->relam == BTREE_AM_OID && index->rd_index->indisvalid &&
-			index->rd_index->indkey.values[0] == end_column && index->rd_indoption[0] == 0 &&
-			RelationGetIndexPredicate(index) == NIL && !OidIsValid(found))
-			found = lfirst_oid(cell);
-		index_close(index, AccessShareLock);
-	}
-	return found;
-}
 
 static void
 create_index(Oid parent, const char *parent_name)
@@ -120,14 +92,8 @@ cascade_parent(const View *view)
 void
 cascade_prepare_parent(const View *view)
 {
-	Relation table;
-	bool indexed;
-
 	LockRelationOid(cascade_parent(view)->definition, VIEW_CHANGE_LOCK);
-	table = table_open(view->stream, AccessShareLock);
-	indexed = OidIsValid(find_index(table));
-	table_close(table, NoLock);
-	if (!indexed)
+	if (!parent_is_indexed(view->stream))
 		create_index(view->stream, get_rel_name(view->stream));
 }
 
@@ -211,6 +177,8 @@ cascade_open(const View *view, const ViewQuery *query, ByteReader *position)
 	self->has_begun = position != NULL;
 	self->query = query;
 	self->parent_id = cascade_parent(view)->id;
+	if (result_is_partitioned(view->stream))
+		self->parent_window = &query_load_window(cascade_parent(view))->window;
 	self->position = position ? read_position(position) : starting_position(view);
 	return &self->source;
 }
@@ -227,45 +195,15 @@ cascade_poll(Source *source)
 	return !self->caught_up || self->has_goal;
 }
 
-/* A B-tree scan allocates as it goes, and the caller's memory does not last as long. */
-static void
-fetch_row(CascadeSource *self)
-{
-	MemoryContext previous = MemoryContextSwitchTo(GetMemoryChunkContext(self->scan));
-
-	if (!index_getnext_slot(self->scan, ForwardScanDirection, self->slot))
-		ExecClearTuple(self->slot);
-	MemoryContextSwitchTo(previous);
-}
-
-/* A restore builds the index after it has loaded the rows. */
 static void
 begin_scan(CascadeSource *self)
 {
-	ScanKeyData keys[2];
-	Oid index;
+	EventTime first_start = self->parent_window
+								? window_first_time_after(self->parent_window, self->position)
+								: TIME_MIN;
 
-	lock_without_waiting(self->view->stream, AccessShareLock);
-	self->table = table_open(self->view->stream, NoLock);
-	index = find_index(self->table);
-	if (!OidIsValid(index))
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("parent view \"%s\" has no index on window_end",
-					   RelationGetRelationName(self->table)),
-				errhint("Create one, unless a restore is under way."));
-	self->index = index_open(index, AccessShareLock);
-	self->end_column = self->index->rd_index->indkey.values[0];
-	self->slot = table_slot_create(self->table, NULL);
-	self->copier = row_copier_create(self->table, self->query);
-	self->scan = index_beginscan(self->table, self->index, GetActiveSnapshot(), NULL, 2, 0);
-
-	/* Both types of timestamp compare alike. */
-	ScanKeyInit(&keys[0], 1, BTGreaterStrategyNumber, F_TIMESTAMP_GT,
-				TimestampGetDatum(self->position));
-	ScanKeyInit(&keys[1], 1, BTLessEqualStrategyNumber, F_TIMESTAMP_LE,
-				TimestampGetDatum(self->closed_until));
-	index_rescan(self->scan, keys, lengthof(keys), NULL, 0);
-	fetch_row(self);
+	self->scan = parent_scan_begin(self->view->stream, self->query, first_start, self->position,
+								   self->closed_until);
 }
 
 static void
@@ -285,28 +223,19 @@ cascade_begin(Source *source)
 		begin_scan(self);
 }
 
-static EventTime
-next_end(CascadeSource *self)
-{
-	bool isnull;
-
-	return DatumGetTimestamp(slot_getattr(self->slot, self->end_column, &isnull));
-}
-
 /* Adds the rows that share the next window_end. False if the batch cannot hold them all. */
 static bool
 read_one_end(CascadeSource *self, RowBatch *batch)
 {
-	EventTime end = next_end(self);
+	EventTime end = parent_scan_next_end(self->scan);
 
 	do
 	{
 		if (batch->nrows == batch->capacity || batch->bytes >= batch->max_bytes)
 			return false;
 		CHECK_FOR_INTERRUPTS();
-		row_copier_add(self->copier, self->slot, batch);
-		fetch_row(self);
-	} while (!TTS_EMPTY(self->slot) && next_end(self) == end);
+		parent_scan_take_row(self->scan, batch);
+	} while (parent_scan_next_end(self->scan) == end);
 	self->position = end;
 	return true;
 }
@@ -323,13 +252,13 @@ cascade_read(Source *source, RowBatch *batch)
 
 	if (self->caught_up || !batch_has_room(batch))
 		return !self->caught_up;
-	while (!TTS_EMPTY(self->slot) && batch_has_room(batch))
+	while (parent_scan_next_end(self->scan) != TIME_MAX && batch_has_room(batch))
 	{
 		source->must_continue = !read_one_end(self, batch);
 		if (ran_over)
 			break;
 	}
-	self->caught_up = TTS_EMPTY(self->slot);
+	self->caught_up = parent_scan_next_end(self->scan) == TIME_MAX;
 	if (self->caught_up)
 		self->position = self->closed_until;
 	fail_point("cascade.read");
@@ -345,13 +274,8 @@ cascade_end(Source *source, StringInfo position)
 	CascadeSource *self = (CascadeSource *) source;
 
 	if (self->scan != NULL)
-	{
-		index_endscan(self->scan);
-		ExecDropSingleTupleTableSlot(self->slot);
-		index_close(self->index, NoLock);
-		table_close(self->table, NoLock);
-		self->scan = NULL;
-	}
+		parent_scan_end(self->scan);
+	self->scan = NULL;
 	if (self->goal_is_fixed && self->position >= self->goal)
 		self->has_goal = false;
 	write_field(position, self->position);

@@ -8,7 +8,6 @@
 #include "access/tableam.h"
 #include "catalog/pg_inherits.h"
 #include "miscadmin.h"
-#include "storage/lmgr.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
@@ -16,6 +15,7 @@
 #include "compat.h"
 #include "source/row_copier.h"
 #include "source/table_scan.h"
+#include "util/locks.h"
 
 struct TableScan
 {
@@ -30,14 +30,6 @@ struct TableScan
 	TupleTableSlot *slot;
 	RowCopier *copier;
 };
-
-void
-lock_without_waiting(Oid relation, LOCKMODE mode)
-{
-	if (!ConditionalLockRelationOid(relation, mode))
-		ereport(ERROR, errcode(ERRCODE_LOCK_NOT_AVAILABLE),
-				errmsg("could not obtain lock on relation \"%s\"", get_rel_name(relation)));
-}
 
 /* Locks a table and what is below it, and appends those that hold rows. */
 static List *

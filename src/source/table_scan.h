@@ -11,9 +11,6 @@
 
 typedef struct TableScan TableScan;
 
-/* Raises ERRCODE_LOCK_NOT_AVAILABLE rather than wait. */
-extern void lock_without_waiting(Oid relation, LOCKMODE mode);
-
 /*
  * Locks the table and its partitions without waiting, and returns the OIDs of those that hold rows.
  * Take a snapshot only afterwards: to an earlier one, a table that was rewritten looks empty.

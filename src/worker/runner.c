@@ -360,7 +360,8 @@ work(void *arg)
 	serves = runner->goal.ticket != 0 && goal_is_reached(runner, source);
 	runner->owes_batch |= news || serves || clock_now() >= runner->wake_at ||
 						  store_must_shrink(engine_store(runner->engine));
-	if (runner->owes_batch && run_batch(runner, serves) && serves)
+	if (runner->owes_batch && run_batch(runner, serves) && serves &&
+		!engine_is_dropping(runner->engine))
 	{
 		XLogFlush(XactLastCommitEnd);
 		answer(runner, runner->goal.ticket, true);

@@ -235,3 +235,10 @@ BEGIN
         END IF;
     END LOOP;
 END $$;
+
+-- A table's partitions, with their bounds in the session's time zone.
+CREATE FUNCTION test.partitions_of(parent regclass, OUT name regclass, OUT bounds text)
+RETURNS SETOF record LANGUAGE sql AS $$
+    SELECT oid, substr(pg_get_expr(relpartbound, oid), length('FOR VALUES ') + 1) COLLATE "C"
+    FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = parent ORDER BY 2
+$$;

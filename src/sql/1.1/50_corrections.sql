@@ -17,7 +17,8 @@ SELECT result AS view_name, c.relowner::regrole AS owner, stream,
        emit_every, emit_every_event_time, emit_every_rows, keep_last, keep_within, keep_near,
        keep_distance, state_ttl, retention,
        time_zone, live, quarantine,
-       correct_within, correct_within IS NOT NULL OR follows_parent AS corrects
+       correct_within, correct_within IS NOT NULL OR follows_parent AS corrects,
+       partition_every
 FROM windowstream.view_catalog JOIN pg_catalog.pg_class c ON c.oid = result;
 
 CREATE FUNCTION windowstream.purge_before(relation regclass)

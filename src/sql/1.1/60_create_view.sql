@@ -30,7 +30,8 @@ CREATE FUNCTION windowstream.new_create_view(
     if_not_exists boolean DEFAULT false,
     or_replace boolean DEFAULT false,
     allow_rebuild boolean DEFAULT false,
-    discard_history boolean DEFAULT false)
+    discard_history boolean DEFAULT false,
+    partition_every interval DEFAULT NULL)
 RETURNS regclass
 LANGUAGE c AS 'MODULE_PATHNAME', 'windowstream_create_view';
 

@@ -1,0 +1,2 @@
+
+ALTER TABLE windowstream.view_catalog ADD partition_every interval;
