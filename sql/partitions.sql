@@ -131,7 +131,7 @@ SELECT * FROM partitions_of('ages');
 SELECT error_text(format('SELECT windowstream.create_view(''v'', %L, partition_every => %L)',
                          'SELECT count(*) FROM extremes GROUP BY ' || key, every))
 FROM (VALUES ($$session(ts, '1 min')$$, '1 day'), ('count_window(ts, 5)', '1 day'),
-             ('global_window()', '1 day'), ($$tumble(ts, '1 s')$$, '0'),
+             ('global_window(ts, true)', '1 day'), ($$tumble(ts, '1 s')$$, '0'),
              ($$tumble(ts, '1 s')$$, '-1 day'), ($$tumble(ts, '1 s')$$, '1 month -1 day'),
              ($$tumble(ts, '1 s')$$, '1 month 1 day'), ($$tumble(ts, '1 s')$$, '1 ms'),
              ($$tumble(ts, '1 s')$$, '2000 years')) v(key, every);
