@@ -25,7 +25,7 @@ CREATE TYPE test.scenario AS (
     clock text, idle_timeout bigint, watermark_by text, max_delay bigint, early text,
     keep_last int, keep_within bigint, keep_distance int, state_ttl bigint, retention bigint,
     lookup text, lookup_filter text, ordering text, top int, with_ties boolean, limit_by text,
-    cascades boolean, own_aggregates text[], raising text);
+    cascades boolean, own_aggregates text[], raising text, partition_every bigint);
 
 CREATE FUNCTION test.is_numbered(s test.scenario) RETURNS boolean
 RETURN s.kind IN ('count_window', 'global_window');
@@ -176,6 +176,45 @@ BEGIN
     RETURN s;
 END $$;
 
+-- Makes some windows roll, adds our own aggregates, and partitions some results.
+CREATE FUNCTION test.with_time_series(s test.scenario) RETURNS test.scenario LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT test.is_numbered(s) AND s.top IS NULL AND random() < 0.25 THEN
+        s.kind := 'rolling';
+        s.size := test.any_of('250', '1000', '7001', '20000', '45000');
+        -- The model lists the rows of every window.
+        s.transaction_rows := s.transaction_rows * least(s.rows, 300) / s.rows;
+        s.rows := least(s.rows, 300);
+        s.early := CASE WHEN s.early NOT LIKE 'emit_every_rows%' THEN s.early END;
+    END IF;
+    s.aggregates := s.aggregates || ARRAY(
+        SELECT format('windowstream.%s, %s)', call, test.any_of('ts', 'ts', 'k_date', 'test.instant(i / 99)'))
+        FROM unnest(test.some_of(test.any_of('0', '0', '1', '2')::int,
+            'first(i', 'first(k_text', 'first(k_uuid', 'last(f', 'last(d', 'last(label',
+            'increase(i', 'increase(d', 'time_weighted_avg(level', 'time_weighted_avg(abs(f)')) call);
+    RETURN s;
+END $$;
+
+CREATE FUNCTION test.plain_increase(readings float8[], times anyarray) RETURNS float8 LANGUAGE sql AS $$
+    SELECT sum(CASE WHEN v < before THEN v ELSE v - before END)
+    FROM (SELECT v, lag(v, 1, v) OVER (ORDER BY t, v) AS before
+          FROM unnest(readings, times) p(v, t) WHERE p IS NOT NULL) steps
+$$;
+
+CREATE FUNCTION test.plain_time_weighted_avg(readings float8[], times anyarray) RETURNS float8
+LANGUAGE sql AS $$
+    SELECT coalesce(sum(v * held) / nullif(sum(held), 0), max(v))
+    FROM (SELECT v, lead(at) OVER (ORDER BY at, v) - at AS held
+          FROM unnest(readings, times) p(v, t), extract(epoch FROM t) at WHERE p IS NOT NULL) steps
+$$;
+
+-- An aggregate as the model computes it, without any of ours.
+CREATE FUNCTION test.in_plain_sql(item text) RETURNS text
+RETURN regexp_replace(item, '^windowstream\.(\w+)\((.*), (.*)\)$', CASE
+    WHEN item ~ '\.first' THEN '(array_agg(\2 ORDER BY \3, \2) FILTER (WHERE \3 IS NOT NULL))[1]'
+    WHEN item ~ '\.last' THEN '(array_agg(\2 ORDER BY \3 DESC, \2 DESC) FILTER (WHERE \3 IS NOT NULL))[1]'
+    ELSE 'test.plain_\1(array_agg(\2), array_agg(\3))' END);
+
 -- Adds some options to a random scenario, in combinations that create_view accepts.
 CREATE FUNCTION test.scenario_of(seed int) RETURNS test.scenario LANGUAGE plpgsql AS $$
 DECLARE
@@ -217,9 +256,9 @@ BEGIN
         s.state_ttl := test.maybe(0.7, '500', '4000', '20000');
     END IF;
 
-    -- Release 1.0, on which a test of upgrades may begin, gets some of these wrong.
+    -- Release 1.0, on which a test of upgrades may begin, lacks these or gets them wrong.
     IF (SELECT extversion <> '1.0' FROM pg_extension WHERE extname = 'windowstream') THEN
-        s := test.with_own_aggregates(s);
+        s := test.with_time_series(test.with_own_aggregates(s));
     END IF;
     RETURN s;
 END $$;
@@ -310,6 +349,21 @@ BEGIN
     WHERE ms < high;
 END $$;
 
+-- A rolling window ends just after its time, which in whole milliseconds is as good as one later.
+-- The first and last window that could hold a row say if it is late. They are listed without a start.
+CREATE PROCEDURE test.model_rolling_windows(s test.scenario) LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO assigned
+    WITH windows AS (SELECT DISTINCT key, ms FROM passed
+                     WHERE watermark IS NULL OR watermark <= ms + s.lateness)
+    SELECT id, low, high, watermark IS NULL OR watermark < high + s.lateness
+    FROM (SELECT id, watermark, w.ms - s.size, w.ms + 1
+          FROM passed p JOIN windows w ON w.key = p.key AND p.ms BETWEEN w.ms - s.size AND w.ms
+          UNION ALL
+          SELECT id, watermark, NULL, unnest(ARRAY[ms, ms + s.size]) + 1 FROM passed
+         ) p(id, watermark, low, high);
+END $$;
+
 CREATE PROCEDURE test.model_sessions(s test.scenario) LANGUAGE plpgsql AS $$
 DECLARE
     r record;
@@ -365,7 +419,8 @@ END $$;
 -- Fills "kept" with the rows that each window aggregates.
 CREATE PROCEDURE test.model_evictors(s test.scenario) LANGUAGE plpgsql AS $$
 BEGIN
-    CREATE VIEW counted AS SELECT * FROM assigned JOIN passed USING (id) WHERE counted;
+    CREATE VIEW counted AS SELECT * FROM assigned JOIN passed USING (id)
+    WHERE counted AND low IS NOT NULL;
     IF coalesce(s.keep_last, s.keep_within, s.keep_distance) IS NULL THEN
         CREATE VIEW kept AS TABLE counted;
         RETURN;
@@ -383,8 +438,9 @@ BEGIN
     SELECT * FROM by_distance WHERE (abs(level - last) < s.keep_distance) IS NOT FALSE;
 END $$;
 
-CREATE FUNCTION test.select_list(s test.scenario) RETURNS text
-RETURN (SELECT string_agg(format('%s AS c%s', item, n), ', ')
+CREATE FUNCTION test.select_list(s test.scenario, for_model boolean DEFAULT false) RETURNS text
+RETURN (SELECT string_agg(format('%s AS c%s', CASE WHEN for_model THEN test.in_plain_sql(item)
+                                                   ELSE item END, n), ', ')
         FROM unnest(s.keys || s.aggregates) WITH ORDINALITY u(item, n))
        || CASE WHEN s.cascades THEN ', count(*) AS n' ELSE '' END;
 
@@ -407,6 +463,8 @@ BEGIN
         CALL test.model_numbered_windows(s, mark);
     ELSIF s.kind = 'session' THEN
         CALL test.model_sessions(s);
+    ELSIF s.kind = 'rolling' THEN
+        CALL test.model_rolling_windows(s);
     ELSE
         CALL test.model_time_windows(s);
     END IF;
@@ -421,8 +479,9 @@ BEGIN
                    %s() OVER (PARTITION BY %s ORDER BY %s) AS place
             FROM kept GROUP BY %s low, high, number, is_partial, is_final HAVING %s) q
         WHERE (place <= %L) IS NOT FALSE $q$,
-        numbered::int || ' us', CASE WHEN numbered THEN 'number AS window_number,' END,
-        test.select_list(s), mark, mark - s.lateness,
+        CASE WHEN s.kind = 'rolling' THEN -999 ELSE numbered::int END || ' us',
+        CASE WHEN numbered THEN 'number AS window_number,' END,
+        test.select_list(s, for_model => true), mark, mark - s.lateness,
         CASE WHEN s.with_ties THEN 'rank' ELSE 'row_number' END,
         concat_ws(', ', 'low, high', s.limit_by),
         array_to_string(coalesce(s.ordering, 'low') || CASE WHEN NOT s.with_ties THEN s.keys END, ', '),
@@ -435,6 +494,7 @@ RETURN format('windowstream.%s(%s, %s)', s.kind, ts, CASE s.kind
     WHEN 'session' THEN format('(%s) * interval ''1 ms''', s.gap)
     WHEN 'count_window' THEN format('%s, %s', s.size, s.step)
     WHEN 'global_window' THEN s.close_when
+    WHEN 'rolling' THEN quote_literal(test.ms(s.size))
     WHEN 'tumble' THEN format('%L, %L', test.ms(s.size), test.ms(s.start_offset))
     ELSE format('%L, %L, %L', test.ms(s.step), test.ms(s.size), test.ms(s.start_offset))
 END);
@@ -471,7 +531,8 @@ DECLARE
         'watermark_by', 'max_watermark_delay', 'emit_every ', 'emit_every_event_time',
         'emit_every_rows', 'count_window', 'global_window', 'state_ttl', 'keep_last', 'keep_within',
         'keep_near', 'events JOIN', 'LEFT JOIN', 'WITH TIES', 'limit_by', 'count\(\*\) AS n ',
-        'retention', 'session', 'hop', 'cumulate'];
+        'retention', 'session', 'hop', 'cumulate', 'rolling', '\.(first|last)',
+        'increase|time_weighted_avg'];
     unused text[];
     s test.scenario;
 BEGIN
@@ -649,6 +710,28 @@ SELECT 'quarantine: ' || difference FROM test.diff(
 WHERE s.retention IS NULL OR difference NOT LIKE 'missing%'
 $$;
 
+-- After the last rolling window that lacks a row, plain calls of aggregates give what OVER does.
+CREATE FUNCTION test.check_frames(s test.scenario, removed_until timestamptz) RETURNS SETOF text
+LANGUAGE plpgsql AS $$
+DECLARE
+    names text;
+    items text;
+    whole_after timestamptz := (SELECT test.instant(max(high)) FROM assigned WHERE NOT counted);
+BEGIN
+    SELECT string_agg(', c' || n, ''),
+           string_agg(format(', %s %s AS c%s', item, CASE WHEN NOT is_key THEN 'OVER w' END, n), '')
+    INTO names, items
+    FROM unnest(s.keys || s.aggregates) WITH ORDINALITY u(item, n),
+         LATERAL (SELECT n <= cardinality(s.keys)) k(is_key)
+    WHERE is_key OR item ~ '^[\w.]+\([^()]*\)( FILTER [^()]*\([^()]*\))?$' AND item !~ 'DISTINCT|ORDER BY';
+    EXECUTE format('CREATE VIEW framed AS SELECT window_end %s FROM v_live', names);
+    RETURN QUERY SELECT 'OVER: ' || test.compare('framed'::text::regclass, format($q$
+            SELECT DISTINCT ON (key, ts) ts + '1 us' AS window_end %s FROM passed
+            WINDOW w AS (PARTITION BY key ORDER BY ts RANGE BETWEEN %L PRECEDING AND CURRENT ROW) $q$,
+            items, test.ms(s.size)),
+        format('window_end > %L', greatest(removed_until, whole_after)), may_be_empty => true);
+END $$;
+
 -- Compares the rows of the result table that pass a filter.
 CREATE FUNCTION test.check_table(title text, removed_until timestamptz, filter text DEFAULT 'true')
 RETURNS SETOF text LANGUAGE sql AS $$
@@ -675,6 +758,10 @@ BEGIN
     RETURN QUERY SELECT 'live: ' || test.compare(
         'v_live', format('SELECT * FROM expected WHERE window_end > %L', removed_until),
         may_be_empty => true);
+    IF s.kind = 'rolling' AND s.having_clause = 'true'
+       AND coalesce(s.keep_last, s.keep_within, s.keep_distance) IS NULL THEN
+        RETURN QUERY SELECT test.check_frames(s, removed_until);
+    END IF;
     RETURN QUERY SELECT test.check_quarantine(s);
     RETURN QUERY SELECT test.check_table('fired', removed_until, CASE
         WHEN s.early = 'emit_every_rows => 1' THEN 'true'

@@ -5,7 +5,7 @@ from model import Life, Shown, TimeView, number_windows
 from query import Query, Values
 from repair import Differences, judged_together, rewrite
 from times import END, NEVER, Time
-from windows import Session, Window
+from windows import Rolling, Session, Window
 
 
 class Child:
@@ -33,6 +33,8 @@ class Child:
         first = self.first_start
         if first == NEVER or isinstance(self.query.kind, Session):
             return first
+        if isinstance(self.query.kind, Rolling):
+            return first + self.query.kind.size
         return max([first, *(end for start, end in self.query.kind.bounds(first) if start < first)])
 
     def parent_rows(self, after: Time) -> list[Row]:
@@ -52,6 +54,8 @@ class Child:
         return {window: v for window, v in results.items() if window.start >= self.first_start}
 
     def unclosed(self, rows: list[Row]) -> list[Row]:
+        if isinstance(self.query.kind, Rolling):
+            return [row for row in rows if row["ts"] + self.query.kind.size >= self.closed_until]
         groups = self.query.group(rows)
         kept = {id(row) for w in groups if w.end > self.closed_until for row in groups[w]}
         return [row for row in rows if id(row) in kept]

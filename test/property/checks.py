@@ -10,7 +10,7 @@ from model import Account, Shown, View
 from query import Query
 from repair import Differences
 from times import NEVER, parse_time, time_text
-from windows import Aligned, Session, Window
+from windows import Aligned, Bounded, Session, Window
 
 if TYPE_CHECKING:
     from player import Player
@@ -144,7 +144,7 @@ def check_table(player: "Player", view: View | Child, table: dict, live: dict) -
     if (
         is_replaced
         and player.paused
-        and isinstance(view.query.kind, Aligned)
+        and isinstance(view.query.kind, Bounded)
         and not view.query.top
     ):
         for window in player.partial_rows[view.name] - had_rows:
@@ -224,7 +224,7 @@ def check_accounting(player: "Player", owed: list[Account]) -> None:
     view = player.view
     kind, query = view.query.kind, view.query
     hides_rows = query.having or query.top or view.options.get("keep_within")
-    overlaps = isinstance(kind, Aligned) and kind.name != "tumble"
+    overlaps = isinstance(kind, Bounded) and not (isinstance(kind, Aligned) and kind.name == "tumble")
     if hides_rows or overlaps or "ids" not in query.aggregates or view.retention_horizon() != NEVER:
         return
     seen = Observation(player, view)

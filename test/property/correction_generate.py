@@ -1,17 +1,18 @@
 """Makes the history of a seed whose table is updated, and whose view corrects."""
 
+import re
 from dataclasses import replace
 
 import correction_steps as c
 import expressions as e
 import steps
-from generate import ORIGINS, Generator
+from generate import ORIGINS, ROLLING_SHARE, Generator
 from query import Query
 from times import END, MINUTE
 from windows import Kind, Session
 
 # A view takes rows back from its state only if all of its aggregates can.
-REVERSIBLE = [a for a in e.AGGREGATES if "DISTINCT" not in a.sql and "picky" not in a.sql]
+REVERSIBLE = [a for a in e.AGGREGATES if not re.search("DISTINCT|picky|increase|weighted", a.sql)]
 
 
 class CorrectionGenerator(Generator):
@@ -27,6 +28,8 @@ class CorrectionGenerator(Generator):
             self.query = replace(self.query, aggregates={"id_sum": e.ID_SUM} | aggregates)
 
     def kind(self) -> Kind:
+        if self.chance(ROLLING_SHARE):
+            return self.rolling()
         if self.chance(0.7):
             return self.aligned(self.minutes(2, 5, 5, 7, 10))
         gap = self.maybe(0.35, e.ROW_GAPS) or e.fixed_gap(self.minutes(2, 4, 8))
@@ -64,7 +67,7 @@ class CorrectionGenerator(Generator):
     def statement(self) -> c.Statement:
         draw = self.random()
         if draw < 0.35 or not self.rows:
-            statement = c.Statement([self.row() for _ in range(self.choice([1, 2, 3, 6]))])
+            statement = c.Statement(self.some_rows(1, 2, 3, 6))
         elif draw < 0.45:
             statement = c.Statement([self.new_row(self.past_time())])
         elif draw < 0.75:
@@ -101,6 +104,7 @@ class CorrectionGenerator(Generator):
         keys = [e.column(name) for name in self.children.get(parent, self.query).key_names()]
         sessions = Session(e.fixed_gap(self.minutes(3, 6, 11) + MINUTE // 2), self.minutes(30, 60))
         kind = sessions if self.chance(0.25) else self.aligned(self.minutes(10, 15))
+        kind = self.rolling() if self.chance(ROLLING_SHARE) else kind
         name = f"child{len(self.children) + 1}"
         aggregates = {"id_sum": e.CHILD_ID_SUM, "n": e.COUNT}
         keys = tuple(keys[: self.randint(0, len(keys))])

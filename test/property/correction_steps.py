@@ -11,7 +11,7 @@ from model import has_time
 from query import Query
 from steps import COLUMNS, Step, insert_sql, literal
 from times import END, NEVER, Time, time_sql
-from windows import Aligned
+from windows import Bounded
 
 if TYPE_CHECKING:
     from correction_player import CorrectionPlayer as Player
@@ -220,7 +220,7 @@ class SwitchOffAndOn(Step):
     """Off closes the windows that have no state. Sessions would close apart from their periods."""
 
     def applies(self, player: "Player") -> bool:
-        return not player.paused and isinstance(player.view.query.kind, Aligned)
+        return not player.paused and isinstance(player.view.query.kind, Bounded)
 
     def play(self, player: "Player") -> None:
         options = player.view.options

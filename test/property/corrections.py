@@ -12,7 +12,7 @@ from model import Shown, has_time, is_before
 from query import Query, Values
 from times import END, NEVER, Time
 from watermark import Watermark
-from windows import Session, Window, outputs
+from windows import Rolling, Session, Window, outputs
 
 
 @dataclass(eq=False)
@@ -180,7 +180,9 @@ class CorrectingView:
         new.reasons = verdict.faults
         # A row that raises may be found late before its aggregates are tried.
         new.is_unspecified = bool(closed and (verdict.faults or (old and old.is_unspecified)))
-        if verdict.counts and (closed - counted or (closed and keys - self.keys_of(old))):
+        # A row that moves lacks its own rolling window, even if the others had its old version.
+        moves = isinstance(self.query.kind, Rolling) and old and old.row["ts"] != row["ts"]
+        if verdict.counts and closed and (closed - counted or keys - self.keys_of(old) or moves):
             is_late = not counted and len(closed) == len(closing_ends(self.query, row["ts"]))
             new.reasons = frozenset(["late" if is_late else "partly_late"])
             new.missing_until, new.judged_within = self.closed_until, self.closes_within()

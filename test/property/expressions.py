@@ -5,6 +5,8 @@ The stream is ev (id, ts, k, g, v, w, device), and the lookup table is places (g
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from times import MINUTE, length_sql
@@ -75,6 +77,59 @@ AGGREGATES = [
     aggregate("sum(w + 0 / (w - 1))", "w", sum, raises=when("w", 1)),
     aggregate("picky_sum(v)", "v", sum, 0, raises=when("v", 3)),
 ]
+
+
+def series(sql: str, name: str, time: str, fold: Callable, skips_nulls: bool = False) -> Expression:
+    """An aggregate of the pairs of a time and a value, in that order, with null values last."""
+
+    def value(rows: list[Row]) -> Any:
+        points = [(row[time], row[name]) for row in rows if row[time] is not None]
+        points = [point for point in points if point[1] is not None or not skips_nulls]
+        points.sort(key=lambda point: (point[0], point[1] is None, point[1]))
+        return fold(points) if points else None
+
+    return Expression(sql, value)
+
+
+def first(points: list[tuple]) -> Any:
+    return points[0][1]
+
+
+def last(points: list[tuple]) -> Any:
+    return points[-1][1]
+
+
+def code_of(pick: Callable) -> Callable:
+    return lambda points: pick(points) and ord(pick(points))
+
+
+def increase(points: list[tuple]) -> int:
+    return sum(new - old if new >= old else new for (_, old), (_, new) in pairwise(points))
+
+
+def weighted_mean(points: list[tuple]) -> int:
+    """In millionths. The odd addend keeps exact halves, which floats may miss, from the rounding."""
+    area = sum(value * (until - since) for (since, value), (until, _) in pairwise(points))
+    length = points[-1][0] - points[0][0]
+    return round((Fraction(area, length) if length else last(points)) * 10**6 + 0.123456)
+
+
+# As a time, w has many ties and nulls, and its order is not that of the event time.
+MEAN_SQL = "(time_weighted_avg(v, {}) * 1e6 + 0.123456)::bigint"
+SERIES = [
+    series("first(v, ts)::bigint", "v", "ts", first),
+    series("last(id, ts)::bigint", "id", "ts", last),
+    series("first(id, to_timestamp(w))::bigint", "id", "w", first),
+    series("last(v::numeric, date '2020-01-01' + w)::bigint", "v", "w", last),
+    series('ascii(first(k COLLATE "C", to_timestamp(w)))::bigint', "k", "w", code_of(first)),
+    series('ascii(last(k COLLATE "C", ts))::bigint', "k", "ts", code_of(last)),
+    series("increase(v, ts)::bigint", "v", "ts", increase, skips_nulls=True),
+    series("increase(v::float8, to_timestamp(w))::bigint", "v", "w", increase, skips_nulls=True),
+    series(MEAN_SQL.format("ts"), "v", "ts", weighted_mean, skips_nulls=True),
+    series(MEAN_SQL.format("to_timestamp(w)"), "v", "w", weighted_mean, skips_nulls=True),
+]
+AGGREGATES = AGGREGATES * 2 + SERIES
+
 WEIGHT = aggregate("sum(weight)", "weight", sum)
 
 # Its state of 300 kB a window makes a view spill.

@@ -6,13 +6,15 @@ from dataclasses import replace
 import expressions as e
 import steps
 from query import Query, Top
-from times import END, MINUTE, NEVER, parse_time
-from windows import Aligned, Count, Global, Kind, Session
+from times import END, GRAIN, MINUTE, NEVER, parse_time
+from windows import Aligned, Bounded, Count, Global, Kind, Rolling, Session
 
 # Streams that cross 1970, cross 2000, and lie in our time.
 ORIGINS = [parse_time(f"{year}-12-31T23:30+00:00") for year in (1969, 1999, 2024)]
 FIXED_CLOCK_ORIGIN = parse_time("2100-01-01T00:00+00:00")
 FAR_FUTURE = parse_time("2200-01-01T00:00+00:00")
+
+ROLLING_SHARE = float(__import__("os").environ.get("C_SHARE", 0.22))
 
 RESTARTS = [("immediate",), ("fast",), ("immediate", "fast")]
 
@@ -42,6 +44,7 @@ class Generator(random.Random):
         # Rows that reach far back make open sessions grow over closed ones.
         self.is_wild = self.chance(0.2)
         self.query = self.first_query()
+        self.bursts_left = self.choice([0, 1, 1, 2, 3])
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -72,10 +75,15 @@ class Generator(random.Random):
             return Aligned(name, step, step, 0, spelling)
         return Aligned(name, step, size, self.minutes(0, 0, 0, 1, -2), spelling)
 
+    def rolling(self) -> Rolling:
+        return Rolling(self.minutes(1, 2, 5, 5, 10, 10, 20))
+
     def kind(self) -> Kind:
         if self.is_wild:
             gap = self.maybe(0.4, e.ROW_GAPS) or e.fixed_gap(self.minutes(4, 8))
             return Session(gap, self.maybe(0.15, [30 * MINUTE]))
+        if self.chance(ROLLING_SHARE):
+            return self.rolling()
         draw = self.random()
         if draw < 0.52:
             return self.aligned(self.minutes(2, 5, 5, 7, 10))
@@ -90,8 +98,8 @@ class Generator(random.Random):
     def with_aggregate(self, query: Query) -> Query:
         """A column's name is never used again, once the query has lost it."""
         self.columns_made += 1
-        choices = e.AGGREGATES + [e.WEIGHT] * 4 * bool(query.join)
-        added = self.choice(choices + e.OUTPUT_AGGREGATES * 3 * bool(query.fan_out))
+        choices = e.AGGREGATES + [e.WEIGHT] * 10 * bool(query.join)
+        added = self.choice(choices + e.OUTPUT_AGGREGATES * 8 * bool(query.fan_out))
         return replace(query, aggregates=query.aggregates | {f"a{self.columns_made}": added})
 
     def first_query(self) -> Query:
@@ -100,7 +108,7 @@ class Generator(random.Random):
         keys = self.sample(e.KEYS + [e.REGION] * (join == "JOIN"), self.choice([0, 0, 1, 1, 1, 2]))
         keys = keys[: self.choice([0, 0, 1])] if self.is_wild else keys
         aggregates = {"id_sum": e.ID_SUM}
-        aggregates |= {"ids": e.IDS} if self.chance(0.75) else {}
+        aggregates |= {"ids": e.IDS} if self.chance(0.4 if isinstance(kind, Rolling) else 0.75) else {}
         aggregates |= {"bulk": e.BULKY} if self.is_bulky else {}
         top = None
         if isinstance(kind, Aligned) and keys and self.chance(0.3):
@@ -117,7 +125,7 @@ class Generator(random.Random):
         query = replace(query, wrap=self.maybe(0.25, ["subquery", "WITH"]))
         if not query.is_numbered():
             query = replace(query, fan_out=self.maybe(0.2, e.FAN_OUTS))
-        if not isinstance(query.kind, Aligned):
+        if not isinstance(query.kind, Bounded):
             return query
         if query.fan_out and self.chance(0.5):
             query = replace(query, keys=(*query.keys, e.OUTPUT_KEY))
@@ -151,7 +159,10 @@ class Generator(random.Random):
         if self.chance(0.08 if self.has_fixed_clock else 0.01):
             return self.now + self.minutes(6, 20) if self.has_fixed_clock else FAR_FUTURE
         lag = int(self.random() ** 2 * self.disorder) * MINUTE
-        return self.now - lag + (self.maybe(0.05, [-1, 1]) or 0)
+        return self.now - lag + (self.maybe(0.3 if self.rolls() else 0.05, [-1, 1]) or 0)
+
+    def rolls(self) -> bool:
+        return isinstance(self.query.kind, Rolling)
 
     def row(self) -> e.Row:
         if self.rows and not self.has_primary_key and self.chance(0.08):
@@ -170,6 +181,25 @@ class Generator(random.Random):
         }
         self.rows.append(row)
         return row
+
+    def some_rows(self, *counts: int) -> list[e.Row]:
+        if self.rolls() and self.bursts_left and not self.is_bulky and self.chance(0.3):
+            return self.burst()
+        return [self.row() for _ in range(self.choice(counts))]
+
+    def burst(self) -> list[e.Row]:
+        """Many rows of one key, close together: long rolling windows take another path."""
+        self.bursts_left -= 1
+        count = self.choice([15, 15, 30, 30, 30, 120])
+        length = min(self.query.kind.size * self.choice([1, 2]), count * GRAIN)
+        first = self.now - self.choice([0, length])
+        self.now = first + -(-length // MINUTE) * MINUTE
+        marks = self.choices(range(first, self.now, GRAIN), k=count)
+        times = sorted(mark + self.choice([-1, 0, 1]) for mark in marks)
+        rows = [self.new_row(time) for time in times]
+        for row in rows:
+            row.update(k="a", g=0)
+        return rows if self.chance(0.7) else self.sample(rows, count)
 
     def rows_reaching_back(self) -> list[e.Row]:
         """They start after a quiet spell, and go back in strides that a session can bridge."""
@@ -202,7 +232,7 @@ class Generator(random.Random):
         }.items():
             if self.chance(probability):
                 options[name] = self.length(name)
-        if self.chance(0.25) and not self.query.top:
+        if self.chance(0.25) and not self.query.top and not self.rolls():
             options["emit_every_rows"] = self.choice([1, 1, 3])
         if self.chance(0.08):
             options["emit_every"] = "1 ms"
@@ -219,7 +249,7 @@ class Generator(random.Random):
         return options
 
     def create(self) -> steps.Create:
-        rows = [self.row() for _ in range(self.choice([0, 0, 5, 12, 30]))]
+        rows = self.some_rows(0, 0, 5, 12, 30)
         create = steps.Create(self.query, self.options(), rows, self.has_primary_key)
         create.indexed = self.chance(0.5)
         create.hurried = self.chance(0.5)
@@ -260,7 +290,7 @@ class Generator(random.Random):
         if self.is_wild and self.chance(0.4):
             rows = self.rows_reaching_back()
         else:
-            rows = [self.row() for _ in range(self.choice([1, 1, 2, 3, 5, 8]))]
+            rows = self.some_rows(1, 1, 2, 3, 5, 8)
         return steps.Insert(rows, hurried=self.chance(0.4))
 
     def advance_watermark(self) -> steps.Step:
@@ -301,6 +331,7 @@ class Generator(random.Random):
             # The half minute keeps a session from closing just where a later row would touch it.
             sessions = Session(e.fixed_gap(self.minutes(3, 6, 11) + MINUTE // 2))
             kind = sessions if self.chance(0.35) else self.aligned(self.minutes(10, 15))
+            kind = self.rolling() if self.chance(ROLLING_SHARE) else kind
         name = f"child{len(self.children) + 1}"
         aggregates = {"id_sum": e.CHILD_ID_SUM, "n": e.COUNT}
         self.children[name] = Query(kind, tuple(keys), aggregates, stream=parent)

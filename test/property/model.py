@@ -12,7 +12,7 @@ from expressions import Row
 from query import FILTERED, Query, Values, Verdict
 from times import END, NEVER, Time
 from watermark import Watermark
-from windows import WHOLE, Aligned, Groups, Window
+from windows import WHOLE, Bounded, Groups, Window
 
 
 class Shown(NamedTuple):
@@ -71,7 +71,7 @@ class View:
         return verdict, row
 
     def windows_of(self, row: Row) -> set:
-        if isinstance(self.query.kind, Aligned) and has_time(row):
+        if isinstance(self.query.kind, Bounded) and has_time(row):
             return set(self.query.kind.bounds(row["ts"]))
         return {WHOLE}
 
@@ -173,6 +173,9 @@ class TimeView(View):
     def place(self, row: Row) -> set:
         return self.query.kind.place(self.open, row, self.watermark.closed_until)
 
+    def forget_open(self) -> None:
+        self.open = {}
+
     def may_be_late(self, row: Row) -> bool:
         return row["ts"] < self.watermark.closed_until
 
@@ -203,6 +206,28 @@ class TimeView(View):
             window: Shown(values, window.end > self.watermark.at, window in self.closed)
             for window, values in (self.closed | self.results(self.open)).items()
         }
+
+
+class RollingView(TimeView):
+    """A row is kept apart from the windows, since it also counts in some that do not exist yet."""
+
+    def __init__(self, query: Query, options: dict, places: dict[int, Row]) -> None:
+        super().__init__(query, options, places)
+        self.counted: list[Row] = []
+        self.grouped_until: Time = NEVER  # The windows that end by this time have left `open`.
+
+    def place(self, row: Row) -> set:
+        self.counted.append(row)
+        return {each for each in self.windows_of(row) if each[1] <= self.watermark.closed_until}
+
+    def forget_open(self) -> None:
+        self.counted = []
+
+    def close(self) -> None:
+        groups = self.query.group(self.counted)
+        self.open = {w: rows for w, rows in groups.items() if w.end > self.grouped_until}
+        super().close()
+        self.grouped_until = self.watermark.closed_until
 
 
 @dataclass

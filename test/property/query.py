@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from expressions import Expression, Row
 from times import END, NEVER
-from windows import Groups, Kind, Numbered, Session, Window, outputs
+from windows import Groups, Kind, Numbered, Rolling, Session, Window, outputs
 
 Values = dict[str, Any]
 
@@ -116,6 +116,8 @@ class Query:
 
     def group(self, rows: list[Row]) -> Groups:
         """The time windows that a batch query would make of evaluated rows."""
+        if isinstance(self.kind, Rolling):
+            return self.kind.group(rows)
         groups: Groups = {}
         for row in rows:
             self.kind.place(groups, row, NEVER)

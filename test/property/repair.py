@@ -77,7 +77,7 @@ def replace_view(view: TimeView, query: Query, clock: int) -> list[Window]:
     if isinstance(query.kind, Session):
         rebuild_sessions(view, judged, old)
     else:
-        rebuild_aligned(view, judged)
+        rebuild_bounded(view, judged)
     parts = [w for w in view.results(view.open) if w.end <= view.watermark.closed_until]
     if any(part in view.closed for part in parts):
         raise SameBounds
@@ -98,8 +98,8 @@ def take_queue_at_once(view: TimeView, query: Query) -> None:
     view.queue.clear()
 
 
-def rebuild_aligned(view: TimeView, judged: Judged) -> None:
-    view.open = {}
+def rebuild_bounded(view: TimeView, judged: Judged) -> None:
+    view.forget_open()
     for account, verdict, row in judged:
         windows = view.windows_of(row)
         closed = {each for each in windows if each[1] <= view.watermark.closed_until}

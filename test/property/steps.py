@@ -12,9 +12,10 @@ import checks
 import repair
 from cascade import Child
 from expressions import PICKY_SUM, Row
-from model import Account, NumberedView, TimeView, has_time
+from model import Account, NumberedView, RollingView, TimeView, has_time
 from query import Query
 from times import END, NEVER, Time, length_sql, parse_time, time_sql
+from windows import Rolling
 
 if TYPE_CHECKING:
     from player import Player
@@ -104,6 +105,7 @@ class Create(Step):
 
     def make_model(self, player: "Player", options: dict) -> None:
         model = NumberedView if self.query.is_numbered() else TimeView
+        model = RollingView if isinstance(self.query.kind, Rolling) else model
         player.view = view = model(self.query, options, player.places)
         if self.paused:
             view.unread, view.unread_from = list(self.rows), NEVER

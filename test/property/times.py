@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 Time = int | float
 
 MINUTE = 60_000_000
+GRAIN = MINUTE // 4  # The time of every row is within a microsecond of a multiple of this.
 NEVER = -math.inf
 END = math.inf
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

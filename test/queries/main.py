@@ -23,7 +23,7 @@ from server import Server, ServerError
 SEEDS_PER_MAJOR = 100
 
 # A run of that many seeds proves too little without each of these.
-ESSENTIAL = ("same text", "windows reconciled", "no_match", "error", "late", "invalid_time")
+ESSENTIAL = ("same text", "OVER", "windows reconciled", "no_match", "error", "late", "invalid_time")
 
 
 def parse_arguments() -> argparse.Namespace:

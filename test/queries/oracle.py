@@ -32,6 +32,7 @@ class Oracle:
         items += [f"{report.raises_for or 0} = 3 AS raises"]
         items += [f"{key.sql} AS all_k{n}" for n, key in enumerate(report.keys)]
         items += [f"{each.argument} AS x{n}" for n, each in enumerate(report.aggregates)]
+        items += [f"{each.time} AS y{n}" for n, each in enumerate(report.aggregates)]
         return clauses.select(items)
 
     def placed(self) -> str:
@@ -41,6 +42,8 @@ class Oracle:
             bounds = window.bounds.format(t="t")
             return f"SELECT *, 0 AS number FROM counted, LATERAL ({bounds}) b(opens, closes)"
         group = ", ".join(["set_number", *self.keys])
+        if window.kind == "rolling":
+            return self.placed_in_rolling(group)
         arrival = f"OVER (PARTITION BY {group} ORDER BY id"
         end, rows = "max(t) OVER w + interval '1 microsecond'", "counted"
         if window.kind == "count_window":
@@ -59,6 +62,20 @@ class Oracle:
         return f"""SELECT *, min(t) OVER w AS opens, {end} AS closes
             FROM (SELECT *, {number} AS number FROM {rows}) n
             WINDOW w AS (PARTITION BY {group}, number)"""
+
+    def placed_in_rolling(self, group: str) -> str:
+        """The first and last window that could hold a row say if it is late, existing or not."""
+        size, instant = self.report.window.size, "interval '1 microsecond'"
+        return f"""WITH grouped AS (SELECT *, dense_rank() OVER (ORDER BY {group}) AS group_number
+                                 FROM counted),
+                windows AS (SELECT DISTINCT group_number, t
+                            FROM grouped, LATERAL (SELECT t + {instant}) own(closes)
+                            WHERE NOT {self.is_late})
+            SELECT c.*, 0 AS number, at - {size} AS opens, at + {instant} AS closes, is_real
+            FROM grouped c,
+                LATERAL (SELECT w.t, true FROM windows w WHERE w.group_number = c.group_number
+                            AND c.t BETWEEN w.t - {size} AND w.t
+                         UNION ALL VALUES (c.t, false), (c.t + {size}, false)) e(at, is_real)"""
 
     def common(self) -> str:
         report = self.report
@@ -84,18 +101,35 @@ class Oracle:
         if report.window_name:
             items[report.window_name] = "period"
         for n, each in enumerate(report.aggregates):
-            items[each.name] = (each.harmless or each.template).format(f"x{n}")
+            items[each.name] = (each.plain or each.template).format(f"x{n}", f"y{n}")
         items |= report.bound_items
         items |= {"level": "mask"} if report.shows_grouping else {}
         items |= {"grouping_set": "mask"} if report.form else {}
+        exists = "is_real" if window.kind == "rolling" else "true"
         groups = ["window_start, window_end, window_time, number, period, set_number, mask"]
         return f"""{self.common()}
             SELECT {", ".join(f"{sql} AS {name}" for name, sql in items.items())}
             FROM (SELECT *, opens AS window_start, closes AS window_end, {self.period()} AS period,
                          closes - interval '1 microsecond' AS window_time
-                  FROM placed WHERE NOT {self.is_late}) p
+                  FROM placed WHERE {exists} AND NOT {self.is_late}) p
             GROUP BY {", ".join(groups + self.keys)}
             HAVING {report.having or "true"}""".replace("@", "windowstream.")
+
+    def framed(self) -> str:
+        """The ends and aggregates of rolling windows, by PostgreSQL's own window frames."""
+        report = self.report
+        group = ", ".join(["set_number", *self.keys])
+        items = {
+            each.name: each.template.format(f"x{n}", f"y{n}")
+            for n, each in enumerate(report.aggregates)
+            if each.accepts_over()
+        }
+        return f"""{self.common()}
+            SELECT DISTINCT ON ({group}, t) t AS window_time,
+                   {", ".join(f"{sql} OVER w AS {name}" for name, sql in items.items())}
+            FROM counted WINDOW w AS (PARTITION BY {group} ORDER BY t
+                RANGE BETWEEN {report.window.size} PRECEDING AND CURRENT ROW)
+            """.replace("@", "windowstream.")
 
     def period(self) -> str:
         window = self.report.window

@@ -8,7 +8,7 @@ from dice import Dice
 from spellings import ZONES, Spelling, choose_spelling
 
 KINDS = ["date_trunc"] * 5 + ["date_bin", "date", "date", "tumble", "tumble", "tumble"]
-KINDS += ["hop", "hop", "cumulate", "session", "session"]
+KINDS += ["hop", "hop", "cumulate", "session", "session"] + ["rolling"] * 4
 NUMBERED_KINDS = ["count_window", "global_window"]
 
 AGGREGATES = [
@@ -20,6 +20,15 @@ AGGREGATES = [
     "array_agg({0} ORDER BY {0})",
     "percentile_disc(0.5) WITHIN GROUP (ORDER BY {})",
 ]
+
+# Ours, each with the same in plain SQL. {1} is a time.
+WITH_TIME = "FILTER (WHERE {1} IS NOT NULL)"
+SERIES = {
+    "@first({0}, {1})": f"(array_agg({{0}} ORDER BY {{1}}, {{0}}) {WITH_TIME})[1]",
+    "@last({0}, {1})": f"(array_agg({{0}} ORDER BY {{1}} DESC, {{0}} DESC) {WITH_TIME})[1]",
+    "@increase({0}, {1})": "plain_increase(array_agg({0}), array_agg({1}))",
+    "rounded(@time_weighted_avg({0}, {1}))": "rounded(plain_mean(array_agg({0}), array_agg({1})))",
+}
 
 BOUND_ITEMS = {
     "window_start": "window_start",
@@ -41,7 +50,11 @@ class Aggregate:
     name: str
     template: str
     argument: str
-    harmless: str | None = None  # The same without raising, if the template can raise.
+    plain: str | None = None  # The same for the oracle: without raising, or without our aggregates.
+    time: str = "0"
+
+    def accepts_over(self) -> bool:
+        return not re.search("DISTINCT|ORDER BY|rounded", self.template)
 
 
 class Report:
@@ -150,8 +163,22 @@ class Report:
             self.add_aggregate()
 
     def add_aggregate(self) -> None:
-        template = self.dice.choice(AGGREGATES)
-        self.aggregates.append(Aggregate(self.dice.name("a"), template, self.some_value()))
+        choose = self.series if self.dice.chance(0.35) else self.builtin
+        self.aggregates.append(choose(self.dice.name("a")))
+
+    def builtin(self, name: str) -> Aggregate:
+        return Aggregate(name, self.dice.choice(AGGREGATES), self.some_value())
+
+    def series(self, name: str) -> Aggregate:
+        dice, clauses = self.dice, self.clauses
+        template, plain = dice.choice(list(SERIES.items()))
+        function = re.search(r"@(\w+)", template)[1]
+        dice.note(function)
+        is_text = function in ("first", "last") and dice.chance(0.4)
+        times = [clauses.here("(date '2020-01-01' + {shop})"), clauses.here("to_timestamp({id} / 3)")]
+        times += [clauses.time] * 2 * (not clauses.returns_set())
+        value = clauses.stream["k"] if is_text else self.some_value()
+        return Aggregate(name, template, value, plain, dice.choice(times))
 
     def add_raising(self) -> None:
         place = self.dice.one_of("argument", "transition", "WHERE")
@@ -237,7 +264,7 @@ class Report:
 
     def sql(self, prefix: str) -> str:
         items = [aliased(sql, name) for name, sql in self.grouped]
-        items += [aliased(a.template.format(a.argument), a.name) for a in self.aggregates]
+        items += [aliased(a.template.format(a.argument, a.time), a.name) for a in self.aggregates]
         items += [aliased(sql, name) for name, sql in self.bound_items.items()]
         if self.shows_grouping:
             items.append(f"GROUPING({', '.join(key.sql for key in self.keys)}) AS level")

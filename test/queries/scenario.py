@@ -63,7 +63,7 @@ class Scenario:
         backfilled = dice.one_of(0, 24, 24, 40)
         self.insert(1, backfilled)
         self.create_view()
-        if window.tumbles() and dice.chance(0.35):
+        if (window.tumbles() or window.kind == "rolling") and dice.chance(0.35):
             self.create_child()
         for first in range(backfilled + 1, ROWS, 8):
             self.insert(first, first + 7)
@@ -144,7 +144,7 @@ ALTER TABLE ev DROP gone; CREATE TABLE ev_rest PARTITION OF ev DEFAULT""")
 
     def create_child(self) -> None:
         dice, report = self.dice, self.report
-        columns = ["window_start", "window_time"]
+        columns = ["window_start"] * report.window.tumbles() + ["window_time"]
         if (
             report.window_name
             and report.window.kind != "tumble"
@@ -251,6 +251,9 @@ ALTER TABLE ev DROP gone; CREATE TABLE ev_rest PARTITION OF ev DEFAULT""")
         if self.report.is_plain_sql() and not self.cutoff and self.fault != "invalid_time":
             self.dice.note("same text")
             self.compare(f"{relation} against its text", relation, self.report.sql("windowstream."))
+        if self.report.window.kind == "rolling" and not self.report.having and not self.cutoff:
+            self.dice.note("OVER")
+            self.compare(f"{relation} against OVER", relation, oracle.framed())
         results = oracle.results(made_up_keys(self.names_of(f"TABLE {relation}")))
         self.compare(relation, relation, results, has_all_columns=True)
         self.check_quarantine(oracle)

@@ -31,6 +31,7 @@ class Spelling:
     range_type: str = ""
     gap: str = ""
     split: str = ""
+    size: str = ""  # Of a rolling window.
 
     def is_numbered(self) -> bool:
         return self.kind in ("count_window", "global_window")
@@ -85,6 +86,14 @@ def session(dice: Dice, must_split: bool) -> Spelling:
     return Spelling("session", sql, 3600, gap=gap, split=split)
 
 
+def rolling(dice: Dice) -> Spelling:
+    """Rows are a multiple of an eighth of `seconds` apart, so many lie at the window's very start."""
+    seconds, size = dice.one_of((8, "8 seconds"), (3600, "1 hour"), (8 * DAY, "1 week 1 day"))
+    size = dice.one_of(size, size, f"{seconds * 4} seconds", f"{seconds // 4} seconds")
+    size += dice.one_of("", "", " 1 microsecond", " -1 microsecond")
+    return Spelling("rolling", f"@rolling({{t}}, '{size}')", seconds, size=f"interval '{size}'")
+
+
 def choose_spelling(
     dice: Dice, kind: str, time_type: str, view_zone: str, corrects: bool
 ) -> Spelling:
@@ -97,6 +106,7 @@ def choose_spelling(
         "date_bin": lambda: date_bin(dice),
         "date": lambda: days(dice.one_of("{t}::date", "date({t})", "CAST({t} AS date)"), time_type),
         "session": lambda: session(dice, corrects),
+        "rolling": lambda: rolling(dice),
         "count_window": lambda: Spelling(kind, "@count_window({t}, 3)", 60),
         "global_window": lambda: Spelling(kind, "@global_window({t}, {id} % 4 = 0)", 60),
     }

@@ -46,6 +46,21 @@ CREATE FUNCTION risky(x bigint) RETURNS bigint IMMUTABLE RETURN x + 0 / (x - 3);
 CREATE FUNCTION add_picky(total bigint, x bigint) RETURNS bigint IMMUTABLE STRICT RETURN total + risky(x);
 CREATE AGGREGATE picky_sum(bigint) (sfunc = add_picky, stype = bigint, combinefunc = int8pl, initcond = 0);
 
+-- increase and time_weighted_avg, of a group's values and their times.
+CREATE FUNCTION plain_increase(readings float8[], times anyarray) RETURNS float8 LANGUAGE sql AS $$
+    SELECT sum(CASE WHEN v < before THEN v ELSE v - before END)
+    FROM (SELECT v, lag(v, 1, v) OVER (ORDER BY t, v) AS before
+          FROM unnest(readings, times) p(v, t) WHERE p IS NOT NULL) steps
+$$;
+CREATE FUNCTION plain_mean(readings float8[], times anyarray) RETURNS float8 LANGUAGE sql AS $$
+    SELECT coalesce(sum(v * held) / nullif(sum(held), 0), max(v))
+    FROM (SELECT v, lead(at) OVER (ORDER BY at, v) - at AS held
+          FROM unnest(readings, times) p(v, t), extract(epoch FROM t) at WHERE p IS NOT NULL) steps
+$$;
+
+-- The odd addend keeps exact halves, which floats may miss, from the rounding.
+CREATE FUNCTION rounded(x float8) RETURNS numeric IMMUTABLE RETURN round(x::numeric + 0.000000123456, 6);
+
 CREATE FUNCTION halves(n int) RETURNS SETOF int IMMUTABLE LANGUAGE plpgsql AS $$
 BEGIN
     WHILE n > 0 LOOP
