@@ -8,8 +8,8 @@ from correction_steps import lies_in
 from corrections import CorrectingView, Follower, Version, closing_end
 from expressions import Row
 from player import Player
-from times import END, Time, time_text
-from windows import Window
+from times import END, Time, possible_times, time_text
+from windows import Rolling, Window
 
 IS_WINDOW = "source_row ? 'window_end'"
 
@@ -93,19 +93,31 @@ class CorrectionPlayer(Player):
         for number, row, detail in json.loads(entries):
             spoiled = checks.window_of(view.query, row, row)
             spoiled = spoiled._replace(key=None) if "all of its keys" in detail else spoiled
-            self.expect("may be spoiled", (spoiled, view.can_be_spoiled(spoiled)), (spoiled, True))
+            is_excused = any(map(view.can_be_spoiled, self.spanned_by(spoiled)))
+            self.expect("may be spoiled", (spoiled, is_excused), (spoiled, True))
             view.closed = {w: v for w, v in view.closed.items() if not self.is_with(w, spoiled)}
             view.closed |= {w: s.values for w, s in seen.live.items() if self.is_with(w, spoiled)}
             self.last_entry = max(self.last_entry, number)
             view.closed_partial |= {w for w, s in seen.live.items() if s.is_partial and s.is_final}
-            self.children_are_unknown |= view.may_have_expired(spoiled)
+            self.children_are_unknown |= any(map(view.may_have_expired, self.spanned_by(spoiled)))
             self.tally["spoiled windows"] += 1
         view.may_be_spoiled.clear()
         view.spoiled_spans.clear()
 
+    def spanned_by(self, spoiled: Window) -> list[Window]:
+        """One entry stands for a stretch of rolling windows."""
+        kind = self.view.query.kind
+        if not isinstance(kind, Rolling):
+            return [spoiled]
+        times = possible_times(spoiled.start + kind.size, spoiled.end - 1)
+        return [Window(time - kind.size, time + 1, spoiled.key) for time in times]
+
     def is_with(self, window: Window, spoiled: Window) -> bool:
         query = self.view.query
         is_of_key = spoiled.key in (None, window.key)
+        if isinstance(query.kind, Rolling):
+            is_within = spoiled.start <= window.start and window.end <= spoiled.end
+            return is_of_key and is_within and self.view.can_be_spoiled(window)
         return is_of_key and closing_end(query, window) == closing_end(query, spoiled)
 
     def check_quarantine(self, seen: checks.Observation) -> None:

@@ -137,7 +137,8 @@ class CorrectingView:
             self.has_unseen_rows = True
 
     def closed_ends(self, row: Row) -> set[Time]:
-        ends = closing_ends(self.query, row["ts"]) if has_time(row) else []
+        is_behind = has_time(row) and row["ts"] < self.closed_until
+        ends = closing_ends(self.query, row["ts"]) if is_behind else []
         return {end for end in ends if end <= self.closed_until}
 
     def keys_of(self, version: Version | None) -> set[tuple]:

@@ -14,7 +14,7 @@ ORIGINS = [parse_time(f"{year}-12-31T23:30+00:00") for year in (1969, 1999, 2024
 FIXED_CLOCK_ORIGIN = parse_time("2100-01-01T00:00+00:00")
 FAR_FUTURE = parse_time("2200-01-01T00:00+00:00")
 
-ROLLING_SHARE = float(__import__("os").environ.get("C_SHARE", 0.22))
+ROLLING_SHARE = 0.2
 
 RESTARTS = [("immediate",), ("fast",), ("immediate", "fast")]
 

@@ -218,7 +218,9 @@ class RollingView(TimeView):
 
     def place(self, row: Row) -> set:
         self.counted.append(row)
-        return {each for each in self.windows_of(row) if each[1] <= self.watermark.closed_until}
+        closed_until = self.watermark.closed_until
+        windows = self.windows_of(row) if row["ts"] < closed_until else []
+        return {(start, end) for start, end in windows if end <= closed_until}
 
     def forget_open(self) -> None:
         self.counted = []
@@ -228,6 +230,8 @@ class RollingView(TimeView):
         self.open = {w: rows for w, rows in groups.items() if w.end > self.grouped_until}
         super().close()
         self.grouped_until = self.watermark.closed_until
+        needed_from = self.grouped_until - self.query.kind.size
+        self.counted = [row for row in self.counted if row["ts"] >= needed_from]
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Makes a history that fails as small as it can be, while it still fails in the same way."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 
 from query import Query
 from steps import Step
@@ -63,6 +63,11 @@ def simpler_steps(step: Step) -> Iterator[Step]:
             for length in sorted({(len(value) + 3) // 4, 1}, reverse=True):
                 for start in range(0, len(value), length):
                     yield replace(step, rows=value[:start] + value[start + length :])
+        if each.name == "rows":
+            for place, statement in enumerate(value):
+                for shorter in simpler_steps(statement) if is_dataclass(statement) else []:
+                    if shorter.rows:
+                        yield replace(step, rows=[*value[:place], shorter, *value[place + 1 :]])
         if each.name == "options":
             for name in [name for name in value if name not in REQUIRED_OPTIONS]:
                 yield replace(step, options=without(value, name))

@@ -13,6 +13,13 @@ END = math.inf
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
+def possible_times(first: int, last: int) -> set[int]:
+    """These two, and every time between them that a row can have."""
+    marks = range(first - first % GRAIN, last + GRAIN, GRAIN)
+    times = (mark + nudge for mark in marks for nudge in (-1, 0, 1))
+    return {first, last, *(time for time in times if first < time < last)}
+
+
 def time_text(time: Time) -> str:
     if math.isinf(time):
         return "infinity" if time > 0 else "-infinity"

@@ -1,13 +1,12 @@
 """The kinds of window: how each is written in SQL, and which rows it puts together."""
 
-import functools
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from expressions import Expression, Row
-from times import END, GRAIN, MINUTE, Time, length_sql, time_sql
+from times import END, MINUTE, Time, length_sql, possible_times, time_sql
 
 
 class Window(NamedTuple):
@@ -73,9 +72,9 @@ class Rolling:
     def sql(self, time: str) -> str:
         return f"rolling({time}, {length_sql(self.size)})"
 
-    def bounds(self, time: int) -> tuple[tuple[int, int], ...]:
+    def bounds(self, time: int) -> list[tuple[int, int]]:
         """The windows that would hold the time, if its key had a row at every possible time."""
-        return possible_windows(time, self.size)
+        return [(each - self.size, each + 1) for each in possible_times(time, time + self.size)]
 
     def group(self, rows: list[Row]) -> Groups:
         """There is a window for each key and time that a row has."""
@@ -91,13 +90,6 @@ class Rolling:
                 members = of_key[bisect_left(times, start) : bisect_left(times, end)]
                 groups[Window(start, end, key)] = members
         return groups
-
-
-@functools.lru_cache(maxsize=1000)
-def possible_windows(time: int, size: int) -> tuple[tuple[int, int], ...]:
-    marks = range(time - time % GRAIN, time + size + GRAIN, GRAIN)
-    times = {time, time + size} | {mark + nudge for mark in marks for nudge in (-1, 0, 1)}
-    return tuple((each - size, each + 1) for each in times if time <= each <= time + size)
 
 
 @dataclass(frozen=True)
