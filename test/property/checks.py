@@ -10,7 +10,7 @@ from model import Account, Shown, View
 from query import Query
 from repair import Differences
 from times import NEVER, parse_time, time_text
-from windows import Aligned, Bounded, Session, Window
+from windows import Aligned, Bounded, Rolling, Session, Window
 
 if TYPE_CHECKING:
     from player import Player
@@ -224,7 +224,7 @@ def check_accounting(player: "Player", owed: list[Account]) -> None:
     view = player.view
     kind, query = view.query.kind, view.query
     hides_rows = query.having or query.top or view.options.get("keep_within")
-    overlaps = isinstance(kind, Bounded) and not (isinstance(kind, Aligned) and kind.name == "tumble")
+    overlaps = isinstance(kind, Rolling) or (isinstance(kind, Aligned) and kind.name != "tumble")
     if hides_rows or overlaps or "ids" not in query.aggregates or view.retention_horizon() != NEVER:
         return
     seen = Observation(player, view)

@@ -108,7 +108,8 @@ class Generator(random.Random):
         keys = self.sample(e.KEYS + [e.REGION] * (join == "JOIN"), self.choice([0, 0, 1, 1, 1, 2]))
         keys = keys[: self.choice([0, 0, 1])] if self.is_wild else keys
         aggregates = {"id_sum": e.ID_SUM}
-        aggregates |= {"ids": e.IDS} if self.chance(0.4 if isinstance(kind, Rolling) else 0.75) else {}
+        lists_ids = self.chance(0.4 if isinstance(kind, Rolling) else 0.75)
+        aggregates |= {"ids": e.IDS} if lists_ids else {}
         aggregates |= {"bulk": e.BULKY} if self.is_bulky else {}
         top = None
         if isinstance(kind, Aligned) and keys and self.chance(0.3):

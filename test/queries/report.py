@@ -29,6 +29,7 @@ SERIES = {
     "@increase({0}, {1})": "plain_increase(array_agg({0}), array_agg({1}))",
     "rounded(@time_weighted_avg({0}, {1}))": "rounded(plain_mean(array_agg({0}), array_agg({1})))",
 }
+OTHER_TIMES = ["(date '2020-01-01' + {shop})", "to_timestamp({id} / 3)"]  # With ties and nulls.
 
 BOUND_ITEMS = {
     "window_start": "window_start",
@@ -175,7 +176,7 @@ class Report:
         function = re.search(r"@(\w+)", template)[1]
         dice.note(function)
         is_text = function in ("first", "last") and dice.chance(0.4)
-        times = [clauses.here("(date '2020-01-01' + {shop})"), clauses.here("to_timestamp({id} / 3)")]
+        times = [clauses.here(time) for time in OTHER_TIMES]
         times += [clauses.time] * 2 * (not clauses.returns_set())
         value = clauses.stream["k"] if is_text else self.some_value()
         return Aggregate(name, template, value, plain, dice.choice(times))
