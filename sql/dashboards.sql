@@ -44,5 +44,16 @@ SET TimeZone = 'UTC';
 SELECT outcome($$ SELECT windowstream.windows('visits', t(0), t(1)) $$) AS sessions,
        outcome($$ SELECT windowstream.windows('tens', t(0), 'infinity') $$) AS endless;
 
+-- A hop's newest window is nearly empty. The one that ends next, or the last to fire, tells the last minute.
+CREATE TABLE seconds AS SELECT t(s) AS ts FROM generate_series(0, 126) s;
+SELECT windowstream.create_view('last_minute', $$
+    SELECT count(*) FROM seconds GROUP BY hop(ts, '10 s', '1 minute') $$) \gset
+SELECT windowstream.sync('last_minute') \gset
+SELECT (SELECT count FROM last_minute_live ORDER BY window_end DESC LIMIT 1) AS newest,
+       (SELECT count FROM last_minute_live
+        WHERE window_end > now AND window_end <= now + interval '10 s') AS ends_next,
+       (SELECT count FROM last_minute ORDER BY window_end DESC LIMIT 1) AS last_fired
+FROM t(126) now;
+
 CALL test.leave();
 DROP ROLE regress_ws_analyst;

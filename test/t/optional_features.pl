@@ -84,5 +84,32 @@ SQL
 	is_exact($node, 'sketches from another extension are exact', finish => 1);
 }
 
+SKIP:
+{
+	skip 'the tdigest extension is not installed', 1
+	  unless sql($node, "SELECT count(*) FROM pg_available_extensions WHERE name = 'tdigest'");
+
+	sql($node, <<'SQL');
+CREATE EXTENSION tdigest;
+CREATE TABLE calls (ts timestamptz, ms float8);
+CREATE PROCEDURE call_some(salt int) LANGUAGE sql AS $$
+    INSERT INTO calls SELECT t(pick(i, salt, 60)), pick(i, -salt, 1000) FROM generate_series(1, 6000) i $$;
+SELECT windowstream.create_view('digests', $$
+    SELECT count(*) AS n, tdigest(ms, 100) AS digest FROM calls GROUP BY hop(ts, '10 s', '30 s') $$),
+       windowstream.create_view('merged', $$
+    SELECT sum(n) AS n, tdigest(digest) AS digest FROM digests GROUP BY session(window_time, '1 hour') $$);
+CALL call_some(1);
+SELECT windowstream.sync();
+SQL
+	$node->restart;
+	is(sql($node, <<'SQL'), '9|t', 'digests count each row once, and give its percentiles');
+CALL call_some(2);
+SELECT windowstream.advance_watermark('digests', 'infinity'), windowstream.sync('merged') \gset
+SELECT count(*), bool_and(tdigest_count(digest) = n AND
+                          (SELECT tdigest_percentile(d, 0.9) FROM (VALUES (digest)) v(d)) BETWEEN 875 AND 925)
+FROM (SELECT n, digest FROM digests UNION ALL SELECT n, digest FROM merged) windows;
+SQL
+}
+
 stop_cleanly($node);
 done_testing();
