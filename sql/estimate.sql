@@ -16,6 +16,8 @@ FROM (VALUES ('tumble', 20, 'k', NULL, $$tumble(ts, '1 minute')$$),
              ('distinct_count', 20, 'k', 'count(DISTINCT amount)', $$tumble(ts, '1 minute')$$),
              ('percentile', 20, 'k', 'percentile_cont(0.5) WITHIN GROUP (ORDER BY amount)',
               $$tumble(ts, '1 minute')$$),
+             ('ends', 2000, 'wide', 'first(repeat(shop, 4), ts), last(price, ts)', $$tumble(ts, '1 minute')$$),
+             ('increase', 20, 'k', 'increase(amount, ts)', $$tumble(ts, '1 minute')$$),
              ('counted', 2000, 'wide', NULL, $$count_window(ts, 12, 4)$$)) v(name, keys, key, aggregates, call);
 SELECT count(windowstream.create_view(name, query, watermark_delay => '2 s', allowed_lateness => '0'))
 FROM workloads;

@@ -34,6 +34,7 @@ CALL send(1, 100);
 CALL create_view('tumbling', :'every_type' || $$tumble(ts, '10 s')$$, '3 s', '15 s');
 CALL create_view('hopping', :'every_type' || $$hop(ts, '4 s', '30 s')$$, '3 s', '15 s');
 CALL create_view('sessions', :'every_type' || $$session(ts, '1.5 s')$$, '3 s', '15 s');
+CALL create_view('trailing_rows', :'every_type' || $$rolling(ts, '6 s')$$, '3 s', '15 s');
 SET windowstream.fast_paths = off;
 CALL create_view('general', :'every_type' || $$hop(ts, '10 s', '30 s')$$, '3 s', '15 s');
 RESET windowstream.fast_paths;

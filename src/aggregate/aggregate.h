@@ -47,6 +47,7 @@ typedef struct Kernel
 	int nblobs;		  /* references at the start of the state */
 	bool needs_seen;  /* wants a byte that says whether a row has come */
 	bool keeps_rows;  /* combining costs as much as the rows, so finish() reads each state */
+	bool keeps_value; /* its blob holds one value of the first argument */
 	bool takes_nulls; /* else rows with a null first argument are skipped */
 	bool minds_order; /* the order of its rows may show in the result */
 	bool may_raise;	  /* add() or combine() can fail for some values */

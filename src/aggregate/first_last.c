@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include "utils/memutils.h"
+
 #include "aggregate/kernels.h"
 #include "aggregate/series.h"
 
@@ -30,12 +32,13 @@ typedef struct FirstLast
 	Codec *codecs; /* of the value and the time */
 	ValueOrder *order;
 	StringInfoData buffer;
+	MemoryContext scratch; /* for one comparison, which may copy large values */
 } FirstLast;
 
 static inline bool
 uses_blob(const Aggregate *aggregate)
 {
-	return aggregate->kernel->nblobs > 0;
+	return aggregate->kernel->keeps_value;
 }
 
 /* The result may point into the state's blob. */
@@ -91,8 +94,14 @@ has_same_time(const Aggregate *aggregate, char *state, int64 time)
 static bool
 wins_tie(Aggregate *aggregate, const Arena *arena, char *state, NullableDatum value)
 {
-	return value_is_nearer(aggregate->variant, ((FirstLast *) aggregate->private)->order, value,
-						   kept_value(aggregate, arena, state));
+	FirstLast *private = aggregate->private;
+	MemoryContext previous = MemoryContextSwitchTo(private->scratch);
+	bool wins = value_is_nearer(aggregate->variant, private->order, value,
+								kept_value(aggregate, arena, state));
+
+	MemoryContextSwitchTo(previous);
+	MemoryContextReset(private->scratch);
+	return wins;
 }
 
 static inline int64
@@ -187,7 +196,8 @@ end_describe(const Aggregate *aggregate, StringInfo description)
 	.may_raise = true, .add = end_add, .combine = end_combine, .finish = end_finish, \
 	.can_remove = end_can_remove, .describe = end_describe
 
-static const Kernel end_blob_kernel = {END_KERNEL("end_blob"), .nblobs = 1, .recode = end_recode};
+static const Kernel end_blob_kernel = {END_KERNEL("end_blob"), .nblobs = 1, .keeps_value = true,
+									   .recode = end_recode};
 
 static void
 end_prepare(Aggregate *aggregate)
@@ -197,6 +207,8 @@ end_prepare(Aggregate *aggregate)
 	private->codecs = argument_codecs(aggregate);
 	private->order = value_order_create(private->codecs->type, aggregate->aggref->inputcollid);
 	initStringInfo(&private->buffer);
+	private->scratch = AllocSetContextCreate(CurrentMemoryContext, "windowstream equal times",
+											 ALLOCSET_DEFAULT_SIZES);
 	aggregate->private = private;
 	if (private->codecs->form != CODEC_BY_VALUE)
 		aggregate->kernel = &end_blob_kernel;

@@ -92,6 +92,10 @@ blob_bytes(const Model *model, const Aggregate *aggregate, const Holding *holdin
 
 	if (!aggregate->kernel->keeps_rows)
 	{
+		if (aggregate->kernel->keeps_value)
+			return holding->panes *
+				   (sizeof(Blob) +
+					value_width(model, (Node *) linitial_node(TargetEntry, aggref->args)->expr));
 		if (aggregate->kernel->settle == NULL)
 			return 0;
 		return holding->panes * (sizeof(Blob) + (aggref->aggtranstype == INTERNALOID

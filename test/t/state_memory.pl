@@ -30,6 +30,9 @@ CALL create_view('sliding', $$ SELECT md5(k::text) AS tag, avg(v::numeric), max(
     WHERE k < 10000 GROUP BY md5(k::text), windowstream.hop(ts, '30 s', '1 minute') $$, '5 s', '30 s');
 CALL create_view('visits', $$ SELECT k, count(*), sum(v) FROM events
     GROUP BY k, windowstream.session(ts, '20 s') $$, '5 s', '1 minute');
+CALL create_view('series', $$ SELECT k, windowstream.first(v, ts), windowstream.last(md5(v::text), ts),
+    windowstream.increase(v, ts) FROM events
+    WHERE k < 5000 GROUP BY k, windowstream.tumble(ts, '1 minute') $$, '5 s', '30 s');
 CALL create_view('few_large_groups', $$ SELECT count(DISTINCT md5(v::text)),
     percentile_disc(0.5) WITHIN GROUP (ORDER BY v) FROM events
     GROUP BY windowstream.tumble(ts, '1 hour') $$, '5 s', '30 s');
