@@ -81,6 +81,17 @@ SELECT * FROM compare('native_early',
                       batch_query((SELECT query FROM definitions WHERE view = 'native_early'::regclass)));
 SELECT * FROM differences(finish => true);
 
+-- One transaction may bring a key's rows in any order, here with many equal times.
+CREATE TABLE shuffled (ts timestamptz, k int, v int);
+SELECT windowstream.create_view('any_order', $$
+    SELECT k, count(*), sum(v) FROM shuffled GROUP BY k, rolling(ts, '1000 s') $$);
+SELECT windowstream.sync() \gset
+INSERT INTO shuffled SELECT t(pick(i, 4, 4000)), i % 2, i FROM generate_series(1, 10000) i;
+SELECT windowstream.advance_watermark('any_order', 'infinity') \gset
+SELECT * FROM diff('SELECT window_time, k, count, sum FROM any_order', $$
+    SELECT DISTINCT ts, k, count(*) OVER w, sum(v) OVER w FROM shuffled
+    WINDOW w AS (PARTITION BY k ORDER BY ts RANGE '1000 s' PRECEDING) $$);
+
 -- Days follow the view's clock, as in timestamptz - interval, and hours do not.
 CREATE TABLE ticks (ts timestamptz);
 INSERT INTO ticks

@@ -34,12 +34,6 @@ leaf_count(const Bucket *bucket)
 	return bucket->capacity / LEAF_POSITIONS;
 }
 
-static inline KeyRef
-key_at(Bucket *bucket, uint32 position)
-{
-	return (KeyRef){bucket, position, arena_at(&bucket->arena, bucket->records[position])};
-}
-
 static inline uint32
 record_home(const Bucket *bucket, ArenaRef record)
 {
@@ -244,6 +238,12 @@ set_npanes(KeyRef *ref, int npanes)
 	ArenaRef *stored = &bucket->records[ref->position];
 	int before = key_npanes(ref);
 
+	if (npanes > MAX_PANES)
+		ereport(
+			ERROR, errcode(ERRCODE_OUT_OF_MEMORY),
+			errmsg("one key has more than %d open slices or sessions", MAX_PANES),
+			errhint(
+				"Use longer steps or shorter rolling windows, or insert in smaller transactions."));
 	*stored =
 		arena_resize(&bucket->arena, *stored, record_size(ref, before), record_size(ref, npanes));
 	ref->record = arena_at(&bucket->arena, *stored);
@@ -251,7 +251,7 @@ set_npanes(KeyRef *ref, int npanes)
 	bucket->entry.npanes += npanes - before;
 }
 
-/* This and panes_remove() may move the record. */
+/* This and the next two may move the record. */
 Pane *
 pane_insert(KeyRef *ref, int index, int64 start)
 {
@@ -259,10 +259,6 @@ pane_insert(KeyRef *ref, int index, int64 start)
 	int npanes = key_npanes(ref);
 	Pane *pane;
 
-	if (npanes == MAX_PANES)
-		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY),
-				errmsg("one key has more than %d open slices or sessions", MAX_PANES),
-				errhint("Use longer windows, or insert in smaller transactions."));
 	set_npanes(ref, npanes + 1);
 	pane = key_pane(ref, index);
 	if (index < npanes)
@@ -270,6 +266,27 @@ pane_insert(KeyRef *ref, int index, int64 start)
 	memset(pane, 0, pane_size);
 	pane->start = start;
 	return pane;
+}
+
+/* Moves no pane twice. The starts must ascend, and the key must have none of them. */
+void
+panes_insert(KeyRef *ref, const int64 *starts, int count, uint8 marks)
+{
+	Size pane_size = ref->bucket->layout->pane_size;
+	int unmoved = key_npanes(ref);
+
+	set_npanes(ref, unmoved + count);
+	for (int i = count - 1; i >= 0; i--)
+	{
+		int before = panes_before_among(ref, starts[i], unmoved);
+		Pane *pane = key_pane(ref, before + i);
+
+		memmove((char *) pane + pane_size, key_pane(ref, before), (unmoved - before) * pane_size);
+		memset(pane, 0, pane_size);
+		pane->start = starts[i];
+		pane_mark(ref, before + i, marks);
+		unmoved = before;
+	}
 }
 
 void

@@ -127,6 +127,7 @@ extern void key_add(KeyRef *ref, const Key *key);
 extern void key_remove(KeyRef *ref);
 extern void key_lower_due(const KeyRef *ref, EventTime due);
 extern Pane *pane_insert(KeyRef *ref, int index, int64 start);
+extern void panes_insert(KeyRef *ref, const int64 *starts, int count, uint8 marks);
 extern void panes_remove(KeyRef *ref, int first, int count);
 extern void pane_forget_saved(const KeyRef *ref, Pane *pane);
 extern void key_forget_saved(const KeyRef *ref);
@@ -178,6 +179,12 @@ record_fields(KeyRecord *record, KeyForm form)
 		   key_stored_size(form, form == KEY_ENCODED ? *(const uint32 *) (record + 1) : 0);
 }
 
+static inline KeyRef
+key_at(Bucket *bucket, uint32 position)
+{
+	return (KeyRef){bucket, position, arena_at(&bucket->arena, bucket->records[position])};
+}
+
 static inline void *
 key_fields(const KeyRef *ref)
 {
@@ -205,12 +212,12 @@ pane_fields(const KeyRef *ref, Pane *pane)
 	return pane->state + ref->bucket->layout->aggregates->state_size;
 }
 
-/* How many of the key's panes start before the given start. */
+/* How many of the key's first "count" panes start before the given start. */
 static inline int
-panes_before(const KeyRef *ref, int64 start)
+panes_before_among(const KeyRef *ref, int64 start, int count)
 {
 	int low = 0;
-	int high = key_npanes(ref);
+	int high = count;
 
 	while (low < high)
 	{
@@ -222,6 +229,13 @@ panes_before(const KeyRef *ref, int64 start)
 			high = middle;
 	}
 	return low;
+}
+
+/* The same among all of its panes. */
+static inline int
+panes_before(const KeyRef *ref, int64 start)
+{
+	return panes_before_among(ref, start, key_npanes(ref));
 }
 
 /* The same, and quicker if the answer is near the number of panes. */
@@ -238,7 +252,7 @@ panes_before_recent(const KeyRef *ref, int64 start)
 		if (((const Pane *) end)->start < start)
 			return count;
 	}
-	return panes_before(ref, start);
+	return panes_before_among(ref, start, count);
 }
 
 static inline void

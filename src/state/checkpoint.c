@@ -286,7 +286,7 @@ read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 	Pane *pane;
 
 	memcpy(image, read_bytes(reader, layout->pane_size), layout->pane_size);
-	index = panes_before(ref, image->start);
+	index = panes_before_recent(ref, image->start);
 	if (index == key_npanes(ref) || key_pane(ref, index)->start != image->start)
 		(void) pane_insert(ref, index, image->start);
 	if (layout->panes_are_spans)

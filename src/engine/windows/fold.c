@@ -119,13 +119,10 @@ only_adds_to_state(const Engine *engine)
 static bool
 can_match(const Engine *engine)
 {
-	const WindowSpec *window = &engine->query->window;
-
 	if (engine->debts != NULL && !only_adds_to_state(engine))
 		return false;
 	return engine->view->fast_paths && !counts_rows(engine) && !tries_each_row(engine) &&
-		   (window_is_aligned(window) ||
-			(window->kind == WINDOW_SESSION && !window_splits(window)));
+		   engine->model->match != NULL && !window_has_periods(&engine->query->window);
 }
 
 /*
@@ -154,7 +151,7 @@ fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count)
 			for (size = 1; watermarks[rows[size]] < bucket->entry.due;)
 				size++;
 		}
-		nunmatched = match_open_panes(engine, bucket, rows, size, unmatched);
+		nunmatched = engine->model->match(engine, bucket, rows, size, unmatched);
 		fold_pending(engine, bucket);
 		place_rows(engine, bucket, unmatched, nunmatched);
 		rows += size;

@@ -16,7 +16,7 @@
 #define BEHIND_KEYS 4096
 
 /* A loop that does nothing else keeps many cache misses in flight. */
-static void
+void
 prefetch_keys(const Bucket *bucket, const Key *keys, const uint32 *rows, int count)
 {
 	const ArenaRef *homes[FOLD_VECTOR_SIZE];

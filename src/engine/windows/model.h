@@ -28,6 +28,12 @@ typedef struct WindowModel
 	/* Makes the row's pane be the one at placement->first, and says when the key is due. */
 	void (*place)(Engine *engine, KeyRef *key, uint32 row, const Placement *placement);
 
+	/*
+	 * The tuned path, optional. It makes pending those rows of a vector that change no fired
+	 * window, and lists the others. Returns how many others there are.
+	 */
+	int (*match)(Engine *engine, Bucket *bucket, const uint32 *rows, int count, uint32 *unmatched);
+
 	/* Writes the result that the row completes: of a count window, or for emit_every_rows. */
 	void (*after_row)(Engine *engine, KeyRef *key, uint32 row, int index);
 
@@ -83,6 +89,11 @@ extern bool change_admit(Engine *engine, KeyRef *key, uint32 row);
 /* match.c */
 extern int match_open_panes(Engine *engine, Bucket *bucket, const uint32 *rows, int count,
 							uint32 *unmatched);
+extern void prefetch_keys(const Bucket *bucket, const Key *keys, const uint32 *rows, int count);
+
+/* match_rolling.c */
+extern int match_rolling_panes(Engine *engine, Bucket *bucket, const uint32 *rows, int count,
+							   uint32 *unmatched);
 
 /* aligned.c */
 extern void aligned_rerank(void *arg, KeyRef *key);

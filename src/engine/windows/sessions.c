@@ -328,6 +328,7 @@ session_adopt(Engine *engine, KeyRef *key, int index)
 const WindowModel session_model = {.lay_out = session_lay_out,
 								   .locate = session_locate,
 								   .place = session_place,
+								   .match = match_open_panes,
 								   .after_row = session_after_row,
 								   .advance = session_advance,
 								   .emit_open = session_emit_open,
