@@ -52,6 +52,8 @@
 #define stringToQualifiedNameList(string, context) stringToQualifiedNameList(string)
 #define RelationGetFileNumber(relation) ((relation)->rd_node.relNode)
 #define IndexIsSummarizing(index) false
+#define GetNewRelFileNumber GetNewRelFileNode
+#define RelationSetNewRelfilenumber RelationSetNewRelfilenode
 typedef enum TU_UpdateIndexes
 {
 	TU_None,

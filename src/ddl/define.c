@@ -31,6 +31,7 @@
 #include "ddl/resume.h"
 #include "query/definition.h"
 #include "repair/repair.h"
+#include "sink/leaves.h"
 
 #define NAME_LOCK_CLASS 0x5754 /* SQL's advisory locks use 1 and 2 */
 
@@ -151,6 +152,12 @@ obstacle_in_results(const Restart *change)
 
 	if (found != NULL)
 		return (Obstacle){found, "The table's results were made with others."};
+	if (view_is_partitioned(view) != result_is_partitioned(view->result))
+		return (Obstacle){"option partition_every",
+						  view_is_partitioned(view) ? "The table is not partitioned."
+													: "The table is partitioned.",
+						  view_is_partitioned(view) ? "Leave the option out." : "Give the option."};
+	leaves_check(view->result);
 	if (view_is_remote(view))
 		return (Obstacle){"definition", "Its open windows cannot be read from another server."};
 	if (!is_recomputable(change->query) && !is_kept)

@@ -26,6 +26,7 @@
 #include "ddl/reshape.h"
 #include "engine/engine.h"
 #include "query/statement.h"
+#include "sink/leaves.h"
 #include "sink/quarantine.h"
 #include "util/sql.h"
 #include "util/string_list.h"
@@ -218,7 +219,7 @@ is_table_with(Oid relation, List *columns)
 		if (get_attnum(relation, lfirst(cell)) == InvalidAttrNumber)
 			return false;
 	}
-	return get_rel_relkind(relation) == RELKIND_RELATION &&
+	return (get_rel_relkind(relation) == RELKIND_RELATION || result_is_partitioned(relation)) &&
 		   get_rel_persistence(relation) == RELPERSISTENCE_PERMANENT;
 }
 
@@ -265,7 +266,7 @@ lock_quarantine(const View *kept)
 		return InvalidOid;
 	check_table_owner(table);
 	LockRelationOid(table, AccessExclusiveLock);
-	if (relation_owner(table) != kept->owner || view_of_relation(table) != NULL ||
+	if (relation_owner(table) != kept->owner || view_of_relation(table) != NULL || result_is_partitioned(table) ||
 		!is_table_with(
 			table, list_make5("quarantine_id", "reason", "event_time", "watermark", "source_row")))
 		ereport(ERROR, errcode(ERRCODE_DUPLICATE_TABLE),

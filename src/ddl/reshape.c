@@ -21,6 +21,7 @@
 #include "ddl/likeness.h"
 #include "ddl/live_swap.h"
 #include "ddl/relations.h"
+#include "ddl/repartition.h"
 #include "ddl/reshape.h"
 #include "query/statement.h"
 #include "sink/leaves.h"
@@ -313,7 +314,7 @@ explain_dependent(void *unused)
 }
 
 void
-reshape(View *view, const ViewQuery *query, ResultFate fate)
+reshape(View *view, const ViewQuery *query, ResultFate fate, bool keeps_partitions)
 {
 	ErrorContextCallback callback = {error_context_stack, explain_dependent, NULL};
 	int level = use_system_search_path();
@@ -324,11 +325,9 @@ reshape(View *view, const ViewQuery *query, ResultFate fate)
 		are_same_names(identity.columns, identity_names(query)) && identity.is_primary != nullable;
 	bool swaps_live = OidIsValid(view->live) && !live_view_fits(view, query, &changes);
 
-	if (view_is_partitioned(view) != result_is_partitioned(view->result))
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("cannot turn partition_every on or off for table \"%s\"", view->name),
-				errhint("Drop the view and its results, and create it again."));
 	error_context_stack = &callback;
+	if (!keeps_partitions && result_is_partitioned(view->result))
+		result_end_partitioning(view->result);
 	if (swaps_live)
 		live_view_release_result(view->live);
 	if (!keeps_identity)
@@ -336,6 +335,8 @@ reshape(View *view, const ViewQuery *query, ResultFate fate)
 	alter_columns(view, query, &changes, fate);
 	if (!keeps_identity)
 		relations_add_identity(view->result, query, nullable);
+	if (view_is_partitioned(view) && !result_is_partitioned(view->result))
+		result_begin_partitioning(view->result);
 	if (swaps_live)
 		live_view_swap(view, query);
 	else if (OidIsValid(view->live) && (fate != RESULTS_EMPTIED || !keeps_identity))

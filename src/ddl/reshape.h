@@ -35,7 +35,10 @@ extern const char *column_losing_values(Oid result, const ViewQuery *query);
 /* Raises if another view reads a column that would be retyped or dropped. */
 extern void reshape_check(const View *view, const ViewQuery *query, ResultFate fate);
 
-/* Call it while the view has no catalog row. It also creates the relations that the view lacks. */
-extern void reshape(View *view, const ViewQuery *query, ResultFate fate);
+/*
+ * Call it while the view has no catalog row. It also creates the relations that the view lacks.
+ * Only an emptied result can lose its partitions, or become partitioned.
+ */
+extern void reshape(View *view, const ViewQuery *query, ResultFate fate, bool keeps_partitions);
 
 #endif

@@ -14,6 +14,7 @@
 #include "utils/acl.h"
 #include "utils/snapmgr.h"
 
+#include "catalog/options.h"
 #include "ddl/create.h"
 #include "ddl/kept.h"
 #include "ddl/lost_history.h"
@@ -88,6 +89,19 @@ empty_tables(const View *view)
 		run_statement(psprintf("TRUNCATE %s", qualified_name(view->quarantine)));
 }
 
+/* Nothing tells by which interval and zone a dropped view's table was partitioned. */
+static bool
+keeps_partitions(const Restart *restart, ResultFate fate)
+{
+	const ViewQuery *old = restart->old_query;
+	const ViewQuery *new = restart->query;
+
+	return fate != RESULTS_REMADE ||
+		   (old != NULL && old->time_type == new->time_type &&
+			old->partitions.zone.tz == new->partitions.zone.tz &&
+			option_is_same(restart->old, restart->view, option_require("partition_every")));
+}
+
 /* Returns with the view in the catalog. */
 static void
 enter_catalog(const Restart *restart, ResultFate fate)
@@ -97,7 +111,7 @@ enter_catalog(const Restart *restart, ResultFate fate)
 	if (fate != RESULTS_KEPT)
 		empty_tables(view);
 	PushActiveSnapshot(GetTransactionSnapshot());
-	reshape(view, restart->query, fate);
+	reshape(view, restart->query, fate, keeps_partitions(restart, fate));
 	PopActiveSnapshot();
 	kept_tables_unmark(view);
 	if (restart->definition != NULL)

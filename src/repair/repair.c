@@ -10,6 +10,7 @@
 
 #include "query/statement.h"
 #include "repair/repair.h"
+#include "sink/leaves.h"
 #include "source/cascade.h"
 #include "util/sql.h"
 #include "worker/requests.h"
@@ -36,6 +37,9 @@ repair_begin(Repair *repair, const View *view)
 	lock_read_tables(list_make3_oid(view->stream, view->result, view->quarantine));
 	lock_read_tables(query_relations(view));
 	PushActiveSnapshot(GetTransactionSnapshot());
+	leaves_catch_up(view->result);
+	if (view->source == SOURCE_CASCADE)
+		leaves_catch_up(view->stream);
 	*repair = (Repair){.view = view, .caller = view_become_owner(view)};
 	repair->query = query_load(view);
 	repair->progress = progress_require(view->id, GetActiveSnapshot());
