@@ -176,7 +176,11 @@ SELECT follow('SELECT count(*) FROM events GROUP BY @ | ' || options) FROM unnes
     $$keep_near => '{zone~v}', keep_distance => 1$$,
     $${state_ttl~idle_timeout} => '1 hour'$$,
     $$idle_timeout => {'0'~NULL}$$,
+    $$partition_every => '1 month {1 day~}'$$,
+    $$partition_every => '1 {ms~day}'$$,
+    $$partition_every => {'-1 day'~NULL}$$,
     $$retention => '{2000~1000} years'$$]) options;
+SELECT follow($$SELECT count(*) FROM events GROUP BY session(ts, '1 s') | {partition_every => '1 day'~}$$);
 SELECT follow($$SELECT count(*) FROM events GROUP BY tumble(commit_time(), '1 s') | {watermark_delay => '1 s'~}$$);
 
 CALL test.leave();

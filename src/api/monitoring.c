@@ -24,6 +24,7 @@
 #include "monitor/watermark.h"
 #include "query/definition.h"
 #include "shmem/registry.h"
+#include "sink/partition_drops.h"
 #include "source/queue/backlog.h"
 #include "worker/warnings.h"
 
@@ -39,6 +40,7 @@ PG_FUNCTION_INFO_V1(windowstream_query_text);
 PG_FUNCTION_INFO_V1(windowstream_traits);
 PG_FUNCTION_INFO_V1(windowstream_misalignment);
 PG_FUNCTION_INFO_V1(windowstream_missing_index);
+PG_FUNCTION_INFO_V1(windowstream_undropped_partition);
 PG_FUNCTION_INFO_V1(windowstream_advise);
 PG_FUNCTION_INFO_V1(windowstream_estimate);
 
@@ -247,6 +249,22 @@ windowstream_missing_index(PG_FUNCTION_ARGS)
 	if (statement == NULL)
 		PG_RETURN_NULL();
 	PG_RETURN_TEXT_P(cstring_to_text(statement));
+}
+
+/* Retention's counter moves on whether or not a partition could be dropped. */
+Datum
+windowstream_undropped_partition(PG_FUNCTION_ARGS)
+{
+	View *view = view_to_monitor(PG_GETARG_OID(0));
+	Progress *progress = progress_read(view->id, GetActiveSnapshot());
+	List *expired = NIL;
+
+	if (view_is_partitioned(view) && view->options.retention != OPTION_OFF && progress != NULL)
+		expired = expired_partitions(view->result, query_load_window(view),
+									 progress->counters.removed_until);
+	if (expired == NIL)
+		PG_RETURN_NULL();
+	PG_RETURN_OID(linitial_oid(expired));
 }
 
 static void

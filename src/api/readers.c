@@ -12,6 +12,7 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
+#include "api/unplanned.h"
 #include "api/voucher.h"
 #include "catalog/progress.h"
 #include "compat.h"
@@ -155,13 +156,15 @@ Datum
 windowstream_open_windows(PG_FUNCTION_ARGS)
 {
 	View *view = view_require(get_typ_typrelid(get_fn_expr_argtype(fcinfo->flinfo, 0)));
+	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
 	SavedIdentity saved;
 
 	check_may_read_open_windows(view, call_is_vouched_for(fcinfo));
 	InitMaterializedSRF(fcinfo, 0);
 	saved = view_become_owner(view);
-	engine_read_open_windows(view, GetActiveSnapshot(),
-							 ((ReturnSetInfo *) fcinfo->resultinfo)->setResult);
+	engine_read_open_windows(view, GetActiveSnapshot(), set->setResult);
+	if (call_is_vouched_for(fcinfo))
+		add_unplanned_rows(view, PG_GETARG_ARRAYTYPE_P(1), set->setResult);
 	restore_identity(saved);
 	return (Datum) 0;
 }

@@ -14,15 +14,18 @@
  *
  * By the time of the call, the subquery has become a parameter like any other. So this planner
  * support function recognizes it, and appends a second argument to say so. SQL cannot write such
- * a call, since the functions are declared with one argument.
+ * a call, since the functions are declared with one argument. The second argument's value is for
+ * unplanned.c.
  */
 #include "postgres.h"
 
 #include "fmgr.h"
-#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
+
+#include "api/unplanned.h"
 
 PG_FUNCTION_INFO_V1(windowstream_check_voucher);
 
@@ -56,6 +59,8 @@ windowstream_check_voucher(PG_FUNCTION_ARGS)
 		!is_voucher(linitial(request->fcall->args)))
 		PG_RETURN_POINTER(NULL);
 	call = copyObjectImpl(request->fcall);
-	call->args = lappend(call->args, makeBoolConst(true, false));
+	call->args =
+		lappend(call->args, planned_partitions(request->root,
+											   get_typ_typrelid(exprType(linitial(call->args)))));
 	PG_RETURN_POINTER(call);
 }

@@ -27,6 +27,7 @@
 #include "engine/engine.h"
 #include "query/columns.h"
 #include "settings.h"
+#include "sink/leaves.h"
 #include "source/capture/attach.h"
 #include "util/session_settings.h"
 #include "util/sql.h"
@@ -66,14 +67,28 @@ has_rows(Oid relation)
 	return found;
 }
 
-bool
-dormant_has_rows(const View *view)
+static bool
+any_leaf(Oid result, bool (*holds)(Oid table))
 {
-	return has_rows(view->result) || has_rows(view->quarantine);
+	TimeSpan rest = ALL_TIME;
+	Leaf leaf;
+
+	while (next_leaf(result, &rest, &leaf))
+	{
+		if (holds(leaf.table))
+			return true;
+	}
+	return false;
 }
 
 bool
-dormant_is_replicated(const View *view)
+dormant_has_rows(const View *view)
+{
+	return any_leaf(view->result, has_rows) || has_rows(view->quarantine);
+}
+
+static bool
+is_subscribed(Oid table)
 {
 	Relation catalog = table_open(SubscriptionRelRelationId, AccessShareLock);
 	ScanKeyData key;
@@ -81,12 +96,19 @@ dormant_is_replicated(const View *view)
 	bool found;
 
 	ScanKeyInit(&key, Anum_pg_subscription_rel_srrelid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(view->result));
+				ObjectIdGetDatum(table));
 	scan = systable_beginscan(catalog, SubscriptionRelSrrelidSrsubidIndexId, true, NULL, 1, &key);
 	found = systable_getnext(scan) != NULL;
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
 	return found;
+}
+
+/* A publication gives either a partitioned table or its partitions. */
+bool
+dormant_is_replicated(const View *view)
+{
+	return is_subscribed(view->result) || any_leaf(view->result, is_subscribed);
 }
 
 static List *

@@ -266,7 +266,8 @@ lock_quarantine(const View *kept)
 		return InvalidOid;
 	check_table_owner(table);
 	LockRelationOid(table, AccessExclusiveLock);
-	if (relation_owner(table) != kept->owner || view_of_relation(table) != NULL || result_is_partitioned(table) ||
+	if (relation_owner(table) != kept->owner || view_of_relation(table) != NULL ||
+		result_is_partitioned(table) ||
 		!is_table_with(
 			table, list_make5("quarantine_id", "reason", "event_time", "watermark", "source_row")))
 		ereport(ERROR, errcode(ERRCODE_DUPLICATE_TABLE),

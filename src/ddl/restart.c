@@ -98,8 +98,9 @@ keeps_partitions(const Restart *restart, ResultFate fate)
 
 	return fate != RESULTS_REMADE ||
 		   (old != NULL && old->time_type == new->time_type &&
-			old->partitions.zone.tz == new->partitions.zone.tz &&
-			option_is_same(restart->old, restart->view, option_require("partition_every")));
+			old->partitions.zone.tz ==
+				new->partitions.zone.tz &&option_is_same(restart->old, restart->view,
+														 option_require("partition_every")));
 }
 
 /* Returns with the view in the catalog. */

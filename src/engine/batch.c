@@ -99,7 +99,7 @@ close_sinks(Engine *engine)
 
 /*
  * A statement that was planned before a partition was attached does not read that partition. So a
- * window gets its partition while it is open, well before its rows move there from the state.
+ * window gets its partition while it is open, if possible well before it has rows.
  */
 static void
 prepare_partition(Engine *engine)

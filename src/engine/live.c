@@ -11,6 +11,7 @@
 
 #include "engine/recompute/replay.h"
 #include "engine/windows/model.h"
+#include "sink/leaves.h"
 #include "source/cascade.h"
 #include "source/stored_source.h"
 #include "util/guard.h"
@@ -110,6 +111,7 @@ read_parent(Engine *engine)
 
 	if (span.from >= span.until)
 		return;
+	leaves_catch_up(engine->view->stream);
 	open_windows = parents_open_windows(engine->view);
 	engine->replay->holds_windows = true;
 	recompute_rows(engine, &(Selection){.span = span}, NULL);

@@ -18,6 +18,7 @@
 #include "utils/partcache.h"
 #include "utils/rel.h"
 
+#include "query/statement.h"
 #include "sink/leaves.h"
 
 bool
@@ -130,6 +131,13 @@ next_leaf(Oid result, TimeSpan *span, Leaf *leaf)
 			return true;
 	}
 	return false;
+}
+
+char *
+starts_condition(TimeSpan starts, Oid type)
+{
+	return psprintf("window_start >= %s AND window_start < %s", time_literal(type, starts.from),
+					time_literal(type, starts.until));
 }
 
 /*

@@ -29,6 +29,9 @@ extern Leaf leaf_at(Oid result, EventTime start);
 /* Finds the first leaf that reaches into the span, and takes its part out of the span. */
 extern bool next_leaf(Oid result, TimeSpan *span, Leaf *leaf);
 
+/* SQL that selects the rows of a leaf with these bounds. The type is that of window_start. */
+extern char *starts_condition(TimeSpan starts, Oid type);
+
 /* Call it after taking a snapshot, to know every partition in which that snapshot sees rows. */
 extern void leaves_catch_up(Oid result);
 

@@ -10,7 +10,6 @@
 #include "executor/executor.h"
 #include "utils/memutils.h"
 
-#include "query/statement.h"
 #include "sink/result_leaf.h"
 
 ResultIdentity
@@ -86,18 +85,14 @@ result_leaf_open(Oid result, Leaf leaf, const ViewQuery *query)
 TableWriter *
 result_leaf_writer(ResultLeaf *leaf)
 {
-	Oid type = leaf->shape.query->time_type;
-	const char *bounds;
 	Relation result;
 	TableWriter *writer;
 
 	if (RelationGetRelid(leaf->table) == leaf->result)
 		return writer_open(leaf->table, &leaf->shape.columns);
-	bounds =
-		psprintf("window_start >= %s AND window_start < %s", time_literal(type, leaf->starts.from),
-				 time_literal(type, leaf->starts.until));
 	result = table_open(leaf->result, NoLock);
-	writer = writer_open_partition(leaf->table, &leaf->shape.columns, result, bounds);
+	writer = writer_open_partition(leaf->table, &leaf->shape.columns, result,
+								   starts_condition(leaf->starts, leaf->shape.query->time_type));
 	table_close(result, NoLock);
 	return writer;
 }

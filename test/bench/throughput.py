@@ -54,6 +54,15 @@ def tumble_wide(bench: Bench) -> Iterator[Line]:
     return headline(bench, "tumble_wide", plain(bench, WIDE), 2)
 
 
+def partitioned(bench: Bench) -> Iterator[Line]:
+    """tumble_wide, with a partition of the result for every five windows."""
+    query = plain(bench, WIDE)
+    base = bench.drain(query)
+    drain = bench.drain(replace(query, options=f"{query.options}, partition_every => '5 minutes'"))
+    rate = bench.rows / drain.seconds
+    yield compare("partitioned", rate, "tumble_wide", bench.rows / base.seconds, 0.9)
+
+
 def hop(bench: Bench) -> Iterator[Line]:
     return headline(bench, "hop", queries.hop(Events(bench.rows), 30), 5)
 

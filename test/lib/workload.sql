@@ -44,6 +44,12 @@ INSERT INTO definitions
 SELECT windowstream.create_view('minutes', query), query
 FROM (VALUES ($$ SELECT mood, sum(n) AS n, sum(total) AS total FROM tumbling
                  GROUP BY mood, windowstream.tumble(window_time, '1 minute') $$)) q(query);
+INSERT INTO definitions
+SELECT windowstream.create_view(name, query, partition_every => '20 s'), query
+FROM (VALUES ('parted', $$ SELECT mood, sum(n) AS n FROM tumbling
+                           GROUP BY mood, windowstream.tumble(window_time, '10 s') $$),
+             ('of_parted', $$ SELECT sum(n) AS n FROM parted
+                              GROUP BY windowstream.tumble(window_time, '30 s') $$)) q(name, query);
 SELECT windowstream.sync();
 CALL send(100);
 CALL send(100);

@@ -190,7 +190,7 @@ for my $round (1, 2)
 		is(sql($standby, $query), sql($primary, $query), "a standby reads $view, round $round");
 	}
 }
-is(sql($standby, 'SELECT count(*) FROM windowstream.stats'), 5, 'a standby shows stats');
+is(sql($standby, 'SELECT count(*) FROM windowstream.stats'), 7, 'a standby shows stats');
 is(sql($standby, "SELECT outcome('SELECT windowstream.sync()')"),
 	'refused with a hint', 'sync says that it cannot help there');
 

@@ -54,6 +54,6 @@ is( sql($new, 'SELECT windowstream.start_views()', 'dormant'),
 	sql($new, 'SELECT count(*) FROM windowstream.views'),
 	'dormant views can be started');
 is(sql($new, "SELECT count(windowstream.drop_view(view_name)::text) FROM windowstream.stats
-              WHERE view_name <> 'tumbling'::regclass"), 4, 'views can be dropped');
+              WHERE view_name <> 'tumbling'::regclass"), 6, 'views can be dropped');
 stop_cleanly($new);
 done_testing();

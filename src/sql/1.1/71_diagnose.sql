@@ -200,9 +200,19 @@ LATERAL (VALUES
 WHERE applies
 $$;
 
+CREATE FUNCTION windowstream.diagnose_partitions(s windowstream.stats, v windowstream.views)
+RETURNS SETOF windowstream.finding LANGUAGE sql AS $$
+SELECT 'info', 'postponed_drop',
+       format('Retention has passed partition %s, but has not been able to drop it yet.', expired),
+       format('It is tried again every few seconds. If this lasts, end the long transactions that '
+              'have read %s, and drop the objects that depend on the partition.', v.view_name)
+FROM windowstream.undropped_partition(v.view_name) expired
+WHERE expired IS NOT NULL
+$$;
+
 -- Whatever the default privileges are now, those who could call diagnose() still can.
 GRANT EXECUTE ON FUNCTION windowstream.view_id, windowstream.misalignment,
-    windowstream.has_missed_rows,
+    windowstream.has_missed_rows, windowstream.undropped_partition, windowstream.diagnose_partitions,
     windowstream.diagnose_results, windowstream.diagnose_corrections TO PUBLIC;
 
 CREATE OR REPLACE FUNCTION windowstream.diagnose(view regclass) RETURNS SETOF windowstream.finding STRICT
@@ -221,6 +231,7 @@ BEGIN
                    SELECT * FROM windowstream.diagnose_quarantine(s, v) UNION ALL
                    SELECT * FROM windowstream.diagnose_results(s, v) UNION ALL
                    SELECT * FROM windowstream.diagnose_corrections(s, v) UNION ALL
+                   SELECT * FROM windowstream.diagnose_partitions(s, v) UNION ALL
                    SELECT * FROM windowstream.diagnose_state(s, v)) f
     ORDER BY array_position('{error,warning,info}', f.severity), f.topic;
     IF NOT FOUND THEN

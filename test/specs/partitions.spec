@@ -1,0 +1,55 @@
+# Readers of a partitioned result never wait for the view, and miss no window.
+
+setup
+{
+    SET client_min_messages = warning;
+    CREATE SCHEMA s;
+    CREATE TABLE s.events (ts timestamptz);
+    SELECT windowstream.create_view('s.v', $$
+        SELECT count(*) AS n FROM s.events GROUP BY windowstream.tumble(ts, '1 hour') $$,
+        watermark_delay => '0', allowed_lateness => '0', partition_every => '1 day',
+        retention => '3 days');
+    CREATE PROCEDURE s.write(first int, last int) LANGUAGE sql AS $$
+        INSERT INTO s.events
+        SELECT timestamptz '2024-01-01Z' + i * interval '24 hours' FROM generate_series(first, last) i $$;
+    CALL s.write(0, 1);
+}
+setup { DO 'BEGIN PERFORM windowstream.sync(); END'; }
+
+teardown { DROP SCHEMA s CASCADE; }
+
+session reader
+step begin { BEGIN; }
+step read { SELECT sum(n) FROM s.v_live; }
+step read_partition { SELECT sum(n) FROM s.v_p20240101; }
+step prepare { PREPARE total AS SELECT sum(n) FROM s.v_live; }
+step execute { EXECUTE total; }
+step lock_as_analyze { LOCK s.v IN SHARE UPDATE EXCLUSIVE MODE; }
+step commit { COMMIT; }
+
+session writer
+step two_days { CALL s.write(2, 3); }
+step a_week { CALL s.write(2, 8); }
+step sync { DO 'BEGIN PERFORM windowstream.sync(); END'; }
+step partitions
+{
+    SELECT min(inhrelid::regclass::text), count(*) FROM pg_inherits WHERE inhparent = 's.v'::regclass;
+}
+step diagnose { SELECT topic FROM windowstream.diagnose('s.v') WHERE topic = 'postponed_drop'; }
+
+session newcomer
+setup { SET lock_timeout = '10s'; }
+step arrive { SELECT count(*) > 0 AS has_read FROM s.v_live; }
+step queued { SELECT count(*) FROM pg_locks WHERE NOT granted AND mode = 'AccessExclusiveLock'; }
+
+# Partitions are added beside a long reader, and dropped after it.
+permutation begin read a_week sync partitions queued arrive diagnose read commit sync partitions diagnose
+
+# A reader of one partition postpones only that drop.
+permutation begin read_partition a_week sync partitions queued arrive commit sync partitions
+
+# While the view waits to add a partition, readers pass.
+permutation begin lock_as_analyze a_week arrive commit sync partitions read
+
+# In a transaction, PostgreSQL runs a prepared plan once more after a partition was attached.
+permutation prepare begin execute two_days sync execute execute commit
