@@ -18,6 +18,7 @@ FROM (VALUES ('tumble', 20, 'k', NULL, $$tumble(ts, '1 minute')$$),
               $$tumble(ts, '1 minute')$$),
              ('ends', 2000, 'wide', 'first(repeat(shop, 4), ts), last(price, ts)', $$tumble(ts, '1 minute')$$),
              ('increase', 20, 'k', 'increase(amount, ts)', $$tumble(ts, '1 minute')$$),
+             ('rolling', 2000, 'wide', NULL, $$rolling(ts, '1 minute')$$),
              ('counted', 2000, 'wide', NULL, $$count_window(ts, 12, 4)$$)) v(name, keys, key, aggregates, call);
 SELECT count(windowstream.create_view(name, query, watermark_delay => '2 s', allowed_lateness => '0'))
 FROM workloads;
@@ -56,7 +57,7 @@ GROUP BY name, e.open_windows, e.state_bytes, peak_state_bytes, result_rows_per_
 
 -- Without a rate every key is busy, and what depends on the rate is NULL.
 SELECT name, open_windows, state_bytes IS NOT NULL AS has_size, result_rows_per_hour
-FROM workloads, windowstream.estimate(query, 1000) WHERE name IN ('tumble', 'hop', 'session', 'percentile')
+FROM workloads, windowstream.estimate(query, 1000) WHERE name IN ('tumble', 'hop', 'rolling', 'session', 'percentile')
 ORDER BY name;
 
 SELECT arguments, outcome(format('SELECT windowstream.estimate(%s) FROM workloads', arguments))

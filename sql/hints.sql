@@ -122,6 +122,10 @@ SELECT follow($$SELECT count(*) FROM events GROUP BY session(ts, '{1 month~30 da
 SELECT follow($$SELECT count(*) FROM events GROUP BY session(ts, '1 s', {~split_every => '1 day',} time_zone => 'UTC')$$);
 SELECT follow($$SELECT count(*) FROM events GROUP BY count_window(ts, {0~1})$$);
 SELECT follow($$SELECT count(*) FROM events GROUP BY count_window(ts, {2, 3~3, 2})$$);
+SELECT follow($$SELECT count(*) FROM events GROUP BY rolling(ts, '{1 month~30 days}')$$);
+SELECT follow($$SELECT count(*) FROM events GROUP BY rolling(ts, '{1 day -1 hour~23 hours}') | time_zone => 'Europe/Paris'$$);
+SELECT follow($$SELECT count(*) FROM events GROUP BY rolling(ts, '1 s') | {emit_every_rows => 1~emit_every => '1 s'}$$);
+SELECT follow($$SELECT k, count(*) {OVER (PARTITION BY k ORDER BY ts RANGE '1 s' PRECEDING)~} FROM events {~GROUP BY k, rolling(ts, '1 s')}$$);
 
 -- Other products' spellings.
 SELECT follow($$SELECT {time_bucket('5 min', ts)~date_bin('5 min', ts, '2000-01-03 00:00+00')}, count(*) FROM events GROUP BY 1$$);

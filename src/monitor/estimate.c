@@ -188,9 +188,7 @@ estimate_rolling(const Model *model)
 	double rows = model->rate * (size + model->hold);
 
 	if (isinf(model->rate))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("cannot estimate rolling windows without rows_per_second"),
-				errhint("Give rows_per_second: each row has a window of its own."));
+		return (Estimate){NAN, NAN, NAN, NAN};
 	return steady_estimate(
 		model, &(Holding){chance_of_row(model, size + model->hold), rows, rows, model->rate * size},
 		model->rate);

@@ -73,6 +73,17 @@ check_locks_nothing(const Query *level)
 		refuse("Leave it out.", "a view cannot use FOR UPDATE or FOR SHARE");
 }
 
+/* As in OVER (ORDER BY ts RANGE '10 minutes' PRECEDING), over the stream's rows themselves. */
+static bool
+has_rolling_frame(const Query *definition)
+{
+	const int rolling = FRAMEOPTION_RANGE | FRAMEOPTION_START_OFFSET_PRECEDING;
+
+	return definition->groupClause == NIL &&
+		   (linitial_node(WindowClause, definition->windowClause)->frameOptions & rolling) ==
+			   rolling;
+}
+
 /* The form of the statement. This looks at no table and runs no user code. */
 void
 check_statement(const Query *definition)
@@ -86,7 +97,9 @@ check_statement(const Query *definition)
 			"a view cannot change data");
 	if (definition->hasWindowFuncs)
 		refuse(
-			"For the top rows of each window use ORDER BY ... LIMIT. Otherwise apply OVER to the result table.",
+			has_rolling_frame(definition)
+				? "Write the aggregates without OVER, and GROUP BY the keys of PARTITION BY and windowstream.rolling(ts, size)."
+				: "For the top rows of each window use ORDER BY ... LIMIT. Otherwise apply OVER to the result table.",
 			"a view cannot use OVER");
 	if (definition->distinctClause != NIL)
 		refuse(OVER_THE_RESULT, "a view cannot use SELECT DISTINCT");

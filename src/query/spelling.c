@@ -175,7 +175,7 @@ refuse_windowless(const Query *definition)
 {
 	Node *keys = (Node *) get_sortgrouplist_exprs(definition->groupClause, definition->targetList);
 	const char *hint =
-		"In the outermost query, group by date_trunc('hour', ts), date_bin(...), ts::date, or one of windowstream.tumble, hop, cumulate, session, count_window and global_window, as in GROUP BY windowstream.tumble(ts, '1 minute').";
+		"In the outermost query, group by date_trunc('hour', ts), date_bin(...), ts::date, or one of windowstream.tumble, hop, cumulate, rolling, session, count_window and global_window, as in GROUP BY windowstream.tumble(ts, '1 minute').";
 
 	if (has_truncation(expand_group_references((Query *) definition, keys), NULL))
 		hint =
