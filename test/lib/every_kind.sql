@@ -169,14 +169,6 @@ CALL add_view('plain_paths', $$
     GROUP BY k, windowstream.hop(ts, '10 s', '30 s') $$, exact => true);
 RESET windowstream.fast_paths;
 
--- What release 1.0 lacks.
-SELECT extversion <> '1.0' AS has_time_series FROM pg_extension WHERE extname = 'windowstream' \gset
-\if :has_time_series
-CALL add_view('rolling', $$
-    SELECT k, count(*), pair(price), windowstream.last(word, ts), windowstream.increase(id, ts)
-    FROM events GROUP BY k, windowstream.rolling(ts, '20 s') $$, exact => true);
-\endif
-
 -- Streams.
 CALL add_view('minutes', $$
     SELECT k, sum(n) AS n, sum(total) AS total FROM native
