@@ -187,6 +187,9 @@ BEGIN
         s.rows := least(s.rows, 300);
         s.early := CASE WHEN s.early NOT LIKE 'emit_every_rows%' THEN s.early END;
     END IF;
+    IF s.kind IN ('tumble', 'hop', 'cumulate', 'rolling') THEN
+        s.partition_every := test.maybe(0.25, '20000', '47000', '86400000');
+    END IF;
     s.aggregates := s.aggregates || ARRAY(
         SELECT format('windowstream.%s, %s)', call, test.any_of('ts', 'ts', 'k_date', 'test.instant(i / 99)'))
         FROM unnest(test.some_of(test.any_of('0', '0', '1', '2')::int,
@@ -515,7 +518,7 @@ RETURN format('SELECT windowstream.create_view(''v'', $q$ %s $q$, %s)',
                   ('keep_last', s.keep_last::text), ('keep_within', s.keep_within || ' ms'),
                   ('keep_near', CASE WHEN s.keep_distance > 0 THEN 'level' END),
                   ('keep_distance', s.keep_distance::text), ('state_ttl', s.state_ttl || ' ms'),
-                  ('retention', s.retention || ' ms'),
+                  ('retention', s.retention || ' ms'), ('partition_every', s.partition_every || ' ms'),
                   ('limit_by', CASE WHEN s.limit_by <> '' THEN '{c1}' END)) o(name, value)
      WHERE value IS NOT NULL));
 
@@ -532,7 +535,7 @@ DECLARE
         'emit_every_rows', 'count_window', 'global_window', 'state_ttl', 'keep_last', 'keep_within',
         'keep_near', 'events JOIN', 'LEFT JOIN', 'WITH TIES', 'limit_by', 'count\(\*\) AS n ',
         'retention', 'session', 'hop', 'cumulate', 'rolling', '\.(first|last)',
-        'increase|time_weighted_avg'];
+        'increase|time_weighted_avg', 'partition_every'];
     unused text[];
     s test.scenario;
 BEGIN
@@ -732,15 +735,22 @@ BEGIN
         format('window_end > %L', greatest(removed_until, whole_after)), may_be_empty => true);
 END $$;
 
+-- The condition on the expected rows that retention has left. It drops only whole partitions.
+CREATE FUNCTION test.is_retained(removed_until timestamptz) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN format('(window_end > %L OR %L AND window_end IN (SELECT window_end FROM v))',
+                  removed_until, (SELECT (s).partition_every IS NOT NULL FROM setting));
+END $$;
+
 -- Compares the rows of the result table that pass a filter.
 CREATE FUNCTION test.check_table(title text, removed_until timestamptz, filter text DEFAULT 'true')
 RETURNS SETOF text LANGUAGE sql AS $$
 SELECT title || ': ' || test.compare('v'::text::regclass, format(
-    'SELECT %s FROM expected WHERE window_end > %L',
+    'SELECT %s FROM expected WHERE %s',
     (SELECT string_agg(attname, ', ') FROM pg_attribute
      WHERE attrelid = 'expected'::text::regclass AND attnum > 0 AND NOT attisdropped
        AND attname <> 'is_final'),
-    removed_until), filter, may_be_empty => true)
+    test.is_retained(removed_until)), filter, may_be_empty => true)
 $$;
 
 CREATE FUNCTION test.check_stream(s test.scenario, mark bigint, newest bigint) RETURNS SETOF text
@@ -756,7 +766,7 @@ BEGIN
         RETURN QUERY SELECT test.check_cascades();
     END IF;
     RETURN QUERY SELECT 'live: ' || test.compare(
-        'v_live', format('SELECT * FROM expected WHERE window_end > %L', removed_until),
+        'v_live', 'SELECT * FROM expected WHERE ' || test.is_retained(removed_until),
         may_be_empty => true);
     IF s.kind = 'rolling' AND s.having_clause = 'true'
        AND coalesce(s.keep_last, s.keep_within, s.keep_distance) IS NULL THEN

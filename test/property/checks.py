@@ -6,7 +6,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from cascade import Child
-from model import Account, Shown, View
+from model import Account, Shown, TimeView, View
 from query import Query
 from repair import Differences
 from times import NEVER, parse_time, time_text
@@ -86,6 +86,8 @@ class Observation:
 
 def check_view(player: "Player", view: View | Child) -> None:
     seen = Observation(player, view)
+    if isinstance(view, TimeView):
+        view.note_unwritten(seen.live)
     names = view.query.aggregates
     expected = {
         window: shown._replace(values={name: shown.values.get(name) for name in names})
@@ -109,7 +111,9 @@ def check_view(player: "Player", view: View | Child) -> None:
 
 def may_be_absent(view: View | Child, window: Window) -> bool:
     """Retention may have run since the last sync."""
-    return isinstance(view, View) and view.removed_until < window.end <= view.retention_horizon()
+    if not isinstance(view, TimeView) or view.retention_horizon() == view.removed_until:
+        return False
+    return view.is_removed(window, view.retention_horizon())
 
 
 def check_table(player: "Player", view: View | Child, table: dict, live: dict) -> None:

@@ -109,7 +109,7 @@ class CorrectionGenerator(Generator):
         aggregates = {"id_sum": e.CHILD_ID_SUM, "n": e.COUNT}
         keys = tuple(keys[: self.randint(0, len(keys))])
         self.children[name] = Query(kind, keys, aggregates, stream=parent)
-        return c.CreateChild(name, self.children[name])
+        return c.CreateChild(name, self.children[name], self.partitioning(kind))
 
     def replace_view(self) -> steps.Step:
         step = super().replace_view()

@@ -260,6 +260,7 @@ class ReplaceView(Step):
 class CreateChild(Step):
     name: str
     query: Query
+    options: dict = field(default_factory=dict)
 
     def applies(self, player: "Player") -> bool:
         may_expire = "retention" in player.view.options and player.view.closed_until != NEVER
@@ -267,7 +268,7 @@ class CreateChild(Step):
         return not player.paused and parent is not None and not may_expire
 
     def play(self, player: "Player") -> None:
-        player.run(f"SELECT create_view('{self.name}', $$\n    {self.query.sql()}\n$$)")
+        player.run(steps.create_view_sql(self.name, self.query, self.options))
         player.children.append(Follower(self.name, player.find(self.query.stream), self.query))
 
 

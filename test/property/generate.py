@@ -15,6 +15,7 @@ FIXED_CLOCK_ORIGIN = parse_time("2100-01-01T00:00+00:00")
 FAR_FUTURE = parse_time("2200-01-01T00:00+00:00")
 
 ROLLING_SHARE = 0.2
+PARTITIONED_SHARE = 0.2
 
 RESTARTS = [("immediate",), ("fast",), ("immediate", "fast")]
 
@@ -26,6 +27,7 @@ LENGTHS = {
     "emit_every_event_time": [3, 10],
     "state_ttl": [2, 8, 20],
     "keep_within": [1, 4],
+    "partition_every": [3, 10, 10, 20, 1440],
 }
 
 
@@ -221,11 +223,16 @@ class Generator(random.Random):
     def can_retain(self) -> bool:
         return not self.query.is_numbered() and not self.has_fixed_clock
 
+    def partitioning(self, kind: Kind) -> dict:
+        is_partitioned = isinstance(kind, Bounded) and self.chance(PARTITIONED_SHARE)
+        return {"partition_every": self.length("partition_every")} if is_partitioned else {}
+
     def options(self) -> dict:
         options = {name: self.length(name) for name in ("watermark_delay", "allowed_lateness")}
         options["max_future"] = self.max_future()
+        options |= self.partitioning(self.query.kind)
         for name, probability in {
-            "retention": 0.2 * self.can_retain(),
+            "retention": (0.5 if "partition_every" in options else 0.2) * self.can_retain(),
             "emit_every_event_time": 0.1,
             "keep_within": 0.06,
             # A key that comes back may use the number of a window that HAVING rejected.
@@ -336,7 +343,8 @@ class Generator(random.Random):
         name = f"child{len(self.children) + 1}"
         aggregates = {"id_sum": e.CHILD_ID_SUM, "n": e.COUNT}
         self.children[name] = Query(kind, tuple(keys), aggregates, stream=parent)
-        return steps.CreateChild(name, self.children[name], backfill=self.chance(0.85))
+        options = self.partitioning(kind) | ({"backfill": False} if self.chance(0.15) else {})
+        return steps.CreateChild(name, self.children[name], options)
 
     def any_view(self) -> str:
         return self.choice(["main", "main", *self.children])

@@ -4,7 +4,7 @@ It keeps every row, and has no batches, panes or checkpoints, so a restart or a 
 to it. The repairs are in repair.py, and views over views in cascade.py.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -166,6 +166,8 @@ class TimeView(View):
         # without asking whether they would have a row, so a view may take it to be a later time.
         self.lost_until: Time = NEVER
         self.may_have_lost_until: Time = NEVER
+        # The windows that end by this time had expired when a backfill ended.
+        self.passed_over_until: Time = NEVER
 
     def results(self, groups: Groups) -> dict[Window, Values]:
         return self.query.results(groups, self.options.get("keep_within"))
@@ -191,12 +193,34 @@ class TimeView(View):
     def apply_retention(self) -> None:
         until = self.retention_horizon()
         if until > self.removed_until:
-            self.lost_until = last_end(self.closed, until, self.lost_until)
-            self.closed = {window: v for window, v in self.closed.items() if window.end > until}
+            self.lose([window for window in self.closed if self.is_removed(window, until)])
         self.removed_until = until
 
+    def is_removed(self, window: Window, until: Time) -> bool:
+        """By a retention that has reached this time."""
+        if "partition_every" in self.options:
+            return window.start < self.first_partition_kept(until)
+        return window.end <= until
+
+    def first_partition_kept(self, until: Time) -> Time:
+        """The start of the first partition that can hold a window which ends after the time."""
+        if until in (NEVER, END):
+            return until
+        start, _ = min(self.query.kind.bounds(until))
+        return start - start % self.options["partition_every"]
+
+    def lose(self, windows: list[Window]) -> None:
+        self.lost_until = last_end(windows, END, self.lost_until)
+        for window in windows:
+            del self.closed[window]
+
     def end_backfill(self) -> None:
-        self.may_have_lost_until = last_end(self.rejected, self.retention_horizon(), NEVER)
+        self.passed_over_until = self.retention_horizon()
+        self.may_have_lost_until = last_end(self.rejected, self.passed_over_until, NEVER)
+
+    def note_unwritten(self, shown: Container[Window]) -> None:
+        """Expired windows stay until their partition goes, unless a backfill never wrote them."""
+        self.lose([w for w in self.closed if w.end <= self.passed_over_until and w not in shown])
 
     def knows_its_losses(self) -> bool:
         return self.may_have_lost_until <= self.lost_until

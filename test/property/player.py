@@ -9,10 +9,12 @@ from model import TimeView, View
 from repair import Unspecified
 from server import Server, ServerError
 from steps import Restart, Step
-from times import END, parse_time, time_sql
+from times import END, NEVER, parse_time, time_sql
 
 # Stands for the real clock. Every event time is either years before both, or years after.
 REAL_CLOCK = parse_time("2100-01-01T00:00+00:00")
+
+DROP_ATTEMPTS = 100
 
 
 class Player:
@@ -97,11 +99,24 @@ class Player:
             if self.may_be_backfilling and isinstance(self.view, TimeView):
                 self.view.end_backfill()
             self.view.apply_retention()
+            self.await_drops()
         for view in [self.view, *self.children]:
             checks.check_view(self, view)
         self.tally["checks of spilled state"] += self.has_spilled()
         self.worker_is_behind = self.may_be_backfilling = False
         self.just_flushed = self.just_replaced = None
+
+    def await_drops(self) -> None:
+        """Any other lock on a partition, as of autovacuum, postpones its drop."""
+        view = self.view
+        if "partition_every" not in view.options or view.lost_until == NEVER:
+            return
+        kept_from = time_sql(view.first_partition_kept(view.removed_until))
+        for _ in range(DROP_ATTEMPTS):
+            if not self.read(f"SELECT 1 FROM main WHERE window_start < {kept_from}"):
+                self.tally["checks after dropped partitions"] += 1
+                return
+            self.run("SELECT pg_sleep(0.05), sync('main')")
 
     def find(self, name: str) -> View | Child | None:
         return next((view for view in [self.view, *self.children] if view.name == name), None)

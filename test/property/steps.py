@@ -34,6 +34,11 @@ def option_sql(name: str, value: object) -> str:
     return literal(None if value is None else str(value).lower())
 
 
+def create_view_sql(view: str, query: Query, options: dict) -> str:
+    arguments = "".join(f", {name} => {option_sql(name, options[name])}" for name in options)
+    return f"SELECT create_view('{view}', $$\n    {query.sql()}\n$${arguments})"
+
+
 def insert_sql(rows: list[Row]) -> str:
     lines = (
         ", ".join(time_sql(row[name]) if name == "ts" else literal(row[name]) for name in COLUMNS)
@@ -93,8 +98,7 @@ class Create(Step):
         options = dict(self.options)
         if self.query.top and self.query.top.by_first_key:
             options["limit_by"] = "{key0}"
-        arguments = ", ".join(f"{name} => {option_sql(name, options[name])}" for name in options)
-        call = f"SELECT create_view('main', $$\n    {self.query.sql()}\n$$, {arguments})"
+        call = create_view_sql("main", self.query, options)
         if self.paused:
             call = f"BEGIN;\n{call};\nSELECT pause('main');\nCOMMIT"
         if self.slow_paths:
@@ -309,7 +313,7 @@ class LimitMemory(Step):
 class CreateChild(Step):
     name: str
     query: Query
-    backfill: bool = True
+    options: dict = field(default_factory=dict)
 
     def label(self, player: "Player") -> str:
         has_lost_rows = player.find(self.query.stream).lost_until != NEVER
@@ -322,10 +326,10 @@ class CreateChild(Step):
         return player.view.knows_its_losses()
 
     def play(self, player: "Player") -> None:
-        options = "" if self.backfill else ", backfill => false"
-        player.run(f"SELECT create_view('{self.name}', $$\n    {self.query.sql()}\n$${options})")
+        player.run(create_view_sql(self.name, self.query, self.options))
         parent = player.find(self.query.stream)
-        player.children.append(Child(self.name, parent, self.query, self.backfill))
+        backfill = self.options.get("backfill", True)
+        player.children.append(Child(self.name, parent, self.query, backfill))
 
 
 @dataclass

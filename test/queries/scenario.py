@@ -126,7 +126,7 @@ ALTER TABLE ev DROP gone; CREATE TABLE ev_rest PARTITION OF ev DEFAULT""")
         )
 
     def create_view(self) -> None:
-        dice = self.dice
+        dice, window = self.dice, self.report.window
         options = {
             "watermark_delay": f"{DELAY * self.step} s",
             "allowed_lateness": f"{dice.one_of(0, 0, ROWS_PER_WINDOW) * self.step} s",
@@ -134,7 +134,10 @@ ALTER TABLE ev DROP gone; CREATE TABLE ev_rest PARTITION OF ev DEFAULT""")
         options |= {"correct_within": "100 years"} if self.corrects else {}
         options |= {"source": "logical"} if self.is_logical else {}
         options |= {} if self.has_primary_key else {"quarantine_columns": "{id}"}
-        for name in options.keys() & {"correct_within", "source"}:
+        if (window.bounds or window.size) and dice.chance(0.2):
+            every = dice.one_of(f"{window.seconds} s", f"{3 * window.seconds + 1} s", "1 year")
+            options["partition_every"] = every
+        for name in options.keys() & {"correct_within", "source", "partition_every"}:
             dice.note(name)
         arguments = "".join(f", {name} => '{value}'" for name, value in options.items())
         query = self.report.sql(self.report.prefix)
