@@ -90,7 +90,7 @@ def rolling(dice: Dice) -> Spelling:
     """Rows are a multiple of an eighth of `seconds` apart, so many lie at the window's very start."""
     seconds, size = dice.one_of((8, "8 seconds"), (3600, "1 hour"), (8 * DAY, "1 week 1 day"))
     size = dice.one_of(size, size, f"{seconds * 4} seconds", f"{seconds // 4} seconds")
-    size += dice.one_of("", "", " 1 microsecond", " -1 microsecond")
+    size = dice.one_of(size, size, f"{size} 1 microsecond", f"{seconds - 1}.999999 seconds")
     return Spelling("rolling", f"@rolling({{t}}, '{size}')", seconds, size=f"interval '{size}'")
 
 
