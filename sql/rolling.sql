@@ -129,6 +129,17 @@ SELECT windowstream.create_view('weekly', $$
 SELECT windowstream.sync() \gset
 SELECT window_start, window_end, day, count FROM weekly_live ORDER BY 1;
 
+-- A state that grows with its rows must not take all memory when a long window is combined.
+CREATE AGGREGATE joined(bytea) (SFUNC = byteacat, STYPE = bytea, COMBINEFUNC = byteacat);
+CREATE TABLE blocks (ts timestamptz);
+SELECT windowstream.create_view('growing', $$
+    SELECT length(joined(repeat('x', 100000)::bytea)) FROM blocks GROUP BY rolling(ts, '1 day') $$);
+INSERT INTO blocks VALUES (t(1000));
+SELECT windowstream.sync('growing') \gset
+INSERT INTO blocks SELECT t(i) FROM generate_series(1, 200) i;
+SELECT windowstream.sync('growing') \gset
+SELECT error_text('TABLE growing_live');
+
 -- What it refuses.
 SELECT error_text(format('SELECT windowstream.create_view(''refused'', %L %s)',
                          'SELECT k, count(*) FROM events GROUP BY k, ' || rest, options))

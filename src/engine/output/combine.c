@@ -13,6 +13,7 @@
 
 #define STRIDE 4
 #define MAX_UNCACHED_PANES 8
+#define TOLERATED_CACHE_BYTES ((Size) 256 * 1024 * 1024)
 #define CACHE_FIELD_SIZE ((int) MAXALIGN(sizeof(ArenaRef)))
 
 typedef struct CombineCache
@@ -82,15 +83,28 @@ combine_cache_drop(const KeyRef *key)
 	*cache_field(key) = 0;
 }
 
+/* If a state grows with its rows, the cache grows with their square, and could exhaust memory. */
+static void
+check_cache_size(const Arena *arena, Size used_before)
+{
+	if (arena->used > 2 * used_before + TOLERATED_CACHE_BYTES)
+		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY),
+				errmsg("the combined states of one key's windows are too large"),
+				errdetail("An aggregate has a COMBINEFUNC, but its state grows with its rows."),
+				errhint("Use an aggregate without COMBINEFUNC, or windows with fewer rows."));
+}
+
 /* Windows that keep their start need no states before the split. */
 static CombineCache *
 build_cache(KeyRef *key, const Emission *window, bool slides)
 {
 	int nsuffixes = slides ? window->count / STRIDE : 0;
 	int end = window->first + window->count;
+	Size used_before;
 	CombineCache *cache;
 
 	combine_cache_drop(key);
+	used_before = key->bucket->arena.used;
 	*cache_field(key) =
 		arena_alloc0(&key->bucket->arena,
 					 sizeof(CombineCache) +
@@ -103,6 +117,7 @@ build_cache(KeyRef *key, const Emission *window, bool slides)
 		combine_range(key, cached_state(key, cache, i), end - STRIDE, end);
 		if (i > 1)
 			combine(key, cached_state(key, cache, i), cached_state(key, cache, i - 1));
+		check_cache_size(&key->bucket->arena, used_before);
 	}
 	return cache;
 }
