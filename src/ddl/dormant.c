@@ -10,6 +10,7 @@
 #include "access/tableam.h"
 #include "access/xact.h"
 #include "catalog/dependency.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_publication.h"
 #include "catalog/pg_subscription_rel.h"
 #include "miscadmin.h"
@@ -27,7 +28,6 @@
 #include "engine/engine.h"
 #include "query/columns.h"
 #include "settings.h"
-#include "sink/leaves.h"
 #include "source/capture/attach.h"
 #include "util/session_settings.h"
 #include "util/sql.h"
@@ -54,12 +54,19 @@ dormant_lock_for_change(Oid result)
 static bool
 has_rows(Oid relation)
 {
-	Relation table = table_open(relation, AccessShareLock);
-	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
-	TableScanDesc scan = table_beginscan(table, snapshot, 0, NULL);
-	TupleTableSlot *slot = table_slot_create(table, NULL);
-	bool found = table_scan_getnextslot(scan, ForwardScanDirection, slot);
+	Relation table;
+	Snapshot snapshot;
+	TableScanDesc scan;
+	TupleTableSlot *slot;
+	bool found;
 
+	if (get_rel_relkind(relation) != RELKIND_RELATION)
+		return false;
+	table = table_open(relation, AccessShareLock);
+	snapshot = RegisterSnapshot(GetLatestSnapshot());
+	scan = table_beginscan(table, snapshot, 0, NULL);
+	slot = table_slot_create(table, NULL);
+	found = table_scan_getnextslot(scan, ForwardScanDirection, slot);
 	ExecDropSingleTupleTableSlot(slot);
 	table_endscan(scan);
 	UnregisterSnapshot(snapshot);
@@ -67,15 +74,15 @@ has_rows(Oid relation)
 	return found;
 }
 
+/* On a subscriber the result may have any partitions, such as a default one. */
 static bool
-any_leaf(Oid result, bool (*holds)(Oid table))
+any_part(Oid result, bool (*holds)(Oid table))
 {
-	TimeSpan rest = ALL_TIME;
-	Leaf leaf;
+	ListCell *cell;
 
-	while (next_leaf(result, &rest, &leaf))
+	foreach(cell, find_all_inheritors(result, AccessShareLock, NULL))
 	{
-		if (holds(leaf.table))
+		if (holds(lfirst_oid(cell)))
 			return true;
 	}
 	return false;
@@ -84,7 +91,7 @@ any_leaf(Oid result, bool (*holds)(Oid table))
 bool
 dormant_has_rows(const View *view)
 {
-	return any_leaf(view->result, has_rows) || has_rows(view->quarantine);
+	return any_part(view->result, has_rows) || has_rows(view->quarantine);
 }
 
 static bool
@@ -108,7 +115,7 @@ is_subscribed(Oid table)
 bool
 dormant_is_replicated(const View *view)
 {
-	return is_subscribed(view->result) || any_leaf(view->result, is_subscribed);
+	return any_part(view->result, is_subscribed);
 }
 
 static List *

@@ -286,7 +286,7 @@ views_follow_altered_table(Oid table, const AlterTableStmt *alter)
 			check_reshaped_table(table);
 		if (change == AT_AlterColumnType)
 			check_retyped_column(table, lfirst_node(AlterTableCmd, cell)->name);
-		if (change == AT_AttachPartition && whole != NULL && table == whole->result)
+		if (change == AT_AttachPartition && whole != NULL && !whole->is_dormant)
 			leaves_check(table);
 		if (change == AT_ChangeOwner)
 			follow_new_owner(table);

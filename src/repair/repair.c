@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "catalog/pg_inherits.h"
 #include "storage/lmgr.h"
 #include "utils/snapmgr.h"
@@ -11,6 +12,7 @@
 #include "query/statement.h"
 #include "repair/repair.h"
 #include "sink/leaves.h"
+#include "sink/partition_drops.h"
 #include "source/cascade.h"
 #include "util/sql.h"
 #include "worker/requests.h"
@@ -27,6 +29,15 @@ lock_read_tables(List *tables)
 	}
 }
 
+/* A snapshot that was taken after the result's lock can have lost no partition. */
+static void
+see_all_partitions(const View *view)
+{
+	if (IsolationUsesXactSnapshot())
+		check_no_drop_since_snapshot(view, TIME_MIN);
+	leaves_catch_up(view->result);
+}
+
 /*
  * The snapshot comes after the locks: to an earlier one, a table that was rewritten, or truncated
  * and filled again, looks empty.
@@ -37,9 +48,9 @@ repair_begin(Repair *repair, const View *view)
 	lock_read_tables(list_make3_oid(view->stream, view->result, view->quarantine));
 	lock_read_tables(query_relations(view));
 	PushActiveSnapshot(GetTransactionSnapshot());
-	leaves_catch_up(view->result);
+	see_all_partitions(view);
 	if (view->source == SOURCE_CASCADE)
-		leaves_catch_up(view->stream);
+		see_all_partitions(cascade_parent(view));
 	*repair = (Repair){.view = view, .caller = view_become_owner(view)};
 	repair->query = query_load(view);
 	repair->progress = progress_require(view->id, GetActiveSnapshot());

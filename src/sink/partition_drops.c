@@ -16,6 +16,7 @@
 #include "utils/guc.h"
 #include "utils/snapmgr.h"
 
+#include "catalog/progress.h"
 #include "compat.h"
 #include "sink/partition_drops.h"
 #include "sink/partitions.h"
@@ -155,4 +156,23 @@ drop_expired_partitions(Oid result, ViewQuery *query, EventTime until, EventTime
 		attempts_under_lock += is_dropped || attempts_under_lock > 0;
 	}
 	return outcome;
+}
+
+/* Unlike a DELETE, a drop also takes the rows from snapshots that are older. */
+void
+check_no_drop_since_snapshot(const View *view, EventTime needed_from)
+{
+	EventTime lost_until;
+
+	if (!view_is_partitioned(view))
+		return;
+	LockRelationOid(view->result, AccessShareLock);
+	lost_until = progress_lost_until(&progress_require(view->id, SnapshotSelf)->counters);
+	if (lost_until > needed_from &&
+		lost_until >
+			progress_lost_until(&progress_require(view->id, GetActiveSnapshot())->counters))
+		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+				errmsg("retention has dropped a partition of \"%s\" since this snapshot was taken",
+					   view->name),
+				errhint("Try again in a new transaction."));
 }

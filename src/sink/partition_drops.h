@@ -24,4 +24,7 @@ extern List *expired_partitions(Oid result, ViewQuery *query, EventTime until);
 extern DropOutcome drop_expired_partitions(Oid result, ViewQuery *query, EventTime until,
 										   EventTime *latest);
 
+/* Raises if the active snapshot lacks dropped windows that end after the time. */
+extern void check_no_drop_since_snapshot(const View *view, EventTime needed_from);
+
 #endif

@@ -20,6 +20,9 @@ teardown { DROP SCHEMA s CASCADE; }
 
 session reader
 step begin { BEGIN; }
+step take_snapshot { BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1 AS taken; }
+step verify { SELECT count(*) FROM windowstream.verify('s.v'); }
+step read_follower { SELECT sum(n) FROM s.follower_live; }
 step read { SELECT sum(n) FROM s.v_live; }
 step read_partition { SELECT sum(n) FROM s.v_p20240101; }
 step prepare { PREPARE total AS SELECT sum(n) FROM s.v_live; }
@@ -31,6 +34,17 @@ session writer
 step two_days { CALL s.write(2, 3); }
 step a_week { CALL s.write(2, 8); }
 step sync { DO 'BEGIN PERFORM windowstream.sync(); END'; }
+step add_follower
+{
+    DO $do$ BEGIN
+        SET LOCAL client_min_messages = warning;
+        PERFORM windowstream.set_option('s.v', 'correct_within', '1 hour');
+        PERFORM windowstream.create_view('s.follower', $$
+            SELECT sum(n) AS n FROM s.v GROUP BY windowstream.tumble(window_time, '2 days') $$);
+    END $do$;
+}
+step pause_follower { DO 'BEGIN PERFORM windowstream.pause(''s.follower''); END'; }
+step sync_parent { DO 'BEGIN PERFORM windowstream.sync(''s.v''); END'; }
 step partitions
 {
     SELECT min(inhrelid::regclass::text), count(*) FROM pg_inherits WHERE inhparent = 's.v'::regclass;
@@ -53,3 +67,7 @@ permutation begin lock_as_analyze a_week arrive commit sync partitions read
 
 # In a transaction, PostgreSQL runs a prepared plan once more after a partition was attached.
 permutation prepare begin execute two_days sync execute execute commit
+
+# A snapshot alone postpones no drop. What would compute from the dropped rows refuses.
+permutation take_snapshot a_week sync verify commit verify
+permutation add_follower sync take_snapshot a_week sync pause_follower sync_parent read_follower commit read_follower
