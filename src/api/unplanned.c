@@ -94,7 +94,7 @@ add_unplanned_rows(const View *view, ArrayType *planned, Tuplestorestate *rows)
 
 	if (!view_is_partitioned(view))
 		return;
-	leaves_catch_up(view->result);
+	leaves_catch_up(view->result, GetActiveSnapshot());
 	while (next_leaf(view->result, &rest, &leaf))
 	{
 		if (!is_planned(planned, leaf.table, &guess))

@@ -12,7 +12,6 @@
 #include "engine/windows/model.h"
 #include "shmem/fail_point.h"
 #include "sink/leaves.h"
-#include "sink/partitions.h"
 #include "state/history.h"
 
 /* How often the clock moves the watermark with nothing due: for window joins, and for cascades. */
@@ -95,21 +94,6 @@ close_sinks(Engine *engine)
 	}
 	if (engine->quarantine != NULL)
 		quarantine_close(engine->quarantine);
-}
-
-/*
- * A statement that was planned before a partition was attached does not read that partition. So a
- * window gets its partition while it is open, if possible well before it has rows.
- */
-static void
-prepare_partition(Engine *engine)
-{
-	const ProgressCounters *counters = engine->counters;
-	EventTime start = window_first_time_after(&engine->query->window,
-											  Max(counters->newest_time, counters->closed_until));
-
-	if (engine->backfill == NULL && start != TIME_MIN && start <= counters->newest_time)
-		partitions_prepare(engine->view->result, engine->query, start);
 }
 
 bool
@@ -223,7 +207,7 @@ run_batch(Engine *engine, const BatchOrder *order)
 	engine->reranked_after = TIME_MAX;
 	engine->fired_until = before.watermark;
 	if (engine->view->source == SOURCE_CASCADE)
-		leaves_catch_up(engine->view->stream);
+		leaves_catch_up(engine->view->stream, GetActiveSnapshot());
 	engine->source->methods->begin(engine->source);
 	if (engine->debts != NULL)
 		corrections_begin_batch(engine);
@@ -249,7 +233,7 @@ run_batch(Engine *engine, const BatchOrder *order)
 		corrections_pay_freed(engine, order);
 	close_sinks(engine);
 	if (view_is_partitioned(engine->view))
-		prepare_partition(engine);
+		tend_partitions(engine);
 	if (engine->view->options.retention != OPTION_OFF)
 		apply_retention(engine, order);
 	save_progress(engine, &before, state_changed);
@@ -304,6 +288,8 @@ engine_wake_at(Engine *engine, bool has_children)
 	if (wake_at != TIME_MAX && idle_timeout != OPTION_OFF)
 		wake_at = Min(
 			wake_at, time_add(engine->timeline.now, Max(idle_timeout / IDLE_STEPS, USECS_PER_SEC)));
+	if (engine->owes_partition_notice)
+		wake_at = Min(wake_at, engine->partition_notice_at);
 	if (engine->retention_waits)
 		wake_at = Min(wake_at, engine->next_retention);
 	if (engine->view->options.retention != OPTION_OFF)

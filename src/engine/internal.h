@@ -86,7 +86,10 @@ struct Engine
 	TimestampTz next_retention;
 	TimestampTz quarantine_expires_at; /* when retention next removes an entry, or earlier */
 	bool retention_waits;
-	DropOutcome drops; /* how the last attempt to drop expired partitions ended */
+	DropOutcome drops;	/* how the last attempt to drop expired partitions ended */
+	uint32 leaves_hash; /* these three are for new_partitions.c */
+	bool owes_partition_notice;
+	TimestampTz partition_notice_at;
 	bool caught_up;
 	bool writes;		 /* it holds the view's lock, and may write the view's progress */
 	bool is_private;	 /* its state is in the process's own memory. Only a scratch store spills */
@@ -142,6 +145,9 @@ extern bool engine_replace_field(Engine *engine, Datum *field, Datum value);
 extern EventTime retention_horizon(Engine *engine, EventTime watermark);
 extern EventTime consumed_by_children(const View *parent);
 extern void apply_retention(Engine *engine, const BatchOrder *order);
+
+/* new_partitions.c. Call it when a batch has written its results. */
+extern void tend_partitions(Engine *engine);
 
 /* backfill.c */
 extern void backfill_open(Engine *engine);

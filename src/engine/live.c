@@ -112,7 +112,7 @@ read_parent(Engine *engine)
 	if (span.from >= span.until)
 		return;
 	check_no_drop_since_snapshot(cascade_parent(engine->view), span.from);
-	leaves_catch_up(engine->view->stream);
+	leaves_catch_up(engine->view->stream, GetActiveSnapshot());
 	open_windows = parents_open_windows(engine->view);
 	engine->replay->holds_windows = true;
 	recompute_rows(engine, &(Selection){.span = span}, NULL);

@@ -35,7 +35,7 @@ see_all_partitions(const View *view)
 {
 	if (IsolationUsesXactSnapshot())
 		check_no_drop_since_snapshot(view, TIME_MIN);
-	leaves_catch_up(view->result);
+	leaves_catch_up(view->result, GetActiveSnapshot());
 }
 
 /*

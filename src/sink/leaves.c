@@ -7,16 +7,24 @@
  */
 #include "postgres.h"
 
+#include "access/genam.h"
+#include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
+#include "common/hashfn.h"
+#include "miscadmin.h"
 #include "partitioning/partbounds.h"
 #include "partitioning/partdesc.h"
 #include "storage/lmgr.h"
+#include "storage/sinval.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/partcache.h"
 #include "utils/rel.h"
+#include "utils/snapmgr.h"
 
 #include "query/statement.h"
 #include "sink/leaves.h"
@@ -133,6 +141,19 @@ next_leaf(Oid result, TimeSpan *span, Leaf *leaf)
 	return false;
 }
 
+uint32
+leaves_hash(Oid result)
+{
+	Relation table = table_open(result, AccessShareLock);
+	PartitionDesc partitions = RelationGetPartitionDesc(table, true);
+	uint32 hash = 0;
+
+	for (int i = 0; i < partitions->nparts; i++)
+		hash = hash_combine(hash, partitions->oids[i]);
+	table_close(table, NoLock);
+	return hash;
+}
+
 char *
 starts_condition(TimeSpan starts, Oid type)
 {
@@ -140,29 +161,63 @@ starts_condition(TimeSpan starts, Oid type)
 					time_literal(type, starts.until));
 }
 
+/* The partitions that the snapshot sees, and that this process's cache lacks. */
+static List *
+uncached_partitions(Relation result, Snapshot snapshot)
+{
+	PartitionDesc cached = RelationGetPartitionDesc(result, true);
+	int ncached = cached->nparts;
+	Oid *sorted = palloc(sizeof(Oid) * ncached);
+	List *uncached = NIL;
+	Relation catalog;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple tuple;
+
+	for (int i = 0; i < ncached; i++)
+		sorted[i] = cached->oids[i];
+	qsort(sorted, ncached, sizeof(Oid), oid_cmp);
+	catalog = table_open(InheritsRelationId, AccessShareLock);
+	ScanKeyInit(&key, Anum_pg_inherits_inhparent, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(RelationGetRelid(result)));
+	scan = systable_beginscan(catalog, InheritsParentIndexId, true, snapshot, 1, &key);
+	while ((tuple = systable_getnext(scan)) != NULL)
+	{
+		Form_pg_inherits link = (Form_pg_inherits) GETSTRUCT(tuple);
+
+		if (!link->inhdetachpending &&
+			bsearch(&link->inhrelid, sorted, ncached, sizeof(Oid), oid_cmp) == NULL)
+			uncached = lappend_oid(uncached, link->inhrelid);
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return uncached;
+}
+
 /*
- * A transaction that adds a partition becomes visible first, then tells other processes to refresh
- * their caches, and then releases its lock on the partition. So wait for that lock.
+ * A transaction that attaches a partition becomes visible first, then tells other processes to
+ * refresh their caches, and then releases its lock on the partition. So this waits for that lock.
+ * Even then the cache can be stale, if the message came while PostgreSQL was listing the
+ * partitions.
  */
 void
-leaves_catch_up(Oid result)
+leaves_catch_up(Oid result, Snapshot snapshot)
 {
 	Relation table;
-	PartitionDesc cached;
-	List *unknown;
+	List *uncached;
 	ListCell *cell;
 
 	if (!result_is_partitioned(result))
 		return;
 	table = table_open(result, AccessShareLock);
-	unknown = find_inheritance_children(result, NoLock);
-	cached = RelationGetPartitionDesc(table, true);
-	if (list_length(unknown) == cached->nparts && !cached->detached_exist)
-		unknown = NIL;
-	for (int i = 0; i < cached->nparts; i++)
-		unknown = list_delete_oid(unknown, cached->oids[i]);
+	uncached = uncached_partitions(table, snapshot);
 	table_close(table, NoLock);
-	foreach(cell, unknown)
+	if (uncached == NIL)
+		return;
+	foreach(cell, uncached)
 		LockRelationOid(lfirst_oid(cell), AccessShareLock);
 	AcceptInvalidationMessages();
+	InvalidateCatalogSnapshot();
+	LocalExecuteInvalidationMessage(&(SharedInvalidationMessage){
+		.rc = {.id = SHAREDINVALRELCACHE_ID, .dbId = MyDatabaseId, .relId = result}});
 }

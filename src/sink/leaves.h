@@ -8,7 +8,7 @@
 #ifndef WINDOWSTREAM_LEAVES_H
 #define WINDOWSTREAM_LEAVES_H
 
-#include "nodes/pg_list.h"
+#include "utils/snapshot.h"
 
 #include "util/times.h"
 
@@ -29,10 +29,13 @@ extern Leaf leaf_at(Oid result, EventTime start);
 /* Finds the first leaf that reaches into the span, and takes its part out of the span. */
 extern bool next_leaf(Oid result, TimeSpan *span, Leaf *leaf);
 
+/* For a partitioned result: it changes when a partition comes or goes. */
+extern uint32 leaves_hash(Oid result);
+
 /* SQL that selects the rows of a leaf with these bounds. The type is that of window_start. */
 extern char *starts_condition(TimeSpan starts, Oid type);
 
-/* Call it after taking a snapshot, to know every partition in which that snapshot sees rows. */
-extern void leaves_catch_up(Oid result);
+/* Makes these functions and the planner know every partition in which the snapshot sees rows. */
+extern void leaves_catch_up(Oid result, Snapshot snapshot);
 
 #endif

@@ -31,6 +31,7 @@
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
 #include "query/statement.h"
@@ -317,6 +318,7 @@ partitions_provide(Oid result, const ViewQuery *query, const SortedTimes *starts
 
 	/* Readers pass a request for this lock. Until it is held, a user could attach a partition. */
 	LockRelationOid(result, ShareUpdateExclusiveLock);
+	leaves_catch_up(result, SnapshotSelf);
 	missing = missing_periods(result, query, starts);
 	periods = periods_per_partition(result, list_length(missing), *added);
 	for (int first = 0, next; first < list_length(missing); first = next)
