@@ -46,7 +46,8 @@ class Generator(random.Random):
         # Rows that reach far back make open sessions grow over closed ones.
         self.is_wild = self.chance(0.2)
         self.query = self.first_query()
-        self.bursts_left = self.choice([0, 1, 1, 2, 3])
+        self.bursts_left = self.choice([0, 1, 2, 2, 3])
+        self.burst_times: list[int] = []
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -186,23 +187,37 @@ class Generator(random.Random):
         return row
 
     def some_rows(self, *counts: int) -> list[e.Row]:
-        if self.rolls() and self.bursts_left and not self.is_bulky and self.chance(0.3):
-            return self.burst()
+        if self.rolls() and not self.is_bulky:
+            is_busy = self.burst_times and self.now - self.burst_times[-1] < self.query.kind.size
+            if is_busy and self.chance(0.85):
+                return self.stragglers()
+            if self.bursts_left and self.chance(0.4):
+                return self.burst()
         return [self.row() for _ in range(self.choice(counts))]
 
-    def burst(self) -> list[e.Row]:
-        """Many rows of one key, close together: long rolling windows take another path."""
-        self.bursts_left -= 1
-        count = self.choice([15, 15, 30, 30, 30, 120])
-        length = min(self.query.kind.size * self.choice([1, 2]), count * GRAIN)
-        first = self.now - self.choice([0, length])
-        self.now = first + -(-length // MINUTE) * MINUTE
-        marks = self.choices(range(first, self.now, GRAIN), k=count)
-        times = sorted(mark + self.choice([-1, 0, 1]) for mark in marks)
-        rows = [self.new_row(time) for time in times]
+    def busy_rows(self, marks: list[int]) -> list[e.Row]:
+        """Rows of one key, each within a microsecond of a mark."""
+        rows = [self.new_row(mark + self.choice([-1, 0, 1])) for mark in marks]
         for row in rows:
             row.update(k="a", g=0)
+        return rows
+
+    def burst(self) -> list[e.Row]:
+        """A rolling window with rows at many times is combined from a cache."""
+        self.bursts_left -= 1
+        count = self.choice([15, 20, 30, 30, 30, 30, 120])
+        length = min(self.query.kind.size * self.choice([1, 2]), count * GRAIN)
+        first = self.now - self.choice([0, length])
+        self.now = first + length
+        self.burst_times = sorted(self.choices(range(first, self.now, GRAIN), k=count))
+        rows = self.busy_rows(self.burst_times)
         return rows if self.chance(0.7) else self.sample(rows, count)
+
+    def stragglers(self) -> list[e.Row]:
+        """One row changes what the cache holds, and one gets a window that reads it."""
+        self.now += self.minutes(0, 0, 1, 1, 2)
+        behind = self.choice([self.choice(self.burst_times[-8:]), self.now - self.minutes(1, 3)])
+        return self.busy_rows([behind, self.now])
 
     def rows_reaching_back(self) -> list[e.Row]:
         """They start after a quiet spell, and go back in strides that a session can bridge."""
