@@ -257,7 +257,7 @@ class Generator(random.Random):
                 options[name] = self.length(name)
         if self.chance(0.25) and not self.query.top and not self.rolls():
             options["emit_every_rows"] = self.choice([1, 1, 3])
-        if self.chance(0.08):
+        if self.chance(0.3 if self.rolls() else 0.08):
             options["emit_every"] = "1 ms"
         if self.has_fixed_clock and self.chance(0.7):
             options["idle_timeout"] = self.minutes(5, 12)
@@ -403,7 +403,7 @@ class Generator(random.Random):
             self.edit_place: 1.5 * bool(self.query.join),
             self.limit_memory: 2 * self.is_bulky,
             self.create_child: has_children,
-            self.flush: 1,
+            self.flush: 3 if self.rolls() else 1,
             self.replace_view: 2.5,
             self.verify: 1,
             self.reconcile: 2,
