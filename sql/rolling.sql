@@ -129,16 +129,16 @@ SELECT windowstream.create_view('weekly', $$
 SELECT windowstream.sync() \gset
 SELECT window_start, window_end, day, count FROM weekly_live ORDER BY 1;
 
--- A state that grows with its rows must not take all memory when a long window is combined.
-CREATE AGGREGATE joined(bytea) (SFUNC = byteacat, STYPE = bytea, COMBINEFUNC = byteacat);
-CREATE TABLE blocks (ts timestamptz);
-SELECT windowstream.create_view('growing', $$
-    SELECT length(joined(repeat('x', 100000)::bytea)) FROM blocks GROUP BY rolling(ts, '1 day') $$);
-INSERT INTO blocks VALUES (t(1000));
-SELECT windowstream.sync('growing') \gset
-INSERT INTO blocks SELECT t(i) FROM generate_series(1, 200) i;
-SELECT windowstream.sync('growing') \gset
-SELECT error_text('TABLE growing_live');
+-- A large value is not copied for each of the windows that will hold it.
+CREATE TABLE posts (ts timestamptz, body text);
+INSERT INTO posts SELECT t(i), repeat('x', CASE WHEN i BETWEEN 805 AND 812 THEN 100000 ELSE i % 7 END)
+FROM generate_series(1, 1000) i;
+SELECT windowstream.create_view('lengths', $$
+    SELECT length(last(body, ts)), count(*) FROM posts GROUP BY rolling(ts, '800 s') $$);
+SELECT windowstream.sync('lengths') \gset
+SELECT state_bytes < 4e6 AS is_small FROM windowstream.stats WHERE view_name = 'lengths'::regclass;
+SELECT * FROM diff('SELECT window_time, length, count FROM lengths_live', $$
+    SELECT ts, length(body), count(*) OVER (ORDER BY ts RANGE '800 s' PRECEDING) FROM posts $$);
 
 -- What it refuses.
 SELECT error_text(format('SELECT windowstream.create_view(''refused'', %L %s)',

@@ -403,7 +403,7 @@ check_zone_change(const View *view, const Option *option, const char *value)
 			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("cannot change %s on a view by timestamptz", option->name),
 			errdetail(
-				"Its windows follow the time_zone argument of the window function. The option only sets the zone of its stable functions."),
+				"Its stable functions, and the days of date_trunc() and rolling(), have been computed in that zone."),
 			errhint("Create a new view with that option."));
 	if (value == NULL)
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),

@@ -3,17 +3,24 @@
  *		Combines a window's panes at a cost that does not grow with their number.
  *
  * A key's cache splits its last window in two. The panes after the split are kept combined in one
- * state, which later windows add to. For those before it there is a state for the last STRIDE, one
- * for the last 2 * STRIDE, and so on, of which a later window takes what it still covers. Once a
- * window starts after the split, the cache is built anew. Nothing is ever subtracted.
+ * state, which later windows add to. For those before it there is a state for the last "stride" of
+ * them, one for twice as many, and so on. A later window takes the longest such "suffix" that it
+ * still covers. Once a window starts after the split, the cache is built anew. Nothing is ever
+ * subtracted.
+ *
+ * Each suffix has its own copy of a large value, or of a state that grows with its rows. So the
+ * stride is widened until the suffixes take about as much memory as the panes.
  */
 #include "postgres.h"
 
-#include "engine/output/emit.h"
+#include "miscadmin.h"
 
-#define STRIDE 4
+#include "engine/output/emit.h"
+#include "util/heartbeat.h"
+
+#define LEAST_STRIDE_BITS 2
 #define MAX_UNCACHED_PANES 8
-#define TOLERATED_CACHE_BYTES ((Size) 256 * 1024 * 1024)
+#define SPARE_BLOB_BYTES ((Size) 1024 * 1024)
 #define CACHE_FIELD_SIZE ((int) MAXALIGN(sizeof(ArenaRef)))
 
 typedef struct CombineCache
@@ -21,7 +28,8 @@ typedef struct CombineCache
 	int64 split;
 	int64 back_end; /* the panes from the split up to here are in the first state */
 	int32 nback;
-	int32 nsuffixes;
+	uint32 nsuffixes : 24;
+	uint32 stride_bits : 8; /* the stride is a power of two */
 	char states[FLEXIBLE_ARRAY_MEMBER];
 } CombineCache;
 
@@ -64,7 +72,11 @@ static void
 combine_range(const KeyRef *key, char *into, int first, int end)
 {
 	for (int i = first; i < end; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		heartbeat();
 		combine(key, into, key_pane(key, i)->state);
+	}
 }
 
 /* Call it when a row lands in a window that was combined, and before the key goes. */
@@ -83,43 +95,72 @@ combine_cache_drop(const KeyRef *key)
 	*cache_field(key) = 0;
 }
 
-/* If a state grows with its rows, the cache grows with their square, and could exhaust memory. */
-static void
-check_cache_size(const Arena *arena, Size used_before)
+static Size
+blob_bytes(const KeyRef *key, const Emission *window)
 {
-	if (arena->used > 2 * used_before + TOLERATED_CACHE_BYTES)
-		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY),
-				errmsg("the combined states of one key's windows are too large"),
-				errdetail("An aggregate has a COMBINEFUNC, but its state grows with its rows."),
-				errhint("Use an aggregate without COMBINEFUNC, or windows with fewer rows."));
+	const AggregateSet *aggregates = key->bucket->layout->aggregates;
+	Size bytes = 0;
+
+	for (int blob = 0; blob < aggregates->nblobs; blob++)
+	{
+		for (int i = window->first; i < window->first + window->count; i++)
+			bytes +=
+				blob_length(&key->bucket->arena, *(ArenaRef *) (key_pane(key, i)->state +
+																aggregates->blob_offsets[blob]));
+	}
+	return bytes;
+}
+
+static CombineCache *
+replace_cache(KeyRef *key, int64 split, int nsuffixes, int stride_bits)
+{
+	Size size =
+		sizeof(CombineCache) + (Size) (nsuffixes + 1) * key->bucket->layout->aggregates->state_size;
+	CombineCache *cache;
+
+	combine_cache_drop(key);
+	*cache_field(key) = arena_alloc0(&key->bucket->arena, size);
+	cache = cache_of(key);
+	*cache = (CombineCache){
+		.split = split, .back_end = split, .nsuffixes = nsuffixes, .stride_bits = stride_bits};
+	return cache;
+}
+
+/* "end" is the first pane after the split. Gives up once the suffixes' blobs outgrow the room. */
+static bool
+fill_suffixes(KeyRef *key, CombineCache *cache, int end, Size room)
+{
+	const Arena *arena = &key->bucket->arena;
+	Size limit = arena->used + room;
+	int stride = 1 << cache->stride_bits;
+
+	for (int i = 1; i <= cache->nsuffixes; i++, end -= stride)
+	{
+		if (arena->used > limit)
+			return false;
+		combine_range(key, cached_state(key, cache, i), end - stride, end);
+		if (i > 1)
+			combine(key, cached_state(key, cache, i), cached_state(key, cache, i - 1));
+	}
+	return true;
 }
 
 /* Windows that keep their start need no states before the split. */
 static CombineCache *
 build_cache(KeyRef *key, const Emission *window, bool slides)
 {
-	int nsuffixes = slides ? window->count / STRIDE : 0;
-	int end = window->first + window->count;
-	Size used_before;
-	CombineCache *cache;
+	Size room;
 
-	combine_cache_drop(key);
-	used_before = key->bucket->arena.used;
-	*cache_field(key) =
-		arena_alloc0(&key->bucket->arena,
-					 sizeof(CombineCache) +
-						 (Size) (nsuffixes + 1) * key->bucket->layout->aggregates->state_size);
-	cache = arena_at(&key->bucket->arena, *cache_field(key));
-	cache->split = cache->back_end = slides ? window->until : window->from;
-	cache->nsuffixes = nsuffixes;
-	for (int i = 1; i <= nsuffixes; i++, end -= STRIDE)
+	if (!slides)
+		return replace_cache(key, window->from, 0, LEAST_STRIDE_BITS);
+	room = 2 * blob_bytes(key, window) + SPARE_BLOB_BYTES;
+	for (int bits = LEAST_STRIDE_BITS;; bits += 2)
 	{
-		combine_range(key, cached_state(key, cache, i), end - STRIDE, end);
-		if (i > 1)
-			combine(key, cached_state(key, cache, i), cached_state(key, cache, i - 1));
-		check_cache_size(&key->bucket->arena, used_before);
+		CombineCache *cache = replace_cache(key, window->until, window->count >> bits, bits);
+
+		if (fill_suffixes(key, cache, window->first + window->count, room))
+			return cache;
 	}
-	return cache;
 }
 
 /* Adds the window's new panes. Returns how many of its panes lie before the split. */
@@ -142,6 +183,7 @@ combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
 {
 	CombineCache *cache = cache_of(key);
 	int nfront = -1;
+	int suffix;
 
 	if (window->count <= MAX_UNCACHED_PANES || !key->bucket->layout->has_combine_cache)
 	{
@@ -150,14 +192,16 @@ combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
 	}
 	if (cache != NULL && window->from <= cache->split && window->until >= cache->back_end)
 		nfront = extend_cache(key, cache, window);
-	if (nfront < 0 || nfront / STRIDE > cache->nsuffixes)
+	if (nfront < 0 || nfront >> cache->stride_bits > cache->nsuffixes)
 	{
 		cache = build_cache(key, window, slides);
 		nfront = extend_cache(key, cache, window);
 	}
-	combine_range(key, into, window->first, window->first + nfront % STRIDE);
-	if (nfront >= STRIDE)
-		combine(key, into, cached_state(key, cache, nfront / STRIDE));
+	suffix = nfront >> cache->stride_bits;
+	combine_range(key, into, window->first,
+				  window->first + nfront - (suffix << cache->stride_bits));
+	if (suffix > 0)
+		combine(key, into, cached_state(key, cache, suffix));
 	combine(key, into, cached_state(key, cache, 0));
 }
 
