@@ -55,6 +55,8 @@ CREATE AGGREGATE bits(int) (SFUNC = int4or, STYPE = int, COMBINEFUNC = int4or);
 CREATE TABLE lists (name, aggregates) AS VALUES
     ('native', 'count(*), sum(v), min(v), max(v), avg(v * 0.5), var_pop(v::float8)'),
     ('running', 'bits(v), max(v::text), sum(v * interval ''1 s'')'),
+    ('series', 'windowstream.increase(v, ts), windowstream.time_weighted_avg(v, ts),
+                windowstream.increase(v::bigint, t(v % 7)) AS by_other_time, windowstream.first(v, ts)'),
     ('collected', 'count(DISTINCT v), percentile_disc(0.5) WITHIN GROUP (ORDER BY v)');
 INSERT INTO definitions
 SELECT windowstream.create_view(name || '_' || mode, query, watermark_delay => '5 s',

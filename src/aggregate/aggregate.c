@@ -89,7 +89,7 @@ aggregate_set_lay_out(AggregateSet *set)
 		set->may_raise |= kernel->may_raise;
 		set->needs_settling |= kernel->settle != NULL;
 		set->minds_order |= kernel->minds_order;
-		set->combines |= !kernel->keeps_rows;
+		set->combines |= !kernel->keeps_rows || kernel->summarize != NULL;
 	}
 	set->blob_offsets = palloc(sizeof(int) * set->nblobs);
 	for (int alignment = 4; alignment <= 8; alignment += 4)
@@ -249,7 +249,7 @@ aggregates_remove(AggregateSet *set, Arena *arena, char *state, uint32 row)
 	return true;
 }
 
-/* Combines two states for WindowStates.combined. Kernels that keep rows read each state instead. */
+/* Adds a later state to one for WindowStates.combined. Stored rows are not copied there. */
 void
 aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from)
 {
@@ -259,6 +259,8 @@ aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from)
 
 		if (!aggregate->kernel->keeps_rows)
 			aggregate->kernel->combine(aggregate, arena, into, from);
+		else if (aggregate->kernel->summarize != NULL)
+			aggregate->kernel->summarize(aggregate, arena, into, from);
 	}
 }
 

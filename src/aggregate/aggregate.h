@@ -33,7 +33,7 @@ typedef struct Aggregate Aggregate;
 /* The states that make up one window: "count" of them, "stride" bytes apart. */
 typedef struct WindowStates
 {
-	char *combined; /* all of them combined, for the kernels without keeps_rows */
+	char *combined; /* all of them combined in order; see aggregates_combine() */
 	char *first;
 	int count;
 	int stride;
@@ -61,6 +61,9 @@ typedef struct Kernel
 	void (*combine)(Aggregate *aggregate, Arena *arena, char *into, char *from);
 	void (*finish)(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
 				   bool *isnull);
+
+	/* With keeps_rows, optional: stands in for combine() in making WindowStates.combined. */
+	void (*summarize)(Aggregate *aggregate, Arena *arena, char *into, char *from);
 
 	/* Completes work that add() put off. Optional. */
 	void (*settle)(Aggregate *aggregate, Arena *arena, char *state);

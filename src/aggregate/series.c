@@ -45,15 +45,17 @@ duration(int64 from, int64 until)
 	return (WideFloat) ((uint64) until - (uint64) from);
 }
 
-/* A counter that stays at infinity has not risen, though the difference would be NaN. */
-static WideFloat
-rise_since_reset(const SeriesSummary *summary)
+static void
+add_peak(SeriesSummary *summary, WideFloat peak)
 {
-	WideFloat value = value_of(summary, &summary->last);
-
-	return value == summary->base ? 0 : value - summary->base;
+	if (summary->has_reset)
+		summary->later_peaks += peak;
+	else
+		summary->first_peak = peak;
+	summary->has_reset = true;
 }
 
+/* The point must not come before the last. */
 static void
 add_point(SeriesSummary *summary, const SeriesPoint *point)
 {
@@ -61,21 +63,33 @@ add_point(SeriesSummary *summary, const SeriesPoint *point)
 	WideFloat held = value_of(summary, &summary->last);
 
 	if (summary->count++ == 0)
-	{
-		summary->first_time = point->time;
-		summary->base = value;
-	}
+		summary->first = *point;
 	else if (point->time > summary->last.time)
 	{
 		summary->area += held * duration(summary->last.time, point->time);
 		if (value < held)
-		{
-			summary->risen += rise_since_reset(summary);
-			summary->base = 0;
-		}
+			add_peak(summary, held);
 	}
 	summary->has_nan |= isnan(value) != 0;
 	summary->last = *point;
+}
+
+bool
+series_append(SeriesSummary *summary, const SeriesSummary *later)
+{
+	if (later->count == 0)
+		return true;
+	if (summary->count > 0 && compare_points(&later->first, &summary->last, summary) < 0)
+		return false;
+	add_point(summary, &later->first);
+	if (later->has_reset)
+		add_peak(summary, later->first_peak);
+	summary->later_peaks += later->later_peaks;
+	summary->area += later->area;
+	summary->has_nan |= later->has_nan;
+	summary->count += later->count - 1;
+	summary->last = later->last;
+	return true;
 }
 
 /* With OVER (ORDER BY ts), each call has only a later point to add, and need not start again. */
@@ -103,19 +117,26 @@ series_summarize(SeriesSummary *summary, SeriesPoint *points, Size count)
 float8
 series_increase(const SeriesSummary *summary)
 {
+	WideFloat first = value_of(summary, &summary->first);
+	WideFloat last = value_of(summary, &summary->last);
+	WideFloat peak = summary->has_reset ? summary->first_peak : last;
+
+	/* A counter that stays at infinity has not risen, though the difference would be NaN. */
+	WideFloat risen = peak == first ? 0 : peak - first;
+
 	if (summary->has_nan)
 		return get_float8_nan();
-	return (float8) (summary->risen + rise_since_reset(summary));
+	return (float8) (summary->has_reset ? risen + summary->later_peaks + last : risen);
 }
 
 float8
 series_mean(const SeriesSummary *summary)
 {
 	/* Zero and minus zero sort as equal, so either may be last. Adding zero makes both zero. */
-	if (summary->first_time == summary->last.time)
+	if (summary->first.time == summary->last.time)
 		return (float8) value_of(summary, &summary->last) + 0.0;
-	if (summary->has_nan || TIMESTAMP_NOT_FINITE(summary->first_time) ||
+	if (summary->has_nan || TIMESTAMP_NOT_FINITE(summary->first.time) ||
 		TIMESTAMP_NOT_FINITE(summary->last.time))
 		return get_float8_nan();
-	return (float8) (summary->area / duration(summary->first_time, summary->last.time));
+	return (float8) (summary->area / duration(summary->first.time, summary->last.time));
 }

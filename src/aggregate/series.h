@@ -60,16 +60,20 @@ typedef struct SeriesSummary
 {
 	bool of_integers;
 	bool has_nan;
+	bool has_reset;
 	Size count;
-	int64 first_time;
+	SeriesPoint first;
 	SeriesPoint last;
-	WideFloat base;	 /* from which the counter has risen since its last reset */
-	WideFloat risen; /* before that reset */
-	WideFloat area;	 /* the sum of each value times how long it held */
+	WideFloat first_peak;  /* a "peak" is the counter's value just before a reset */
+	WideFloat later_peaks; /* their sum */
+	WideFloat area;		   /* the sum of each value times how long it held */
 } SeriesSummary;
 
 /* The first summary->count points must be those of the last call. Reorders the points. */
 extern void series_summarize(SeriesSummary *summary, SeriesPoint *points, Size count);
+
+/* Adds another summary. Returns false, and adds nothing, unless all of its points come later. */
+extern bool series_append(SeriesSummary *summary, const SeriesSummary *later);
 
 /* These need at least one point. */
 extern float8 series_increase(const SeriesSummary *summary);
