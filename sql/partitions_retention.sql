@@ -60,7 +60,7 @@ SELECT starts('v'), findings('v');
 DROP VIEW pin;
 SELECT windowstream.set_clock(now() + interval '1 hour') \gset
 CALL wait_for($$starts('v') = '{1620,1680}'$$);
-SELECT findings('v');
+SELECT findings('v'), last_error FROM windowstream.stats;
 SELECT windowstream.set_clock(NULL) \gset
 SELECT windowstream.drop_view('v') \gset
 

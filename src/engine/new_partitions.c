@@ -40,6 +40,9 @@ repeat_notice(Engine *engine, TimestampTz now)
 	if (engine->owes_partition_notice && now >= engine->partition_notice_at)
 	{
 		CacheInvalidateRelcacheByRelid(engine->view->result);
+
+		/* Or no subtransaction could start. With no write, a new command would not do this. */
+		CommandEndInvalidationMessages();
 		engine->owes_partition_notice = false;
 	}
 	if (current != engine->leaves_hash)
