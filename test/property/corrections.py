@@ -186,7 +186,7 @@ class CorrectingView:
         if verdict.counts and closed and (closed - counted or keys - self.keys_of(old) or moves):
             is_late = not counted and len(closed) == len(closing_ends(self.query, row["ts"]))
             new.reasons = frozenset(["late" if is_late else "partly_late"])
-            new.missing_until, new.judged_within = self.closed_until, self.closes_within()
+            new.missing_until, new.judged_within = self.closed_until, self.closed_within()
         # An entry does not say which of several keys it stands for, or under which options.
         if closed and old and "partly_late" in old.reasons:
             new.is_unspecified |= len(self.keys_of(old)) > 1
@@ -194,6 +194,12 @@ class CorrectingView:
 
     def closes_within(self) -> Time:
         return max(self.options["correct_within"] or 0, self.options["allowed_lateness"])
+
+    def closed_within(self) -> Time:
+        """Windows that closed under shorter options stay closed."""
+        if self.watermark.has_ended():
+            return self.closes_within()
+        return min(self.closes_within(), self.watermark.at - self.closed_until)
 
     def windows(self) -> dict[Window, Values]:
         """Those that have not closed."""
