@@ -100,6 +100,10 @@ TRUNCATE v_p20240101_000000;
 UPDATE events SET x = x + 1;
 SELECT differences();
 
+-- A transaction that keeps the worker from its partitions cannot wait for it.
+SELECT error_text(statement || '; SELECT windowstream.sync()')
+FROM unnest('{ANALYZE v, CREATE INDEX ON v_p20240101_000000 (k)}'::text[]) statement;
+
 -- The view could not write to these.
 CREATE TABLE others PARTITION OF v DEFAULT;
 CREATE TABLE nested (LIKE v INCLUDING CONSTRAINTS) PARTITION BY LIST (k);
@@ -157,6 +161,8 @@ SELECT * FROM partitions_of('v') OFFSET 6;
 -- A rebuild changes partition_every. What belongs to the table stays, and so does what reads it.
 CREATE UNIQUE INDEX by_start ON v (window_start, k);
 COMMENT ON INDEX by_start IS 'mine';
+ALTER TABLE v ADD CONSTRAINT "One each" UNIQUE (k, window_start);
+COMMENT ON CONSTRAINT "One each" ON v IS 'it''s mine';
 GRANT SELECT ON v TO regress_partitions_reader;
 CREATE TRIGGER each_row AFTER INSERT ON v FOR EACH ROW EXECUTE FUNCTION log_row();
 CREATE VIEW report AS SELECT sum(sum) FROM v;
@@ -165,6 +171,10 @@ SELECT windowstream.create_view('child', $$SELECT k, sum(sum) FROM v
 CREATE VIEW belongings AS
 SELECT has_table_privilege('regress_partitions_reader', 'v', 'SELECT') AS granted,
        obj_description(to_regclass('by_start')) AS index,
+       (SELECT obj_description(oid, 'pg_constraint') FROM pg_constraint
+        WHERE conname = 'One each' AND conrelid = 'v'::regclass) AS comment,
+       EXISTS (SELECT FROM pg_shdepend WHERE objid = 'v'::regclass
+               AND refobjid = to_regrole('regress_partitions_reader')) AS needs_role,
        EXISTS (SELECT FROM pg_publication_tables WHERE tablename ~ '^v(_p|$)') AS published,
        (SELECT count(*) FROM log) = (SELECT count(*) FROM v) AS triggered,
        (TABLE report) = (SELECT sum(sum) FROM v) AS reported;
@@ -201,6 +211,17 @@ DROP TRIGGER rows ON v;
 CREATE UNIQUE INDEX by_end ON v (window_end, k);
 SELECT error_text($$CALL define('1 min', rebuilds => true)$$);
 DROP INDEX by_end;
+
+-- Nor can a result change its kind while it is a partition itself.
+CREATE TABLE archive (LIKE v) PARTITION BY LIST (k);
+ALTER TABLE archive ATTACH PARTITION v DEFAULT;
+SELECT error_text($$CALL define('1 min', rebuilds => true)$$);
+ALTER TABLE archive DETACH PARTITION v;
+CALL define('1 min', rebuilds => true);
+ALTER TABLE archive ATTACH PARTITION v DEFAULT;
+SELECT error_text($$CALL define(NULL, rebuilds => true)$$);
+ALTER TABLE archive DETACH PARTITION v;
+CALL define(NULL, rebuilds => true);
 
 -- To keep its results, a table becomes the first partition.
 SELECT differences();

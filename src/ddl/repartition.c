@@ -19,9 +19,11 @@
 #include "catalog/dependency.h"
 #include "catalog/heap.h"
 #include "catalog/indexing.h"
+#include "catalog/partition.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_constraint.h"
 #include "catalog/pg_inherits.h"
+#include "catalog/pg_tablespace.h"
 #include "catalog/storage.h"
 #include "catalog/toasting.h"
 #include "commands/comment.h"
@@ -41,6 +43,7 @@
 typedef struct SavedIndexes
 {
 	List *statements;	  /* IndexStmts, oldest first */
+	List *comments;		  /* statements that comment on their constraints */
 	const char *identity; /* the name of the replica identity's index, or NULL */
 } SavedIndexes;
 
@@ -79,7 +82,13 @@ drop_indexes(Oid result)
 	{
 		Oid index = lfirst_oid(cell);
 		Oid constraint = get_index_constraint(index);
+		const char *comment = GetComment(constraint, ConstraintRelationId, 0);
 
+		if (comment != NULL)
+			saved.comments = lappend(saved.comments,
+									 psprintf("COMMENT ON CONSTRAINT %s ON %s IS %s",
+											  quote_identifier(get_constraint_name(constraint)),
+											  qualified_name(result), quote_literal_cstr(comment)));
 		saved.statements = lappend(saved.statements, describe_index(table, index));
 		if (get_index_isreplident(index))
 			saved.identity = get_rel_name(index);
@@ -101,6 +110,8 @@ create_indexes(Oid result, const SavedIndexes *saved)
 						   false, false, false, true);
 		CommandCounterIncrement();
 	}
+	foreach(cell, saved->comments)
+		run_statement(lfirst(cell));
 	if (saved->identity != NULL)
 		run_statement(psprintf("ALTER TABLE %s REPLICA IDENTITY USING INDEX %s",
 							   qualified_name(result), quote_identifier(saved->identity)));
@@ -110,6 +121,7 @@ create_indexes(Oid result, const SavedIndexes *saved)
 static void
 set_kind(Oid result, char kind, Oid method, Oid file)
 {
+	Relation table = table_open(result, NoLock);
 	Relation catalog = table_open(RelationRelationId, RowExclusiveLock);
 	HeapTuple tuple = heap_modify_tuple_by_cols(
 		SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(result)), RelationGetDescr(catalog), 1,
@@ -126,13 +138,21 @@ set_kind(Oid result, char kind, Oid method, Oid file)
 	CatalogTupleUpdate(catalog, &tuple->t_self, tuple);
 	table_close(catalog, RowExclusiveLock);
 
-	/* Only a relation without files records that it needs its tablespace. */
-	changeDependencyOnTablespace(RelationRelationId, result,
-								 OidIsValid(file) ? InvalidOid : form->reltablespace);
+	/*
+	 * Only a relation without files records that it needs its tablespace. Naming a pinned one
+	 * removes just that record. Naming none would remove those of the owner and the grantees too.
+	 */
+	if (OidIsValid(form->reltablespace))
+		changeDependencyOnTablespace(RelationRelationId, result,
+									 OidIsValid(file) ? GLOBALTABLESPACE_OID : form->reltablespace);
 	(void) deleteDependencyRecordsForClass(RelationRelationId, result, AccessMethodRelationId,
 										   DEPENDENCY_NORMAL);
 	RemoveStatistics(result, 0);
+
+	/* The cache asserts that an entry which it rebuilds keeps its kind. */
+	table->rd_rel->relkind = kind;
 	CommandCounterIncrement();
+	table_close(table, NoLock);
 }
 
 static void
@@ -169,6 +189,17 @@ check_can_be_partitioned(Oid result)
 		NULL, refuse_feature, &result);
 }
 
+/* A parent's cache, in any process, holds which of its partitions are themselves partitioned. */
+static void
+check_is_no_partition(Oid result)
+{
+	if (get_rel_relispartition(result))
+		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+				errmsg("cannot change the partitioning of \"%s\" while it is a partition of \"%s\"",
+					   get_rel_name(result), get_rel_name(get_partition_parent(result, true))),
+				errhint("Detach it first, and attach it again afterwards."));
+}
+
 static void
 store_key(Oid result)
 {
@@ -191,6 +222,7 @@ result_begin_partitioning(Oid result)
 	Relation table;
 	Oid toast;
 
+	check_is_no_partition(result);
 	check_can_be_partitioned(result);
 	indexes = drop_indexes(result);
 	table = table_open(result, NoLock);
@@ -216,6 +248,7 @@ result_end_partitioning(Oid result)
 	Relation table;
 	ListCell *cell;
 
+	check_is_no_partition(result);
 	foreach(cell, find_inheritance_children(result, AccessExclusiveLock))
 		drop_object(RelationRelationId, lfirst_oid(cell));
 	indexes = drop_indexes(result);

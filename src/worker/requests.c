@@ -34,6 +34,22 @@ holds_lock(Oid relation, LOCKMODE at_least)
 	return CheckRelationLockedByMe(&stand_in, at_least, true);
 }
 
+/* Do we keep the worker from adding a partition, or from writing to one? */
+static bool
+holds_partitions(const View *view)
+{
+	ListCell *cell;
+
+	if (!view_is_partitioned(view))
+		return false;
+	foreach(cell, find_inheritance_children(view->result, NoLock))
+	{
+		if (holds_lock(lfirst_oid(cell), ShareLock))
+			return true;
+	}
+	return holds_lock(view->result, ShareUpdateExclusiveLock);
+}
+
 /* Do we keep readers out of one of the tables, or of their partitions? */
 static bool
 holds_joined_table(List *tables)
@@ -81,7 +97,7 @@ check_view_can_run(const View *view)
 				errhint("Call windowstream.resume() first."));
 	if (holds_lock(view->definition, ShareLock) || holds_lock(view->result, ShareLock) ||
 		holds_lock(view->quarantine, ShareLock) || holds_lock(view->stream, AccessExclusiveLock) ||
-		holds_joined_table(definition_joined_tables(view)))
+		holds_partitions(view) || holds_joined_table(definition_joined_tables(view)))
 		ereport(ERROR, errcode(ERRCODE_ACTIVE_SQL_TRANSACTION),
 				errmsg("cannot wait for view \"%s\" while holding a lock that its worker needs",
 					   view->name),

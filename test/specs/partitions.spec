@@ -50,6 +50,7 @@ step partitions
     SELECT min(inhrelid::regclass::text), count(*) FROM pg_inherits WHERE inhparent = 's.v'::regclass;
 }
 step diagnose { SELECT topic FROM windowstream.diagnose('s.v') WHERE topic = 'postponed_drop'; }
+step locked { SELECT DISTINCT topic FROM windowstream.diagnose('s.v') WHERE topic = 'locked'; }
 
 session newcomer
 setup { SET lock_timeout = '10s'; }
@@ -63,7 +64,7 @@ permutation begin read a_week sync partitions queued arrive diagnose read commit
 permutation begin read_partition a_week sync partitions queued arrive commit sync partitions
 
 # While the view waits to add a partition, readers pass.
-permutation begin lock_as_analyze a_week arrive commit sync partitions read
+permutation begin lock_as_analyze a_week arrive locked commit sync partitions read
 
 # In a transaction, PostgreSQL runs a prepared plan once more after a partition was attached.
 permutation prepare begin execute two_days sync execute execute commit

@@ -208,6 +208,21 @@ SELECT 'info', 'postponed_drop',
               'have read %s, and drop the objects that depend on the partition.', v.view_name)
 FROM windowstream.undropped_partition(v.view_name) expired
 WHERE expired IS NOT NULL
+UNION ALL
+SELECT 'warning', 'locked',
+       format('Process %s holds a lock that the worker needs to add a partition, or to write to one.',
+              string_agg(DISTINCT pid::text, ', ')),
+       'If the view is behind, end that transaction; pg_stat_activity shows what it does.'
+FROM pg_locks held
+WHERE v.partition_every IS NOT NULL AND granted AND pid <> pg_backend_pid()
+  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+  AND (relation = v.view_name AND mode = 'ShareUpdateExclusiveLock'
+       OR relation IN (SELECT inhrelid FROM pg_inherits WHERE inhparent = v.view_name) AND mode IN
+              ('ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock'))
+  -- The worker itself holds these while it writes.
+  AND NOT EXISTS (SELECT FROM pg_locks
+                  WHERE pid = held.pid AND relation = v.view_name AND mode = 'RowExclusiveLock')
+HAVING count(*) > 0
 $$;
 
 -- Whatever the default privileges are now, those who could call diagnose() still can.
