@@ -249,18 +249,24 @@ aggregates_remove(AggregateSet *set, Arena *arena, char *state, uint32 row)
 	return true;
 }
 
-/* Adds a later state to one for WindowStates.combined. Stored rows are not copied there. */
+/* Adds later states, in order, to one for WindowStates.combined. Stored rows are not copied. */
 void
-aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from)
+aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *const *from, int count)
 {
-	for (int i = 0; i < set->naggregates; i++)
-	{
-		Aggregate *aggregate = &set->aggregates[i];
+	const Aggregate *end = set->aggregates + set->naggregates;
 
-		if (!aggregate->kernel->keeps_rows)
-			aggregate->kernel->combine(aggregate, arena, into, from);
-		else if (aggregate->kernel->summarize != NULL)
-			aggregate->kernel->summarize(aggregate, arena, into, from);
+	for (Aggregate *aggregate = set->aggregates; aggregate < end; aggregate++)
+	{
+		const Kernel *kernel = aggregate->kernel;
+
+		if (kernel->combine_all != NULL)
+		{
+			kernel->combine_all(aggregate, into, from, count);
+			continue;
+		}
+		for (int i = 0; i < count && (!kernel->keeps_rows || kernel->summarize != NULL); i++)
+			(kernel->keeps_rows ? kernel->summarize : kernel->combine)(aggregate, arena, into,
+																	   from[i]);
 	}
 }
 

@@ -62,6 +62,9 @@ typedef struct Kernel
 	void (*finish)(Aggregate *aggregate, Arena *arena, const WindowStates *states, Datum *value,
 				   bool *isnull);
 
+	/* Optional: combine() for several states in turn, where a call costs more than its work. */
+	void (*combine_all)(Aggregate *aggregate, char *into, char *const *from, int count);
+
 	/* With keeps_rows, optional: stands in for combine() in making WindowStates.combined. */
 	void (*summarize)(Aggregate *aggregate, Arena *arena, char *into, char *from);
 
@@ -146,7 +149,8 @@ extern void describe_values(const Codec *codec, StringInfo description);
 extern void aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows,
 						   int count);
 extern bool aggregates_remove(AggregateSet *set, Arena *arena, char *state, uint32 row);
-extern void aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *from);
+extern void aggregates_combine(AggregateSet *set, Arena *arena, char *into, char *const *from,
+							   int count);
 extern void aggregates_absorb(AggregateSet *set, Arena *arena, char *into, char *from);
 extern void aggregates_settle(AggregateSet *set, Arena *arena, char *state);
 extern void aggregates_finish(AggregateSet *set, Arena *arena, const WindowStates *states,

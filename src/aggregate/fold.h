@@ -42,15 +42,28 @@
 		} \
 	} \
 \
+	static void label##_combine_all(Aggregate *aggregate, char *into, char *const *from, \
+									int count) \
+	{ \
+		type so_far = *STATE_OF(type, aggregate, into); \
+		bool seen = SEEN(aggregate, into); \
+\
+		for (int i = 0; i < count; i++) \
+		{ \
+			type value = *STATE_OF(type, aggregate, from[i]); \
+\
+			if (!SEEN(aggregate, from[i])) \
+				continue; \
+			so_far = seen ? merge(so_far, value) : value; \
+			seen = true; \
+		} \
+		*STATE_OF(type, aggregate, into) = so_far; \
+		SEEN(aggregate, into) = seen; \
+	} \
+\
 	static void label##_combine(Aggregate *aggregate, Arena *arena, char *into, char *from) \
 	{ \
-		type value = *STATE_OF(type, aggregate, from); \
-		type so_far = *STATE_OF(type, aggregate, into); \
-\
-		if (!SEEN(aggregate, from)) \
-			return; \
-		*STATE_OF(type, aggregate, into) = SEEN(aggregate, into) ? merge(so_far, value) : value; \
-		SEEN(aggregate, into) = true; \
+		label##_combine_all(aggregate, into, &from, 1); \
 	} \
 \
 	static void label##_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, \
@@ -65,6 +78,7 @@
 										  .needs_seen = true, \
 										  .add = label##_add, \
 										  .combine = label##_combine, \
+										  .combine_all = label##_combine_all, \
 										  .finish = label##_finish, \
 										  __VA_ARGS__}
 

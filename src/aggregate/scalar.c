@@ -40,9 +40,19 @@ count_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 
 }
 
 static void
+count_combine_all(Aggregate *aggregate, char *into, char *const *from, int count)
+{
+	int64 total = *STATE_OF(int64, aggregate, into);
+
+	for (int i = 0; i < count; i++)
+		total += *STATE_OF(int64, aggregate, from[i]);
+	*STATE_OF(int64, aggregate, into) = total;
+}
+
+static void
 count_combine(Aggregate *aggregate, Arena *arena, char *into, char *from)
 {
-	*STATE_OF(int64, aggregate, into) += *STATE_OF(int64, aggregate, from);
+	count_combine_all(aggregate, into, &from, 1);
 }
 
 static void
@@ -69,6 +79,7 @@ static const Kernel count_kernel = {.name = "count",
 									.size = sizeof(int64),
 									.add = count_add,
 									.combine = count_combine,
+									.combine_all = count_combine_all,
 									.finish = count_finish,
 									.can_remove = has_counted_row,
 									.remove = count_remove};

@@ -27,6 +27,9 @@
 /* A run is longer where each one has to load spilled buckets. */
 #define SPILLED_RUN_BYTES ((Size) 64 * 1024 * 1024)
 
+/* So it is where each key's rows are folded together, which pays only if a key has several. */
+#define GATHERED_RUN_ROWS (8 * RUN_ROWS)
+
 static void
 revise_key(void *arg, KeyRef *key)
 {
@@ -233,6 +236,8 @@ consume_run(Engine *engine, Source *source, TimeSpan span)
 	RunRequest request = {span, RUN_ROWS, RUN_BYTES, .needs_outputs = true};
 	bool more;
 
+	if (engine->model->gathers_keys)
+		request.capacity = GATHERED_RUN_ROWS;
 	if (engine_has_spilled(engine))
 	{
 		request.capacity = Max(RUN_ROWS, (int) (SPILLED_RUN_BYTES / rows_width(rows)));

@@ -200,13 +200,29 @@ arena_free(Arena *arena, ArenaRef ref, Size size)
 	}
 }
 
+/* An allocation that shrinks a little keeps its own block, since it is likely to grow again. */
+static bool
+block_suits(const Arena *arena, ArenaRef ref, Size size)
+{
+	Size available = arena->blocks[ref >> ARENA_OFFSET_BITS].size;
+
+	return size <= available && size >= available - available / 3;
+}
+
 ArenaRef
 arena_resize(Arena *arena, ArenaRef ref, Size old_size, Size size)
 {
+	Size old_rounded = arena_rounded_size(old_size);
+	Size rounded = arena_rounded_size(size);
 	ArenaRef moved;
 
-	if (arena_rounded_size(old_size) == arena_rounded_size(size))
+	if (rounded == old_rounded)
 		return ref;
+	if (old_rounded > SMALL_LIMIT && rounded > SMALL_LIMIT && block_suits(arena, ref, rounded))
+	{
+		arena->used = arena->used - old_rounded + rounded;
+		return ref;
+	}
 	moved = arena_alloc(arena, size);
 	memcpy(arena_at(arena, moved), arena_at(arena, ref), Min(old_size, size));
 	arena_free(arena, ref, old_size);

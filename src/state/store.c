@@ -16,6 +16,7 @@
 
 #define MAX_DEPTH 14
 #define MAX_SPLIT_BITS 7
+#define EARLY_SPLIT_BITS 4
 #define MIN_BUCKET_LIMIT ((Size) 1024 * 1024)
 #define MAX_BUCKET_LIMIT ((Size) 32 * 1024 * 1024)
 
@@ -314,7 +315,10 @@ static void
 split(Store *store, Bucket *bucket)
 {
 	int bits = (int) pg_ceil_log2_64(bucket->arena.used / bucket_limit() + 1);
+	int budget_bits = (int) pg_ceil_log2_64(area_budget() / bucket_limit());
 
+	/* Each split writes all keys again. So the first makes enough heirs for the state to grow. */
+	bits = Max(bits, Min(budget_bits, EARLY_SPLIT_BITS) - depth_of(bucket));
 	bits = Min(Min(bits, MAX_SPLIT_BITS), MAX_DEPTH - depth_of(bucket));
 	store->last_piece = Max(store->last_piece, bucket->entry.end_piece);
 	distribute(store, bucket, add_heirs(store, bucket->entry.id, bits), 1 << bits);

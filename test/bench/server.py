@@ -5,6 +5,8 @@ import shlex
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 HARNESS = Path(__file__).resolve().parent.parent / "server"
@@ -122,6 +124,14 @@ class Server:
     def reset(self) -> None:
         """Empties the schema `work`, which holds every table and view under test."""
         self.main.run("DROP SCHEMA IF EXISTS work CASCADE; CREATE SCHEMA work; CHECKPOINT")
+
+    @contextmanager
+    def setting(self, name: str, value: str) -> Iterator[None]:
+        self.main.run(f"ALTER SYSTEM SET {name} = '{value}'; SELECT pg_reload_conf()")
+        try:
+            yield
+        finally:
+            self.main.run(f"ALTER SYSTEM RESET {name}; SELECT pg_reload_conf()")
 
     def recover(self) -> None:
         """Keeps what a failed workload left behind from disturbing the next."""

@@ -130,18 +130,20 @@ def hop_300(bench: Bench) -> Iterator[Line]:
 
 
 def rolling(bench: Bench) -> Iterator[Line]:
+    """The state of ten minutes outgrows the default budget, so that runs with more memory too."""
     events = Events(bench.rows)
     short, long = (queries.rolling(events, minutes) for minutes in (1, 10))
     totals = f"SELECT * FROM ({queries.rolling_totals(events, 1)}) w WHERE {queries.RARELY}"
-    over = max(
-        bench.group_by(replace(short, batch=f"{totals} /* {work_mem} */", work_mem=work_mem))
-        for work_mem in (queries.HASHED, queries.SPILLED)
-    )
+    over = bench.group_by(replace(short, batch=totals, work_mem=queries.SPILLED))
     drain = bench.drain(short)
     rate = bench.rows / drain.seconds
     yield compare("rolling", rate, "OVER", over, 2)
     yield state("rolling", drain)
-    drain = bench.drain(long)
+    spilled = bench.drain(long)
+    yield compare("rolling: 10 minutes, spilled", bench.rows / spilled.seconds, "1 minute", rate)
+    del bench.drains[long, 1]
+    with bench.server.setting("windowstream.max_state_memory", "1GB"):
+        drain = bench.drain(long)
     yield compare("rolling: 10 minutes", bench.rows / drain.seconds, "1 minute", rate, 0.7)
     yield state("rolling: 10 minutes", drain)
 

@@ -20,6 +20,8 @@
 
 #define LEAST_STRIDE_BITS 2
 #define MAX_UNCACHED_PANES 8
+#define COMBINED_AT_ONCE 16
+#define MAX_CACHED_PARTS 2
 #define SPARE_BLOB_BYTES ((Size) 1024 * 1024)
 #define CACHE_FIELD_SIZE ((int) MAXALIGN(sizeof(ArenaRef)))
 
@@ -62,21 +64,29 @@ cached_state(const KeyRef *key, CombineCache *cache, int number)
 	return cache->states + (Size) number * key->bucket->layout->aggregates->state_size;
 }
 
-static void
-combine(const KeyRef *key, char *into, char *from)
+/* Adds the panes from "first" up to "end", and then at most MAX_CACHED_PARTS cached states. */
+static inline void
+combine(const KeyRef *key, char *into, int first, int end, char *const *cached, int ncached)
 {
-	aggregates_combine(key->bucket->layout->aggregates, &key->bucket->arena, into, from);
-}
+	const StateLayout *layout = key->bucket->layout;
+	char *states[COMBINED_AT_ONCE + MAX_CACHED_PARTS];
+	char *pane = key_pane(key, first)->state;
+	int count = 0;
 
-static void
-combine_range(const KeyRef *key, char *into, int first, int end)
-{
-	for (int i = first; i < end; i++)
+	for (int i = first; i < end; i++, pane += layout->pane_size)
 	{
-		CHECK_FOR_INTERRUPTS();
-		heartbeat();
-		combine(key, into, key_pane(key, i)->state);
+		if (count == COMBINED_AT_ONCE)
+		{
+			CHECK_FOR_INTERRUPTS();
+			heartbeat();
+			aggregates_combine(layout->aggregates, &key->bucket->arena, into, states, count);
+			count = 0;
+		}
+		states[count++] = pane;
 	}
+	for (int i = 0; i < ncached; i++)
+		states[count++] = cached[i];
+	aggregates_combine(layout->aggregates, &key->bucket->arena, into, states, count);
 }
 
 /* Call it when a row lands in a window that was combined, and before the key goes. */
@@ -136,11 +146,13 @@ fill_suffixes(KeyRef *key, CombineCache *cache, int end, Size room)
 
 	for (int i = 1; i <= cache->nsuffixes; i++, end -= stride)
 	{
+		char *shorter = cached_state(key, cache, i - 1);
+
 		if (arena->used > limit)
 			return false;
-		combine_range(key, cached_state(key, cache, i), end - stride, end);
-		if (i > 1)
-			combine(key, cached_state(key, cache, i), cached_state(key, cache, i - 1));
+		CHECK_FOR_INTERRUPTS();
+		heartbeat();
+		combine(key, cached_state(key, cache, i), end - stride, end, &shorter, i > 1);
 	}
 	return true;
 }
@@ -172,7 +184,7 @@ extend_cache(KeyRef *key, CombineCache *cache, const Emission *window)
 
 	while (first > window->first && key_pane(key, first - 1)->start >= cache->back_end)
 		first--;
-	combine_range(key, cached_state(key, cache, 0), first, end);
+	combine(key, cached_state(key, cache, 0), first, end, NULL, 0);
 	cache->nback += end - first;
 	cache->back_end = window->until;
 	return window->count - cache->nback;
@@ -184,10 +196,12 @@ combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
 	CombineCache *cache = cache_of(key);
 	int nfront = -1;
 	int suffix;
+	char *cached[MAX_CACHED_PARTS];
+	int ncached = 0;
 
 	if (window->count <= MAX_UNCACHED_PANES || !key->bucket->layout->has_combine_cache)
 	{
-		combine_range(key, into, window->first, window->first + window->count);
+		combine(key, into, window->first, window->first + window->count, NULL, 0);
 		return;
 	}
 	if (cache != NULL && window->from <= cache->split && window->until >= cache->back_end)
@@ -198,11 +212,11 @@ combine_panes(KeyRef *key, const Emission *window, bool slides, char *into)
 		nfront = extend_cache(key, cache, window);
 	}
 	suffix = nfront >> cache->stride_bits;
-	combine_range(key, into, window->first,
-				  window->first + nfront - (suffix << cache->stride_bits));
 	if (suffix > 0)
-		combine(key, into, cached_state(key, cache, suffix));
-	combine(key, into, cached_state(key, cache, 0));
+		cached[ncached++] = cached_state(key, cache, suffix);
+	cached[ncached++] = cached_state(key, cache, 0);
+	combine(key, into, window->first, window->first + nfront - (suffix << cache->stride_bits),
+			cached, ncached);
 }
 
 /* Copies the part of the cache that later windows change. Returns NULL if there is no cache. */
@@ -216,7 +230,7 @@ combine_cache_remember(const KeyRef *key)
 		return NULL;
 	copy = palloc0(cached_state(key, cache, 1) - (char *) cache);
 	memcpy(copy, cache, sizeof(CombineCache));
-	combine(key, cached_state(key, copy, 0), cached_state(key, cache, 0));
+	combine(key, cached_state(key, copy, 0), 0, 0, &(char *){cached_state(key, cache, 0)}, 1);
 	return copy;
 }
 

@@ -12,6 +12,8 @@
 #include "engine/windows/model.h"
 #include "util/heartbeat.h"
 
+#define GATHER_BITS 12
+
 void
 fold_pending(Engine *engine, Bucket *bucket)
 {
@@ -125,6 +127,39 @@ can_match(const Engine *engine)
 		   engine->model->match != NULL && !window_has_periods(&engine->query->window);
 }
 
+/* Orders rows by the leading bits of their keys' hashes, and otherwise leaves them as they came. */
+static void
+gather_keys(const Key *keys, uint32 *rows, int count)
+{
+	int *places = palloc0(sizeof(int) * ((1 << GATHER_BITS) + 1));
+	uint32 *arrived = memcpy(palloc(sizeof(uint32) * count), rows, sizeof(uint32) * count);
+
+	for (int i = 0; i < count; i++)
+		places[(keys[arrived[i]].hash >> (32 - GATHER_BITS)) + 1]++;
+	for (int i = 1; i < 1 << GATHER_BITS; i++)
+		places[i] += places[i - 1];
+	for (int i = 0; i < count; i++)
+		rows[places[keys[arrived[i]].hash >> (32 - GATHER_BITS)]++] = arrived[i];
+	pfree(arrived);
+	pfree(places);
+}
+
+/* Rows that meet the same watermark may pass those of other keys. Returns the rows in a copy. */
+static const uint32 *
+gather_keys_by_watermark(const Rows *input, const uint32 *rows, int count)
+{
+	uint32 *gathered = memcpy(palloc(sizeof(uint32) * count), rows, sizeof(uint32) * count);
+
+	for (int first = 0, end = 0; first < count; first = end)
+	{
+		while (end < count && input->watermarks[rows[end]] == input->watermarks[rows[first]])
+			end++;
+		if (end - first > FOLD_VECTOR_SIZE)
+			gather_keys(input->keys, gathered + first, end - first);
+	}
+	return gathered;
+}
+
 /*
  * The rows are in order of arrival, and all belong to the bucket. A vector ends before the
  * next firing, so its rows that only add to an open pane may be folded ahead of the others.
@@ -139,6 +174,8 @@ fold_rows(Engine *engine, Bucket *bucket, const uint32 *rows, int count)
 		place_rows(engine, bucket, rows, count);
 		return;
 	}
+	if (engine->model->gathers_keys && count > FOLD_VECTOR_SIZE)
+		rows = gather_keys_by_watermark(&engine->rows, rows, count);
 	while (count > 0)
 	{
 		uint32 unmatched[FOLD_VECTOR_SIZE];

@@ -106,7 +106,8 @@ match_rolling_panes(Engine *engine, Bucket *bucket, const uint32 *rows, int coun
 			unmatched[i - nmatches] = rows[i];
 		else
 		{
-			prefetch_last_panes(&key);
+			if (nmatches == 0 || matches[nmatches - 1].position != key.position)
+				prefetch_last_panes(&key);
 			matches[nmatches++] = (Match){key.position, rows[i], row_time(input, rows[i])};
 		}
 	}

@@ -57,6 +57,10 @@ typedef struct WindowModel
 
 	/* Says what is due for a recomputed pane. Returns false if the state should not hold it. */
 	bool (*adopt)(Engine *engine, KeyRef *key, int index);
+
+	/* Its keys' records are too large for the processor's cache, so fold each key's rows together.
+	 */
+	bool gathers_keys;
 } WindowModel;
 
 extern const WindowModel aligned_model;

@@ -215,4 +215,5 @@ const WindowModel rolling_model = {.lay_out = rolling_lay_out,
 								   .renews_row = rolling_renews_row,
 								   .rewrite = rolling_rewrite,
 								   .empty = slice_empty,
-								   .adopt = rolling_adopt};
+								   .adopt = rolling_adopt,
+								   .gathers_keys = true};

@@ -29,8 +29,11 @@ try_rows(void *arg)
 	Arena *arena = &trial->key->bucket->arena;
 
 	for (int i = 0; i < trial->placement->count; i++)
-		aggregates_combine(aggregates, arena, trial->state,
-						   key_pane(trial->key, trial->placement->first + i)->state);
+	{
+		char *pane = key_pane(trial->key, trial->placement->first + i)->state;
+
+		aggregates_combine(aggregates, arena, trial->state, &pane, 1);
+	}
 	for (int i = 0; i < trial->count; i++)
 		aggregates_add(aggregates, arena, &trial->state, &trial->rows[i], 1);
 	aggregates_settle(aggregates, arena, trial->state);
