@@ -83,6 +83,16 @@ SELECT * FROM compare('native_early',
                       batch_query((SELECT query FROM definitions WHERE view = 'native_early'::regclass)));
 SELECT * FROM differences(finish => true);
 
+-- An early result must leave no open row among the states that are kept combined.
+CREATE TABLE early (ts timestamptz);
+SELECT windowstream.create_view('flushed', $$
+    SELECT count(*) FROM early GROUP BY rolling(ts, '1 min') $$, watermark_delay => '0');
+INSERT INTO early SELECT t(i) FROM generate_series(1, 20) i;
+SELECT windowstream.flush('flushed') \gset
+INSERT INTO early VALUES (t(20)), (t(21));
+SELECT windowstream.flush('flushed') \gset
+SELECT s(window_time), count, is_partial FROM flushed WHERE window_time >= t(19) ORDER BY 1;
+
 -- One transaction may bring a key's rows in any order, here with many equal times.
 CREATE TABLE shuffled (ts timestamptz, k int, v int);
 SELECT windowstream.create_view('any_order', $$
