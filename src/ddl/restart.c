@@ -93,14 +93,13 @@ empty_tables(const View *view)
 static bool
 keeps_partitions(const Restart *restart, ResultFate fate)
 {
-	const ViewQuery *old = restart->old_query;
-	const ViewQuery *new = restart->query;
+	const ViewQuery *before = restart->old_query;
+	const ViewQuery *after = restart->query;
 
 	return fate != RESULTS_REMADE ||
-		   (old != NULL && old->time_type == new->time_type &&
-			old->partitions.zone.tz ==
-				new->partitions.zone.tz &&option_is_same(restart->old, restart->view,
-														 option_require("partition_every")));
+		   (before != NULL && before->time_type == after->time_type &&
+			before->partitions.zone.tz == after->partitions.zone.tz &&
+			option_is_same(restart->old, restart->view, option_require("partition_every")));
 }
 
 /* Returns with the view in the catalog. */
