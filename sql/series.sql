@@ -47,10 +47,11 @@ FROM (VALUES (-9000000000000000000, timestamp '4000-01-01 BC'),
 
 -- The result has the value's type, and equal times follow its collation.
 CREATE DOMAIN positive AS int NOT NULL CHECK (VALUE > 0);
-CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+CALL create_nocase();
 SELECT pg_typeof(first(1::positive, t(0))), pg_typeof(last('x', t(0))), pg_typeof(locf('x')),
        pg_typeof(first('x'::varchar, t(0))), pg_typeof(last(ROW(1), t(0)));
-SELECT first(w COLLATE "C", t(0)), first(w COLLATE nocase, t(0)), last(w COLLATE nocase, t(0))
+SELECT first(w COLLATE "C", t(0)), first(w COLLATE nocase, t(0)) = min(w COLLATE nocase) AS is_least,
+       last(w COLLATE nocase, t(0)) = max(w COLLATE nocase) AS is_greatest
 FROM unnest('{b, a, B}'::text[]) w;
 
 -- Values that are equal but not identical, or cannot be sorted, also have one order.

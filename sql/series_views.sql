@@ -4,7 +4,7 @@ CALL test.enter('series_views');
 CREATE TYPE mood AS ENUM ('sad', 'glad', 'calm');
 CREATE TYPE spot AS (mood mood, x int);
 CREATE DOMAIN word AS text CHECK (VALUE <> '');
-CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+CALL create_nocase();
 CREATE TABLE events (id int PRIMARY KEY, ts timestamptz, k int, at timestamptz, day date, v int,
                      n numeric, w word COLLATE nocase, note text, mood mood, doc json, p point);
 

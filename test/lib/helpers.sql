@@ -39,6 +39,14 @@ BEGIN
     ASSERT NOT EXISTS (SELECT FROM windowstream.views), 'a view outlived its schema';
 END $$;
 
+-- A collation that ignores case, where the server has ICU.
+CREATE PROCEDURE test.create_nocase() LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+EXCEPTION WHEN feature_not_supported THEN
+    CREATE COLLATION nocase FROM "C";
+END $$;
+
 CREATE PROCEDURE test.wait_for(condition text) LANGUAGE plpgsql AS $$
 DECLARE
     deadline timestamptz := clock_timestamp() + interval '1 minute';

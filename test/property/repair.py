@@ -93,8 +93,8 @@ def take_queue_at_once(view: TimeView, query: Query) -> None:
     for rows, committed_at in view.queue or [([], 0)]:
         for row in rows:
             view.take(row, committed_at)
-            # A late row may be found to raise first, as when the worker takes it.
-            if "late" in view.accounts[-1].reasons:
+            # A late or partly late row may be found to raise first, as when the worker takes it.
+            if {"late", "partly_late"} & view.accounts[-1].reasons:
                 view.accounts[-1].reasons |= query.evaluate(row, view.places)[0].faults
         view.watermark.follow()
         view.watermark.closed_until = closed_until

@@ -53,7 +53,8 @@ catches_up($new, 'after pg_upgrade', 'changing');
 is( sql($new, 'SELECT windowstream.start_views()', 'dormant'),
 	sql($new, 'SELECT count(*) FROM windowstream.views'),
 	'dormant views can be started');
+sql($new, "SELECT windowstream.drop_view('of_parted')");
 is(sql($new, "SELECT count(windowstream.drop_view(view_name)::text) FROM windowstream.stats
-              WHERE view_name <> 'tumbling'::regclass"), 6, 'views can be dropped');
+              WHERE view_name <> 'tumbling'::regclass"), 5, 'views can be dropped');
 stop_cleanly($new);
 done_testing();
