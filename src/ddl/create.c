@@ -323,7 +323,7 @@ view_first_whole_start(const View *view, ViewQuery *query, EventTime *lost_until
 		return from;
 	if (window_is_rolling(spec))
 	{
-		*lost_until = window_last_end(spec, from - 1);
+		*lost_until = window_slice_at(spec, from - 1).last_end;
 		return from;
 	}
 	for (window = window_first_ending_after(spec, from); window.start < from;)

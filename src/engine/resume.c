@@ -44,11 +44,8 @@ EventTime
 engine_slice_start(ViewQuery *query, EventTime time)
 {
 	WindowSpec *window = &query->window;
-	SliceCache *slices;
 
 	if (!window_is_sliced(window) || time < window->min_time || time > window->max_time)
 		return time;
-	slices = palloc(sizeof(SliceCache));
-	slice_cache_init(slices, window);
-	return slice_of(slices, time)->start;
+	return window_slice_at(window, time).start;
 }

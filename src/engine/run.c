@@ -27,7 +27,7 @@
 /* A run is longer where each one has to load spilled buckets. */
 #define SPILLED_RUN_BYTES ((Size) 64 * 1024 * 1024)
 
-/* So it is where each key's rows are folded together, which pays only if a key has several. */
+/* A run is also longer for a model that gathers keys, so that it has several rows of each. */
 #define GATHERED_RUN_ROWS (8 * RUN_ROWS)
 
 static void

@@ -150,7 +150,7 @@ rows_within(ViewQuery *query, const Scope *scope)
 	span.until = Min(span.until, window_first_time_after(window, scope->until));
 	if (scope->since > window->min_time && scope->since <= window->max_time)
 	{
-		EventTime last_end = window_last_end(window, scope->since - 1);
+		EventTime last_end = window_slice_at(window, scope->since - 1).last_end;
 
 		span.from = Max(span.from, last_end);
 	}

@@ -127,8 +127,8 @@ hop_slice(WindowSpec *spec, EventTime time)
 	return slice;
 }
 
-static Slice
-compute_slice(WindowSpec *spec, EventTime time)
+Slice
+window_slice_at(WindowSpec *spec, EventTime time)
 {
 	Slice slice;
 
@@ -150,12 +150,6 @@ compute_slice(WindowSpec *spec, EventTime time)
 	return slice;
 }
 
-EventTime
-window_last_end(WindowSpec *spec, EventTime time)
-{
-	return compute_slice(spec, time).last_end;
-}
-
 void
 slice_cache_init(SliceCache *cache, WindowSpec *spec)
 {
@@ -173,7 +167,7 @@ slice_cache_init(SliceCache *cache, WindowSpec *spec)
 const Slice *
 slice_cache_fill(SliceCache *cache, Slice *cell, EventTime time)
 {
-	Slice slice = compute_slice(cache->spec, time);
+	Slice slice = window_slice_at(cache->spec, time);
 
 	if (slice.start == cell[0].end)
 	{

@@ -138,8 +138,8 @@ extern EventTime window_first_time_after(WindowSpec *spec, EventTime time);
 /* The same, but split sessions count as their whole period. */
 extern EventTime window_first_time_needed(WindowSpec *spec, EventTime time);
 
-/* The end of the last window that can hold the time. */
-extern EventTime window_last_end(WindowSpec *spec, EventTime time);
+/* The slice that holds the time. For many times, slice_of() is quicker. */
+extern Slice window_slice_at(WindowSpec *spec, EventTime time);
 
 extern void slice_cache_init(SliceCache *cache, WindowSpec *spec);
 extern const Slice *slice_cache_fill(SliceCache *cache, Slice *cell, EventTime time);

@@ -149,8 +149,7 @@ lighten(Engine *engine, Ends ends)
 			heavy = middle;
 	}
 
-	/* Any step of rolling windows reads a whole window's rows, so it takes at least as long a span.
-	 */
+	/* Even one rolling window needs "size" of rows, so a shorter step would only reread them. */
 	slice = slice_of(&engine->slices, Min(light, window->max_time));
 	ends.until = Min(ends.until, window_is_rolling(window) ? slice->last_end : slice->end);
 	return ends;

@@ -250,17 +250,15 @@ remove_stale_rows_of_key(Correction *correction, const KeyWindows *owed)
 }
 
 /*
- * The windows among whose result rows to look for stale ones. Those of single keys are left out if
- * they can be listed, or if they are held: then their panes stay, and are written as empty.
+ * Must the result be scanned for the stale rows of single keys? Not if their windows can be listed,
+ * nor if they are held and sliced: then their panes stay, and are written as empty.
  */
-static EndList
-windows_to_scan(const Correction *correction)
+static bool
+scans_for_single_keys(const Correction *correction)
 {
 	const WindowSpec *window = &correction->engine->query->window;
 
-	if (window_is_aligned(window) || (window_is_sliced(window) && correction->are_held))
-		return correction->windows->of_all_keys;
-	return window_set_ends_of_any_key(correction->windows);
+	return !window_is_aligned(window) && !(window_is_sliced(window) && correction->are_held);
 }
 
 /* The starts that these windows can have. A rolling window's is always well before its end. */
@@ -278,7 +276,9 @@ static void
 remove_stale_rows(Correction *correction)
 {
 	Engine *engine = correction->engine;
-	EndList scanned = windows_to_scan(correction);
+	EndList scanned = scans_for_single_keys(correction)
+						  ? window_set_ends_of_any_key(correction->windows)
+						  : correction->windows->of_all_keys;
 	EventTime scanned_until = TIME_MIN;
 	ListCell *cell;
 
@@ -355,7 +355,8 @@ flush_results(const Correction *correction)
 {
 	Engine *engine = correction->engine;
 
-	if (engine->results != NULL && windows_to_scan(correction).count > 0)
+	if (engine->results != NULL &&
+		(correction->windows->of_all_keys.count > 0 || scans_for_single_keys(correction)))
 		result_flush(engine->results);
 }
 

@@ -11,7 +11,7 @@
 #include "utils/lsyscache.h"
 
 #include "engine/output/emit.h"
-#include "engine/windows/model.h"
+#include "engine/windows/slices.h"
 #include "source/detaching.h"
 #include "source/time_key.h"
 
@@ -129,10 +129,9 @@ changes_prepare(Engine *engine)
 static bool
 take_back(Engine *engine, KeyRef *key, uint32 row, EventTime start)
 {
-	Placement placement = {.first = panes_before(key, start), .count = 1, .start = start};
+	Placement placement = slice_placement(key, start, panes_before(key, start));
 
-	if (!may_take_back(engine) || placement.first == key_npanes(key) ||
-		key_pane(key, placement.first)->start != start)
+	if (!may_take_back(engine) || placement.count == 0)
 		return false;
 	if (may_have_pending_rows(engine, &engine->rows.keys[row]))
 		fold_pending(engine, key->bucket);

@@ -58,8 +58,7 @@ typedef struct WindowModel
 	/* Says what is due for a recomputed pane. Returns false if the state should not hold it. */
 	bool (*adopt)(Engine *engine, KeyRef *key, int index);
 
-	/* Its keys' records are too large for the processor's cache, so fold each key's rows together.
-	 */
+	/* Fold each key's rows together, since the keys' records outgrow the processor's cache. */
 	bool gathers_keys;
 } WindowModel;
 
