@@ -97,6 +97,9 @@ struct Engine
 	struct Backfill *backfill; /* while the worker's engine has one under way */
 	struct Replay *replay;	   /* in an engine that recomputes from sorted rows */
 
+	/* A reader of the live view wants only these of the open windows. Others leave it NULL. */
+	const struct Wanted *wanted;
+
 	/* These last for one batch. Those that write are opened when first needed. */
 	MemoryContext batch_context;
 	ResultSink *results;

@@ -352,6 +352,56 @@ pane_copy(const KeyRef *to, Pane *pane, const KeyRef *from, const Pane *original
 	}
 }
 
+/* The key must be new to the bucket. As after a load, it has no combine cache. */
+static void
+copy_key(Bucket *bucket, const Key *key, const KeyRef *from)
+{
+	KeyRef to = {bucket, free_position(bucket, bucket_home(bucket, key->hash))};
+
+	key_add(&to, key);
+	memcpy(key_fields(&to), key_fields(from), bucket->layout->saved_key_fields_size);
+	set_npanes(&to, key_npanes(from));
+	for (int i = 0; i < key_npanes(from); i++)
+		pane_copy(&to, key_pane(&to, i), from, key_pane(from, i));
+}
+
+/*
+ * Fills an empty bucket with the keys that its "only" lists. It compares hashes and not keys, so it
+ * calls no function of the keys' types, and may run under a lightweight lock.
+ */
+void
+bucket_copy_wanted(Bucket *to, Bucket *from)
+{
+	for (int i = 0; i < to->only->count; i++)
+	{
+		uint32 hash = to->only->hashes[i];
+
+		for (uint32 position = bucket_home(from, hash); from->records[position] != 0;
+			 position = (position + 1) & (from->capacity - 1))
+		{
+			KeyRef ref = key_at(from, position);
+			Key key = record_key(ref.record, from->layout->keys.form);
+
+			if (key.hash == hash)
+				copy_key(to, &key, &ref);
+		}
+	}
+}
+
+/* Should a load take the keys with this hash? */
+bool
+bucket_wants(const Bucket *bucket, uint32 hash)
+{
+	const uint32 *first;
+
+	if (bucket->only == NULL)
+		return true;
+	first = bucket->only->hashes;
+	for (int count = bucket->only->count; count > 1; count -= count / 2)
+		first += first[count / 2] <= hash ? count / 2 : 0;
+	return *first == hash;
+}
+
 static inline int
 leaf_positions(const Bucket *bucket, uint32 leaf, uint32 *positions)
 {

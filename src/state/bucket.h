@@ -87,10 +87,18 @@ typedef struct BucketEntry
 	int64 saved_records;
 } BucketEntry;
 
+/* The hashes of some keys, ascending and each once. There is at least one. */
+typedef struct KeyHashes
+{
+	const uint32 *hashes;
+	int count;
+} KeyHashes;
+
 typedef struct Bucket
 {
 	BucketEntry entry;
 	StateLayout *layout;
+	const KeyHashes *only; /* set by a reader, to load or copy no keys but those with such hashes */
 	MemoryContext context; /* NULL unless loaded, and then nothing below is valid */
 	Arena arena;
 	ArenaRef index; /* one allocation, for the next three arrays */
@@ -122,6 +130,8 @@ extern void bucket_end_visit(Bucket *bucket); /* after records were moved outsid
 extern void bucket_visit_due(Bucket *bucket, EventTime time, KeyVisitor visit, void *arg);
 extern void bucket_visit_marked(Bucket *bucket, uint8 mark, void (*visit)(void *arg, KeyRef *key),
 								void *arg);
+extern void bucket_copy_wanted(Bucket *to, Bucket *from);
+extern bool bucket_wants(const Bucket *bucket, uint32 hash);
 
 extern void key_add(KeyRef *ref, const Key *key);
 extern void key_remove(KeyRef *ref);

@@ -315,9 +315,12 @@ read_record(Bucket *bucket, ByteReader reader, int encoding, Pane *image)
 {
 	StateLayout *layout = bucket->layout;
 	Key key = key_read(&layout->keys, &reader, encoding);
-	KeyRef ref = key_find(bucket, &key, layout->keys.form);
+	KeyRef ref;
 	uint32 count;
 
+	if (!bucket_wants(bucket, key.hash))
+		return;
+	ref = key_find(bucket, &key, layout->keys.form);
 	read_field(&reader, count);
 	if (count == REMOVED_KEY)
 	{

@@ -102,6 +102,21 @@ copy_bucket(Store *store, Bucket *bucket, const OfferedBucket *offered)
 	MemoryContextSwitchTo(previous);
 }
 
+/* Looks the wanted keys up in the worker's own memory, and copies just those. */
+static void
+copy_wanted_keys(Store *store, Bucket *bucket, const OfferedBucket *offered)
+{
+	Bucket original = {.layout = bucket->layout,
+					   .arena.addresses = palloc(sizeof(char *) * offered->nblocks)};
+
+	for (int i = 0; i < offered->nblocks; i++)
+		original.arena.addresses[i] = area_address(offered->blocks[i].shared);
+	bucket_use_index(&original, offered->index, offered->capacity);
+	bucket_open(bucket, store->context, false, bucket->only->count);
+	bucket_copy_wanted(bucket, &original);
+	pfree(original.arena.addresses);
+}
+
 /* Copies a bucket if this generation of it is on offer. The copy may be visited but not changed. */
 bool
 store_copy_offered(Store *store, Bucket *bucket, Oid result, int64 generation)
@@ -118,7 +133,7 @@ store_copy_offered(Store *store, Bucket *bucket, Oid result, int64 generation)
 		 offered = next_offered(offered))
 	{
 		if (offered->id == bucket->entry.id)
-			copy_bucket(store, bucket, offered);
+			(bucket->only ? copy_wanted_keys : copy_bucket)(store, bucket, offered);
 	}
 	LWLockRelease(&shared->state_lock);
 	return bucket->context != NULL;

@@ -237,7 +237,8 @@ load_bucket(Store *store, Bucket *bucket, bool shared)
 {
 	BucketEntry saved = bucket->entry;
 
-	bucket_open(bucket, store->context, shared, saved.saved_records);
+	bucket_open(bucket, store->context, shared,
+				bucket->only ? bucket->only->count : saved.saved_records);
 	if (saved.first_piece == saved.end_piece)
 		return;
 	checkpoint_load(store->view_id, &saved, store->snapshot ? store->snapshot : SnapshotSelf,

@@ -304,6 +304,10 @@ emit_window(Engine *engine, KeyRef *key, const Emission *window)
 {
 	bool is_expired = window->end <= engine->expired_until;
 
+	if (unlikely(engine->wanted != NULL) && engine->wanted->test != NULL &&
+		!engine->wanted->test(engine->wanted->arg, window))
+		return;
+
 	/* An early result is no loss: its session may yet grow past what retention removes. */
 	if (unlikely(is_expired) && !window->is_partial)
 		note_lost_windows(engine, window->end);

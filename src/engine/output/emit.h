@@ -22,6 +22,15 @@ typedef struct Emission
 	bool is_new; /* the result table has no row for it */
 } Emission;
 
+/* Which of a key's open windows to compute: those that end in (after, until] and pass the test. */
+typedef struct Wanted
+{
+	EventTime after;
+	EventTime until;
+	bool (*test)(void *arg, const Emission *window); /* optional */
+	void *arg;
+} Wanted;
+
 /* emit.c */
 extern struct Emitter *emitter_create(const Engine *engine);
 extern void emit_window(Engine *engine, KeyRef *key, const Emission *window);

@@ -303,7 +303,9 @@ aligned_advance(void *arg, KeyRef *key)
 static void
 aligned_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 {
-	(void) walk_windows(engine, key, walk_over(key, mark, WALK_EARLY, engine->settled, TIME_MAX));
+	Ends ends = open_ends(engine);
+
+	(void) walk_windows(engine, key, walk_over(key, mark, WALK_EARLY, ends.after, ends.until));
 	combine_cache_drop(key);
 }
 

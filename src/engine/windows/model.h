@@ -110,6 +110,16 @@ tries_each_row(const Engine *engine)
 	return engine->careful && (aggregates->may_raise || aggregates->screens != NIL);
 }
 
+/* The windows that emit_open() must write. A model that writes more only wastes time. */
+static inline Ends
+open_ends(const Engine *engine)
+{
+	Ends open = {engine->settled, TIME_MAX};
+
+	return engine->wanted ? ends_common(open, (Ends){engine->wanted->after, engine->wanted->until})
+						  : open;
+}
+
 static inline bool
 counts_rows(const Engine *engine)
 {

@@ -175,7 +175,7 @@ static void
 rolling_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 {
 	RollingKey *fields = key_fields(key);
-	Ends ends = {engine->settled, TIME_MAX};
+	Ends ends = open_ends(engine);
 	struct CombineCache *fired = combine_cache_remember(key);
 
 	if (mark != 0 && !ends_are_empty(fields->shown))
