@@ -13,6 +13,7 @@
 
 #include "ddl/events.h"
 #include "settings.h"
+#include "source/capture/shortcut.h"
 #include "source/queue/backlog.h"
 #include "worker/worker.h"
 
@@ -85,6 +86,7 @@ _PG_init(void)
 {
 	backlog_define_settings();
 	ddl_hooks_init();
+	shortcut_init();
 	if (!process_shared_preload_libraries_in_progress)
 		return;
 	define_settings();

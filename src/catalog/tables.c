@@ -25,14 +25,20 @@
 #include "catalog/pg_type.h"
 #include "commands/extension.h"
 #include "miscadmin.h"
+#include "storage/bufmgr.h"
+#include "storage/smgr.h"
+#include "utils/builtins.h"
 #include "utils/fmgroids.h"
+#include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
+#include "utils/syscache.h"
 
 #include "catalog/tables.h"
 #include "compat.h"
 #include "settings.h"
 #include "util/guard.h"
+#include "util/invalidation.h"
 
 struct ExtensionScan
 {
@@ -44,7 +50,26 @@ struct ExtensionScan
 	SnapshotData unvacuumable; /* stands in for the snapshot in a serializable transaction */
 };
 
-/* Every commit with captured rows calls this, so remember which catalog table has been checked. */
+/* The table that was last looked up. Every commit with captured rows asks for the same one. */
+static struct
+{
+	NameData name; /* empty if the catalogs have changed since */
+	Oid table;
+} last_found;
+
+static void
+forget_after_relation_change(Oid relation)
+{
+	NameStr(last_found.name)[0] = '\0';
+}
+
+static void
+forget_after_schema_change(Datum unused, int cache, uint32 hash)
+{
+	forget_after_relation_change(InvalidOid);
+}
+
+/* pg_extension has no cache, so remember which catalog table has been checked. */
 static bool
 extension_is_installed(Oid schema)
 {
@@ -56,9 +81,8 @@ extension_is_installed(Oid schema)
 	return OidIsValid(catalog) && catalog == known_catalog;
 }
 
-/* Invalid if the extension is not installed in this database. */
-Oid
-extension_relation(const char *name)
+static Oid
+look_up_relation(const char *name)
 {
 	Oid schema = get_namespace_oid(EXTENSION_NAME, true);
 
@@ -66,6 +90,28 @@ extension_relation(const char *name)
 	if (!OidIsValid(schema) || !extension_is_installed(schema))
 		return InvalidOid;
 	return get_relname_relid(name, schema);
+}
+
+/* Invalid if the extension is not installed in this database. */
+Oid
+extension_relation(const char *name)
+{
+	static bool listens;
+
+	if (OidIsValid(last_found.table) && strcmp(name, NameStr(last_found.name)) == 0)
+		return last_found.table;
+	if (!listens)
+	{
+		listen_to_relations(forget_after_relation_change);
+		CacheRegisterSyscacheCallback(NAMESPACEOID, forget_after_schema_change, (Datum) 0);
+		listens = true;
+	}
+
+	/* The name is set first, so that an invalidation during the lookup empties it again. */
+	last_found.table = InvalidOid;
+	namestrcpy(&last_found.name, name);
+	last_found.table = look_up_relation(name);
+	return last_found.table;
 }
 
 /* Needs no right on the schema, unlike a lookup by name. */
@@ -216,6 +262,37 @@ extension_scan_end(ExtensionScan *scan)
 }
 
 /*
+ * VACUUM may have truncated the table, though not while we hold its lock. A truncation also makes
+ * every backend forget the size that it last saw, so that size is never too large.
+ */
+static bool
+block_exists(Relation table, BlockNumber block)
+{
+	BlockNumber seen = RelationGetSmgr(table)->smgr_cached_nblocks[MAIN_FORKNUM];
+
+	return (seen != InvalidBlockNumber && block < seen) || block < RelationGetNumberOfBlocks(table);
+}
+
+bool
+extension_row_peek(Relation table, ItemPointer place, int ncolumns, Datum *values, bool *committed)
+{
+	HeapTupleData tuple = {.t_self = *place};
+	SnapshotData dirty;
+	Buffer buffer;
+	bool isnull;
+
+	InitDirtySnapshot(dirty);
+	if (!block_exists(table, ItemPointerGetBlockNumber(place)) ||
+		!heap_fetch(table, &dirty, &tuple, &buffer, false))
+		return false;
+	for (int i = 0; i < ncolumns; i++)
+		values[i] = heap_getattr(&tuple, i + 1, RelationGetDescr(table), &isnull);
+	ReleaseBuffer(buffer);
+	*committed = !TransactionIdIsValid(dirty.xmin);
+	return true;
+}
+
+/*
  * An invalid index is a copy that REINDEX CONCURRENTLY is building or has left behind, so the valid
  * one decides what is unique. The two differ where release 1.0 left rows out of the valid one.
  */
@@ -334,13 +411,16 @@ extension_tuple_delete(Relation table, ItemPointer place)
 		PopActiveSnapshot();
 }
 
-void
+ItemPointerData
 extension_table_insert(Relation table, Datum *values, bool *nulls)
 {
 	HeapTuple tuple = heap_form_tuple(RelationGetDescr(table), values, nulls);
+	ItemPointerData place;
 
 	extension_tuple_insert(table, tuple);
+	place = tuple->t_self;
 	heap_freetuple(tuple);
+	return place;
 }
 
 int64

@@ -44,8 +44,16 @@ extern void extension_tuple_insert(Relation table, HeapTuple tuple);
 extern void extension_tuple_update(Relation table, ItemPointer place, HeapTuple tuple);
 extern void extension_tuple_delete(Relation table, ItemPointer place);
 
-/* Takes a value for each of the table's columns. */
-extern void extension_table_insert(Relation table, Datum *values, bool *nulls);
+/*
+ * Reads the first columns, all passed by value and not NULL, of the row at a place that may be out
+ * of date. False if there is no row, or a dirty snapshot does not see it. Otherwise *committed says
+ * whether its insertion has committed.
+ */
+extern bool extension_row_peek(Relation table, ItemPointer place, int ncolumns, Datum *values,
+							   bool *committed);
+
+/* Takes a value for each of the table's columns. Returns the row's place. */
+extern ItemPointerData extension_table_insert(Relation table, Datum *values, bool *nulls);
 
 /* Deletes what a scan would find now, whatever the transaction's snapshot. Returns how many. */
 extern int64 extension_table_delete(Relation table, int nkeys, const int64 *keys);

@@ -13,6 +13,7 @@
 #include "settings.h"
 #include "shmem/area.h"
 #include "shmem/fail_point.h"
+#include "shmem/queue_tails.h"
 #include "shmem/registry_internal.h"
 
 /* Extra seats, so that workers can look into databases even if every view has a seat of its own. */
@@ -46,6 +47,7 @@ registry_request_shmem(void)
 	RequestAddinShmemSpace(hash_estimate_size(max_views, sizeof(StreamSignal)));
 	RequestAddinShmemSpace(area_shmem_size());
 	RequestAddinShmemSpace(fail_point_shmem_size());
+	RequestAddinShmemSpace(queue_tails_shmem_size());
 	RequestNamedLWLockTranche(EXTENSION_NAME, 1);
 }
 
@@ -79,6 +81,7 @@ registry_shmem_init(void)
 	signals = shared_table("windowstream streams", sizeof(StreamSignal));
 	area_shmem_init();
 	fail_point_shmem_init();
+	queue_tails_shmem_init();
 	LWLockRelease(AddinShmemInitLock);
 	LWLockRegisterTranche(registry->state_tranche, "WindowstreamView");
 }

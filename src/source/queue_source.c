@@ -190,6 +190,7 @@ queue_begin(Source *source)
 		verify_trigger(self);
 	self->snapshot = RegisterSnapshot(GetActiveSnapshot());
 	self->caught_up = false;
+	source->transactions = 0;
 	if (self->has_goal && self->goal == QUEUE_END)
 	{
 		(void) queue_find_last(self->stream->id, last.number + 1, QUEUE_END, self->snapshot, &last);
@@ -272,6 +273,7 @@ read_commit(QueueSource *self, const QueuedCommit *commit, RowBatch *batch)
 	{
 		has_rows |= read_chunk(self, commit->chunk, batch);
 		position->next_part = 0;
+		self->source.transactions++;
 	}
 	position->current = ends ? 0 : commit->totals.number;
 	if (!has_rows && self->bulk_changes == NIL)

@@ -148,6 +148,7 @@ struct Source
 	int64 updates;			   /* changes passed over, which the worker adds up and resets */
 	int64 deletes;
 	int64 truncates;
+	int64 transactions; /* that the last batch read to their end, where the source counts them */
 };
 
 /* Call the first before storing a new or changed definition's progress, as the caller. */

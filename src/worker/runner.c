@@ -34,13 +34,15 @@
 
 #define MILLISECONDS(count) ((int64) (count) *1000)
 
-/*
- * A view that has caught up pauses this long between batches, so that rows gather. Under a backlog,
- * a batch reads for between MIN_BATCH_TIME and MAX_BATCH_TIME.
- */
-#define BATCH_PAUSE MILLISECONDS(2)
+/* Under a backlog, a batch reads for between these times. */
 #define MIN_BATCH_TIME MILLISECONDS(500)
 #define MAX_BATCH_TIME MILLISECONDS(3000)
+
+/* A view that has caught up pauses between batches, so that rows gather. See next_pause(). */
+#define MIN_PAUSE MILLISECONDS(2)
+#define MAX_PAUSE MILLISECONDS(200)
+#define PAUSE_PER_TRANSACTION 500
+#define PAUSE_SHARE_OF_DELAY 10
 
 /* Microseconds added to the pause for each watermark_by value, as every batch saves them all. */
 #define PAUSE_PER_LANE 10
@@ -239,6 +241,23 @@ report_batch(Runner *runner, bool wrote)
 	shared_view_set_status(runner->shared, &status);
 }
 
+/*
+ * A batch costs as much time and WAL as dozens of small commits. So while more than one transaction
+ * arrives in each PAUSE_PER_TRANSACTION, the pause doubles with every batch. It stays a small share
+ * of the time for which the view's options make its results wait anyway.
+ */
+static int64
+next_pause(const Runner *runner, const View *view, const Source *source)
+{
+	int64 delay = view->options.watermark_delay;
+	int64 pause = Min(2 * runner->pause, PAUSE_PER_TRANSACTION * source->transactions);
+
+	if (view->options.emit_every != OPTION_OFF)
+		delay = Min(delay, view->options.emit_every);
+	pause = Min(pause, Min(delay / PAUSE_SHARE_OF_DELAY, MAX_PAUSE));
+	return Max(pause, MIN_PAUSE);
+}
+
 static void
 after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 {
@@ -252,8 +271,9 @@ after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 	runner->committed = true;
 	standing_after_commit(runner, before, watch_take_report());
 	runner->owes_batch = !status.caught_up || status.has_debts;
+	runner->pause = next_pause(runner, status.view, source);
 	if ((wrote || check_time > 0) && status.caught_up)
-		runner->not_before = GetCurrentTimestamp() + BATCH_PAUSE + CHECK_SHARE * check_time +
+		runner->not_before = GetCurrentTimestamp() + runner->pause + CHECK_SHARE * check_time +
 							 PAUSE_PER_LANE * status.nlanes;
 	if (status.is_blocked)
 		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;

@@ -33,6 +33,7 @@ typedef struct Runner
 
 	TimestampTz not_before; /* no step before this, by the real clock */
 	TimestampTz wake_at;	/* when the engine has work without rows, by clock_now() */
+	int64 pause;			/* in which rows gather, after a batch that has caught up */
 	Obstacle obstacle;
 	TurnTerms terms; /* worker.c sets the fields about other views */
 	bool was_long;	 /* the last batch would have been too long for a shared seat */

@@ -20,15 +20,13 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/datum.h"
-#include "utils/hsearch.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
 #include "utils/rel.h"
 
 #include "catalog/restoring.h"
 #include "source/capture/capture.h"
+#include "source/capture/known_tables.h"
 #include "source/capture/trigger.h"
-#include "util/invalidation.h"
 
 /* A stream that a table's rows belong to. */
 typedef struct Membership
@@ -39,50 +37,6 @@ typedef struct Membership
 	int ntags;
 	Oid types[FLEXIBLE_ARRAY_MEMBER]; /* by tag; invalid where no view reads it */
 } Membership;
-
-typedef struct KnownTable
-{
-	Oid table;
-	List *memberships;
-} KnownTable;
-
-static MemoryContext cache_context;
-static HTAB *known_tables; /* NULL when it is out of date */
-
-/* Any change to a stream replaces its trigger, which invalidates every partition. */
-static void
-forget_table(Oid table)
-{
-	if (known_tables != NULL &&
-		(!OidIsValid(table) || hash_search(known_tables, &table, HASH_FIND, NULL) != NULL))
-		known_tables = NULL;
-}
-
-static KnownTable *
-known_table(Oid table)
-{
-	HASHCTL info = {.keysize = sizeof(Oid), .entrysize = sizeof(KnownTable)};
-	KnownTable *entry;
-	bool found;
-
-	if (cache_context == NULL)
-	{
-		cache_context =
-			AllocSetContextCreate(CacheMemoryContext, "windowstream capture", ALLOCSET_SMALL_SIZES);
-		listen_to_relations(forget_table);
-	}
-	if (known_tables == NULL)
-	{
-		MemoryContextReset(cache_context);
-		info.hcxt = cache_context;
-		known_tables =
-			hash_create("captured tables", 16, &info, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-	}
-	entry = hash_search(known_tables, &table, HASH_ENTER, &found);
-	if (!found)
-		entry->memberships = NIL;
-	return entry;
-}
 
 static Size
 membership_size(int ntags)
@@ -133,7 +87,7 @@ find_membership(Oid table, int32 stream_id)
 	if (membership == NULL || restoring_stream(stream_id))
 		return NULL;
 	entry = known_table(table);
-	caller = MemoryContextSwitchTo(cache_context);
+	caller = MemoryContextSwitchTo(entry->context);
 	entry->memberships =
 		lappend(entry->memberships, memcpy(palloc(membership_size(membership->ntags)), membership,
 										   membership_size(membership->ntags)));
@@ -152,12 +106,11 @@ refuse_call(void)
 }
 
 /*
- * Returns the call's arguments, or raises if it is not from a trigger's WHEN clause. Only there is
- * the first argument the tableoid of OUTER_VAR (NEW) or INNER_VAR (OLD), so a user cannot forge
- * rows by calling the function from a query.
+ * Only in a trigger's WHEN clause is the first argument the tableoid of OUTER_VAR (NEW) or
+ * INNER_VAR (OLD), so a user cannot forge rows by calling the function from a query.
  */
-static List *
-trigger_arguments(Node *call)
+bool
+capture_call_is_valid(Node *call)
 {
 	List *arguments = call && IsA(call, FuncExpr) ? ((FuncExpr *) call)->args : NIL;
 	Var *table = list_length(arguments) > CAPTURE_ARG_LAYOUT ? linitial(arguments) : NULL;
@@ -167,11 +120,9 @@ trigger_arguments(Node *call)
 		table->varattno != TableOidAttributeNumber || !IsA(lsecond(arguments), Const) ||
 		!IsA(lthird(arguments), Const) || lsecond_node(Const, arguments)->constisnull ||
 		lthird_node(Const, arguments)->constisnull)
-		refuse_call();
-	if (exprType(lthird(arguments)) != INT4ARRAYOID &&
-		(table->varno == OUTER_VAR || exprType(lthird(arguments)) != TEXTOID))
-		refuse_call();
-	return arguments;
+		return false;
+	return exprType(lthird(arguments)) == INT4ARRAYOID ||
+		   (table->varno == INNER_VAR && exprType(lthird(arguments)) == TEXTOID);
 }
 
 static ChangeKind
@@ -222,29 +173,80 @@ set_layout(Capture *capture, List *arguments, const Membership *membership)
 }
 
 Capture *
-capture_begin(FunctionCallInfo fcinfo)
+capture_prepare(Node *call, Oid table)
 {
-	List *arguments = trigger_arguments(fcinfo->flinfo->fn_expr);
+	List *arguments = castNode(FuncExpr, call)->args;
 	const Membership *membership =
-		find_membership(PG_GETARG_OID(CAPTURE_ARG_TABLE), PG_GETARG_INT32(CAPTURE_ARG_STREAM));
-	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+		find_membership(table, DatumGetInt32(lsecond_node(Const, arguments)->constvalue));
 	Capture *capture = palloc0(sizeof(Capture));
 
 	/*
 	 * A row that moves to another partition is a delete and an insert. For the sake of foreign
 	 * keys, PostgreSQL may then test the triggers for UPDATE of the partitioned table itself.
 	 */
-	if (membership != NULL &&
-		get_rel_relkind(PG_GETARG_OID(CAPTURE_ARG_TABLE)) != RELKIND_PARTITIONED_TABLE)
+	if (membership == NULL || get_rel_relkind(table) == RELKIND_PARTITIONED_TABLE)
+		return capture;
+	if (exprType(lthird(arguments)) == INT4ARRAYOID)
+		set_layout(capture, arguments, membership);
+	else
+		capture->kind = checked_kind(arguments);
+	capture->stream_id = membership->stream_id;
+	capture->stream = membership->stream;
+	capture->epoch = membership->epoch;
+	return capture;
+}
+
+/*
+ * A restore can give the table its stream without invalidating the table. A codec that writes text
+ * forms depends on its type's definition, which can change in the same way.
+ */
+bool
+capture_can_be_copied(const Capture *capture)
+{
+	for (int i = 0; capture->layout != NULL && i < capture->layout->ncolumns; i++)
 	{
-		if (exprType(lthird(arguments)) == INT4ARRAYOID)
-			set_layout(capture, arguments, membership);
-		else
-			capture->kind = checked_kind(arguments);
-		capture->epoch = membership->epoch;
-		capture->spool = spool_for_stream(membership->stream_id, membership->stream);
+		if (capture->layout->columns[i].codec.form == CODEC_TEXT)
+			return false;
 	}
+	return OidIsValid(capture->stream);
+}
+
+Capture *
+capture_copy(const Capture *capture)
+{
+	Capture *copy = memcpy(palloc(sizeof(Capture)), capture, sizeof(Capture));
+	const ChunkLayout *layout = capture->layout;
+	Size size;
+
+	if (layout == NULL)
+		return copy;
+	size = offsetof(ChunkLayout, columns) + sizeof(ChunkColumn) * layout->ncolumns;
+	copy->layout = memcpy(palloc(size), layout, size);
+	size = sizeof(NullableDatum) * layout->ncolumns;
+	if (capture->row != NULL)
+		copy->row = memcpy(palloc(size), capture->row, size);
+	return copy;
+}
+
+void
+capture_open(Capture *capture)
+{
+	if (OidIsValid(capture->stream))
+		capture->spool = spool_for_stream(capture->stream_id, capture->stream);
+}
+
+Capture *
+capture_begin(FunctionCallInfo fcinfo)
+{
+	MemoryContext caller;
+	Capture *capture;
+
+	if (!capture_call_is_valid(fcinfo->flinfo->fn_expr))
+		refuse_call();
+	caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+	capture = capture_prepare(fcinfo->flinfo->fn_expr, PG_GETARG_OID(CAPTURE_ARG_TABLE));
 	MemoryContextSwitchTo(caller);
+	capture_open(capture);
 	fcinfo->flinfo->fn_extra = capture;
 	return capture;
 }

@@ -26,7 +26,9 @@ enum
 /* One statement's use of one trigger. */
 typedef struct Capture
 {
-	Spool *spool;		 /* NULL if no view here reads the rows */
+	int32 stream_id;
+	Oid stream;			 /* invalid if no view here reads the rows */
+	Spool *spool;		 /* then NULL */
 	ChunkLayout *layout; /* NULL if the rows are only counted */
 	int32 epoch;
 	ChangeKind kind;
@@ -36,12 +38,36 @@ typedef struct Capture
 	NullableDatum *row;
 } Capture;
 
+/* Has this call of windowstream.capture() the form that only a trigger's WHEN clause can give it?
+ */
+extern bool capture_call_is_valid(Node *call);
+
+/* For a valid call on a row of this table. The result needs capture_open() before its first row. */
+extern Capture *capture_prepare(Node *call, Oid table);
+extern void capture_open(Capture *capture);
+
+/* Whether copies of a prepared Capture may be used until its table is invalidated. */
+extern bool capture_can_be_copied(const Capture *capture);
+extern Capture *capture_copy(const Capture *capture);
+
 /* Checks that a capture trigger makes this call, and stores the result in fn_extra. */
 extern Capture *capture_begin(FunctionCallInfo fcinfo);
 
 extern void capture_change(Capture *capture, const NullableDatum *columns);
 
-/* Queues or counts the row in the arguments. It is inline because it runs for every row written. */
+/* Queues or counts a row. It is inline because it runs for every row written. */
+static inline void
+capture_columns(Capture *capture, const NullableDatum *columns)
+{
+	if (unlikely(capture->row != NULL))
+		capture_change(capture, columns);
+	else if (likely(capture->layout != NULL))
+		spool_add(capture->spool, capture->layout, columns);
+	else if (capture->spool != NULL)
+		spool_count(capture->spool, capture->epoch, capture->kind);
+}
+
+/* The same for the row in the arguments of windowstream.capture(). */
 static inline void
 capture_row(FunctionCallInfo fcinfo)
 {
@@ -49,12 +75,7 @@ capture_row(FunctionCallInfo fcinfo)
 
 	if (unlikely(capture == NULL))
 		capture = capture_begin(fcinfo);
-	if (unlikely(capture->row != NULL))
-		capture_change(capture, &fcinfo->args[CAPTURE_ARG_FIRST_COLUMN]);
-	else if (likely(capture->layout != NULL))
-		spool_add(capture->spool, capture->layout, &fcinfo->args[CAPTURE_ARG_FIRST_COLUMN]);
-	else if (capture->spool != NULL)
-		spool_count(capture->spool, capture->epoch, capture->kind);
+	capture_columns(capture, &fcinfo->args[CAPTURE_ARG_FIRST_COLUMN]);
 }
 
 /* Queues the change for the views of the reader's stream. The reader is NULL during a restore. */

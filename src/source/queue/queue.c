@@ -4,6 +4,10 @@
  *
  * No sequence numbers the commits: it would change the writer's lastval(), and a restore sets it
  * late. A writer looks up the highest number and inserts the next under a short lock.
+ *
+ * It then leaves the place of its row in shared memory, as the stream's "tail", and the next writer
+ * reads that row without searching the index. The number still comes from the table, so nothing in
+ * shared memory has to survive a crash or follow a rollback.
  */
 #include "postgres.h"
 
@@ -16,7 +20,9 @@
 #include "utils/snapmgr.h"
 
 #include "catalog/table_row.h"
+#include "compat.h"
 #include "shmem/fail_point.h"
+#include "shmem/queue_tails.h"
 #include "shmem/registry.h"
 #include "source/queue/queue.h"
 #include "source/queue/stream.h"
@@ -186,17 +192,17 @@ queue_write_floor(int32 stream_id, QueueTotals floor)
 	table_close(table, NoLock);
 }
 
-static void
+static ItemPointerData
 insert_row(Relation table, Datum *values, int nvalues)
 {
 	bool nulls[COMMIT_COLUMNS] = {0};
 
 	if (RelationGetNumberOfAttributes(table) > nvalues)
 		elog(ERROR, "table \"%s\" has unknown columns", RelationGetRelationName(table));
-	extension_table_insert(table, values, nulls);
+	return extension_table_insert(table, values, nulls);
 }
 
-void
+ItemPointerData
 queue_store_commit(Relation table, int32 stream_id, const QueuedCommit *commit)
 {
 	Datum values[COMMIT_COLUMNS] = {[COMMIT_STREAM] = Int32GetDatum(stream_id),
@@ -209,7 +215,7 @@ queue_store_commit(Relation table, int32 stream_id, const QueuedCommit *commit)
 									[COMMIT_CHUNK] = commit->chunk,
 									[COMMIT_FOLLOWS] = BoolGetDatum(commit->follows_commit)};
 
-	insert_row(table, values, COMMIT_COLUMNS);
+	return insert_row(table, values, COMMIT_COLUMNS);
 }
 
 bool
@@ -231,7 +237,7 @@ queue_create(int32 stream_id)
 	if (queue_commits_are_loaded(SnapshotSelf))
 		return;
 	table = extension_table_open("queue_commits", RowExclusiveLock);
-	queue_store_commit(table, MARKER_STREAM, &marker);
+	(void) queue_store_commit(table, MARKER_STREAM, &marker);
 	table_close(table, NoLock);
 }
 
@@ -282,24 +288,46 @@ queue_append_part(int64 spool, int64 part, Datum chunk)
 	Relation table = extension_table_open("queue_parts", RowExclusiveLock);
 	Datum values[PART_COLUMNS] = {Int64GetDatum(spool), Int64GetDatum(part), chunk};
 
-	insert_row(table, values, PART_COLUMNS);
+	(void) insert_row(table, values, PART_COLUMNS);
 	table_close(table, NoLock);
 }
 
 /*
- * The fast path of last_totals(). It looks only at the last index entry: if trimming has deleted
- * that commit, it has deleted all earlier ones too, and a scan would step over them all.
+ * Reads the commit at the stream's tail. If that row is live, it is the highest commit:
+ *
+ * - Every writer takes the tail before it stores a commit, and puts its own afterwards, all under
+ *	 the numbering lock. So no later commit was stored, not even by a writer that failed in between.
+ * - Mending and trimming delete the row, and a rollback leaves it dead.
+ * - A restore, TRUNCATE or VACUUM FULL gives the table another file.
+ * - After a crash or a promotion there are no tails.
+ *
+ * VACUUM may have given the place to another row, which then has another stream or number.
  */
 static bool
-last_entry_is_live(Relation table, int64 stream_id, int64 first, QueueTotals *totals,
-				   bool *committed)
+tail_is_live(Relation table, int32 stream_id, QueueTail tail, QueueTotals *totals, bool *committed)
+{
+	Datum values[COMMIT_BYTES + 1];
+
+	if (tail.file != RelationGetFileNumber(table) ||
+		!extension_row_peek(table, &tail.place, lengthof(values), values, committed))
+		return false;
+	*totals = totals_from(values);
+	return DatumGetInt32(values[COMMIT_STREAM]) == stream_id && totals->number == tail.number;
+}
+
+/*
+ * Looks only at the last index entry: if trimming has deleted that commit, it has deleted all
+ * earlier ones too, and a scan would step over them all.
+ */
+static bool
+last_entry_is_live(Relation table, int64 stream_id, QueueTotals *totals, bool *committed)
 {
 	SnapshotData dirty;
 	ExtensionScan *scan;
 	TupleTableSlot *slot;
 
 	InitDirtySnapshot(dirty);
-	scan = extension_scan_range(table, &dirty, 1, &stream_id, first, QUEUE_END);
+	scan = extension_scan_range(table, &dirty, 1, &stream_id, 0, QUEUE_END);
 	if ((slot = extension_scan_last_entry(scan)) != NULL)
 	{
 		slot_getsomeattrs(slot, COMMIT_BYTES + 1);
@@ -316,11 +344,12 @@ last_entry_is_live(Relation table, int64 stream_id, int64 first, QueueTotals *to
  * is why the floor is read again at the end.
  */
 static QueueTotals
-last_totals(Relation table, int32 stream_id, int64 probably_from, bool *committed)
+last_totals(Relation table, int32 stream_id, QueueTail tail, bool *committed)
 {
 	QueueTotals totals;
 
-	if (last_entry_is_live(table, stream_id, probably_from, &totals, committed))
+	if (tail_is_live(table, stream_id, tail, &totals, committed) ||
+		last_entry_is_live(table, stream_id, &totals, committed))
 		return totals;
 	*committed = false;
 	(void) queue_read_floor(stream_id, NULL, &totals);
@@ -349,14 +378,8 @@ lock_numbering(Relation table, int32 stream_id)
 void
 queue_append_commit(int32 stream_id, QueuedCommit *commit)
 {
-	/* This backend's last numbers, which spare the index scan most of a page. */
-	static struct
-	{
-		int32 stream_id;
-		int64 number;
-	} recent[16];
-	int place = stream_id % (int) lengthof(recent);
 	Relation table = extension_table_open("queue_commits", RowExclusiveLock);
+	QueueTail tail = {.file = RelationGetFileNumber(table)};
 	QueueTotals last;
 
 	/*
@@ -365,17 +388,15 @@ queue_append_commit(int32 stream_id, QueuedCommit *commit)
 	(void) GetCurrentTransactionId();
 	PushActiveSnapshot(GetTransactionSnapshot());
 	lock_numbering(table, stream_id);
-	last = last_totals(table, stream_id,
-					   recent[place].stream_id == stream_id ? recent[place].number : 0,
-					   &commit->follows_commit);
+	last = last_totals(table, stream_id, queue_tail_take(stream_id), &commit->follows_commit);
 	commit->totals = (QueueTotals){last.number + 1, last.rows + commit->totals.rows,
 								   last.bytes + commit->totals.bytes};
 	commit->committed_at = clock_now();
 	fail_point("capture.numbered");
-	queue_store_commit(table, stream_id, commit);
+	tail.number = commit->totals.number;
+	tail.place = queue_store_commit(table, stream_id, commit);
+	queue_tail_put(stream_id, tail);
 	UnlockPage(table, stream_id, ExclusiveLock);
 	PopActiveSnapshot();
 	table_close(table, NoLock);
-	recent[place].stream_id = stream_id;
-	recent[place].number = commit->totals.number;
 }

@@ -66,8 +66,9 @@ extern bool queue_find_last(int32 stream_id, int64 first, int64 last, Snapshot s
 /* Takes apart a row of the table of commits, and returns its stream. */
 extern int32 commit_from_slot(TupleTableSlot *slot, QueuedCommit *commit);
 
-/* Stores a commit under the number that it has. */
-extern void queue_store_commit(Relation table, int32 stream_id, const QueuedCommit *commit);
+/* Stores a commit under the number that it has. Returns the place of its row. */
+extern ItemPointerData queue_store_commit(Relation table, int32 stream_id,
+										  const QueuedCommit *commit);
 
 extern void queue_create(int32 stream_id);
 extern void queue_destroy(int32 stream_id); /* once it is empty */

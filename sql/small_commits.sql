@@ -1,0 +1,87 @@
+-- What writers remember between small transactions, and all that can put it out of date.
+CALL test.enter('small_commits');
+
+CREATE TYPE mood AS ENUM ('calm', 'busy');
+CREATE TABLE events (gone int, ts timestamptz, k int, v int, m mood DEFAULT 'calm');
+ALTER TABLE events DROP gone;
+CALL create_view('totals', $$
+    SELECT k, count(*), sum(v) FROM events GROUP BY k, windowstream.tumble(ts, '1 min') $$);
+SELECT windowstream.pause('totals') \gset
+
+CREATE PROCEDURE commit_rows(n int) LANGUAGE plpgsql AS $$
+BEGIN
+    FOR i IN 1..n LOOP
+        INSERT INTO events (ts, k, v) VALUES (t(0), i % 3, i);
+        COMMIT;
+    END LOOP;
+END $$;
+CREATE VIEW queued AS
+SELECT count(*) AS commits, min(number), max(number), max(total_rows) AS total_rows
+FROM windowstream.queue_commits JOIN windowstream.streams USING (stream_id)
+WHERE stream = 'events'::regclass;
+
+-- A commit finds the one before it without the index.
+DO $$
+DECLARE
+    key regclass := 'windowstream.queue_commits_pkey';
+    scans bigint;
+BEGIN
+    CALL commit_rows(1);
+    scans := pg_stat_get_xact_numscans(key);
+    CALL commit_rows(299);
+    ASSERT pg_stat_get_xact_numscans(key) = scans;
+END $$;
+TABLE queued;
+
+-- A commit that fails before or after its row is stored leaves no gap, and counts no rows.
+SELECT windowstream.set_fail_point('capture.numbered', 'error') \gset
+INSERT INTO events (ts, k, v) VALUES (t(0), 0, 1000);
+CALL commit_rows(1);
+SELECT windowstream.set_fail_point('capture.after_commit', 'error') \gset
+INSERT INTO events (ts, k, v) VALUES (t(0), 0, 1000);
+CALL commit_rows(1);
+TABLE queued;
+
+-- The last commit's row moves, and then is trimmed and its page truncated.
+VACUUM FULL windowstream.queue_commits;
+CALL commit_rows(1);
+TABLE queued;
+SELECT windowstream.resume('totals') \gset
+CALL wait_for('commits = 0 FROM queued');
+SELECT windowstream.pause('totals') \gset
+VACUUM windowstream.queue_commits;
+CALL commit_rows(2);
+TABLE queued;
+SELECT windowstream.resume('totals') \gset
+SELECT * FROM differences();
+
+-- A prepared statement follows the trigger as it changes, and as the change is rolled back.
+PREPARE add(int) AS INSERT INTO events (ts, k, v, m) VALUES (t(1), 1, $1, 'busy');
+EXECUTE add(1);
+BEGIN;
+CALL create_view('undone', $$ SELECT max(m) FROM events GROUP BY windowstream.tumble(ts, '1 min') $$);
+EXECUTE add(2);
+ROLLBACK;
+EXECUTE add(4);
+CALL create_view('moods', $$ SELECT m, sum(v) FROM events GROUP BY m, windowstream.tumble(ts, '1 min') $$);
+EXECUTE add(8);
+SELECT * FROM differences();
+
+-- Statements on one table can be nested, and the inner one can invalidate what the outer one uses.
+SELECT windowstream.drop_view('moods') \gset
+DELETE FROM definitions WHERE view <> 'totals'::regclass;
+SELECT windowstream.set_option('totals', 'correct_within', '1 day') \gset
+CREATE FUNCTION add_another(n int) RETURNS int LANGUAGE plpgsql AS $$
+BEGIN
+    GRANT SELECT ON events TO PUBLIC;
+    REVOKE SELECT ON events FROM PUBLIC;
+    INSERT INTO events (ts, k, v) VALUES (t(2), 7, n);
+    UPDATE events SET v = v + 1 WHERE k = 7;
+    RETURN n;
+END $$;
+INSERT INTO events (ts, k, v) SELECT t(2), 8, add_another(i) FROM generate_series(1, 3) i;
+UPDATE events SET v = add_another(v) * 2 WHERE k = 8;
+DELETE FROM events WHERE k = 2;
+SELECT * FROM differences(finish => true);
+
+CALL test.leave();
