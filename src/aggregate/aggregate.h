@@ -30,13 +30,15 @@
 
 typedef struct Aggregate Aggregate;
 
-/* The states that make up one window: "count" of them, "stride" bytes apart. */
+/* The states that make up one window. */
 typedef struct WindowStates
 {
 	char *combined; /* all of them combined in order; see aggregates_combine() */
-	char *first;
 	int count;
-	int stride;
+	char *only; /* one way to give a single state. Otherwise they are found by their indexes */
+	char *(*find)(const void *source, int index);
+	const void *source;
+	int first_index;
 	TupleTableSlot *keys; /* for the arguments before WITHIN GROUP */
 } WindowStates;
 

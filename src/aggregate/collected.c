@@ -72,10 +72,11 @@ scan_next(CustomScanState *node)
 
 	while (reader_at_end(&scan->rows))
 	{
-		char *state = window_state(scan->states, scan->next_state);
+		char *state;
 
-		if (scan->next_state++ >= scan->states->count)
+		if (scan->next_state >= scan->states->count)
 			return NULL;
+		state = window_state(scan->states, scan->next_state++);
 		scan->rows = blob_reader(scan->arena, STATE_OF(CollectedState, aggregate, state)->rows);
 	}
 	heartbeat();

@@ -110,7 +110,7 @@ evicting_settle(Aggregate *aggregate, Arena *arena, char *bytes)
 
 	if (evictor->eviction.keep_last == 0 || state->count <= evictor->eviction.keep_last)
 		return;
-	rows = last_rows(aggregate, arena, &(WindowStates){.first = bytes, .count = 1}, &count);
+	rows = last_rows(aggregate, arena, &(WindowStates){.only = bytes, .count = 1}, &count);
 	resetStringInfo(&evictor->buffer);
 	for (Size i = 0; i < count; i++)
 	{
@@ -235,8 +235,8 @@ evicting_finish(Aggregate *aggregate, Arena *arena, const WindowStates *states, 
 	}
 	aggregates_finish(
 		evictor->inner, &scratch,
-		&(WindowStates){.combined = state, .first = state, .count = 1, .keys = states->keys},
-		values, nulls);
+		&(WindowStates){.combined = state, .only = state, .count = 1, .keys = states->keys}, values,
+		nulls);
 }
 
 static ByteReader

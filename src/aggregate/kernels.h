@@ -109,7 +109,7 @@ write_arguments(const Aggregate *aggregate, Codec *codecs, uint32 row, StringInf
 static inline char *
 window_state(const WindowStates *states, int number)
 {
-	return states->first + (Size) number * states->stride;
+	return states->only ? states->only : states->find(states->source, states->first_index + number);
 }
 
 static inline bool

@@ -93,7 +93,7 @@ combined_of(const Aggregate *aggregate, const Arena *arena, char *state)
 
 	if (reader_at_end(&stored))
 		combined.summary =
-			summary_of_panes(aggregate, arena, &(WindowStates){.first = state, .count = 1});
+			summary_of_panes(aggregate, arena, &(WindowStates){.only = state, .count = 1});
 	else
 		read_field(&stored, combined);
 	return combined;

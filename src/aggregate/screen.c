@@ -70,7 +70,7 @@ first_attempt(Screen *screen, Arena *arena, char *state, uint32 row)
 	bool follows_first = screen->suspects == SUSPECT_ODD_ARRAYS && state != NULL &&
 						 screen->holder == screen->aggregate;
 
-	return (Attempt){screen, arena, row, {.first = state, .count = follows_first}, 1};
+	return (Attempt){screen, arena, row, {.only = state, .count = follows_first}, 1};
 }
 
 static ByteReader

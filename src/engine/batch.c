@@ -53,8 +53,7 @@ emit_all(void *arg, KeyRef *key)
 static void
 clear_changed(void *arg, KeyRef *key)
 {
-	for (int i = 0; i < key_npanes(key); i++)
-		key_pane(key, i)->state[0] &= ~MARK_CHANGED;
+	panes_clear_mark(key, MARK_CHANGED);
 }
 
 static bool

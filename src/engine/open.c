@@ -15,6 +15,11 @@
 #include "engine/fingerprint.h"
 #include "engine/windows/model.h"
 
+/* Without fast paths even a few panes make a tree, so that the tests which run both ways have some.
+ */
+#define TINY_RECORD_PANES 2
+#define TINY_NODE_SIZE 3
+
 static const WindowModel *const models[] = {
 	[WINDOW_TUMBLE] = &aligned_model,	[WINDOW_HOP] = &aligned_model,
 	[WINDOW_CUMULATE] = &aligned_model, [WINDOW_SESSION] = &session_model,
@@ -61,6 +66,8 @@ engine_prepare(const View *view, ViewQuery *query)
 		aggregate_set_expect_removals(layout->aggregates);
 	layout->pane_size = (int) (sizeof(Pane) + layout->aggregates->state_size +
 							   (counts_rows(engine) ? sizeof(int64) : 0));
+	layout->max_record_panes = view->fast_paths ? MAX_RECORD_PANES : TINY_RECORD_PANES;
+	layout->tree_node_size = view->fast_paths ? TREE_NODE_SIZE : TINY_NODE_SIZE;
 	engine->model->lay_out(engine, layout);
 	engine->emitter = emitter_create(engine);
 	slice_cache_init(&engine->slices, &query->window);

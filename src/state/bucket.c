@@ -10,8 +10,6 @@
 #include "state/bucket.h"
 #include "util/heartbeat.h"
 
-#define MAX_PANES 0xffffff
-
 static uint64 visits;
 
 /* At most two thirds full. A position takes four bytes, but each probe reads a record. */
@@ -41,15 +39,10 @@ record_home(const Bucket *bucket, ArenaRef record)
 		bucket, record_key(arena_at(&bucket->arena, record), bucket->layout->keys.form).hash);
 }
 
-static inline Size
-record_size(const KeyRef *ref, int npanes)
-{
-	return (char *) key_pane(ref, npanes) - (char *) ref->record;
-}
-
 void
 bucket_use_index(Bucket *bucket, ArenaRef index, uint32 capacity)
 {
+	bucket->forest = (Forest){bucket->layout->pane_size, bucket->layout->tree_node_size};
 	bucket->index = index;
 	bucket->capacity = capacity;
 	bucket->shift = 32 - pg_leftmost_one_pos32(capacity);
@@ -192,20 +185,28 @@ key_add(KeyRef *ref, const Key *key)
 }
 
 static void
-remember_removal(const KeyRef *ref)
+remember_removal(const KeyRef *ref, SavedRemoval removal)
 {
 	Bucket *bucket = ref->bucket;
 	MemoryContext previous = MemoryContextSwitchTo(bucket->context);
 	Key key = record_key(ref->record, bucket->layout->keys.form);
 	Size nbytes = bucket->layout->keys.form == KEY_ENCODED ? key.detail : 0;
-	Key *copy = palloc(sizeof(Key) + nbytes);
+	SavedRemoval *copy = palloc(sizeof(SavedRemoval) + nbytes);
 
-	*copy = key;
+	*copy = removal;
+	copy->key = key;
 	if (nbytes > 0)
-		copy->bytes = memcpy(copy + 1, key.bytes, nbytes);
+		copy->key.bytes = memcpy(copy + 1, key.bytes, nbytes);
 	bucket->removed = lappend(bucket->removed, copy);
 	bucket->entry.marks |= MARK_DIRTY;
 	MemoryContextSwitchTo(previous);
+}
+
+/* Call it before removing panes that have not closed, or a load would bring them back. */
+void
+key_forget_saved_panes(const KeyRef *ref, int64 from, int64 until)
+{
+	remember_removal(ref, (SavedRemoval){.from = from, .until = until});
 }
 
 void
@@ -216,7 +217,8 @@ key_remove(KeyRef *ref)
 	uint32 hole = ref->position;
 
 	panes_remove(ref, 0, key_npanes(ref));
-	arena_free(&bucket->arena, bucket->records[hole], record_size(ref, 0));
+	arena_free(&bucket->arena, bucket->records[hole],
+			   (char *) record_pane(ref, 0) - (char *) ref->record);
 	bucket->entry.nkeys--;
 
 	/* Shift later keys back into the hole where their probes allow, so no tombstone is needed. */
@@ -231,127 +233,6 @@ key_remove(KeyRef *ref)
 	bucket->records[hole] = 0;
 }
 
-static void
-set_npanes(KeyRef *ref, int npanes)
-{
-	Bucket *bucket = ref->bucket;
-	ArenaRef *stored = &bucket->records[ref->position];
-	int before = key_npanes(ref);
-
-	if (npanes > MAX_PANES)
-		ereport(
-			ERROR, errcode(ERRCODE_OUT_OF_MEMORY),
-			errmsg("one key has more than %d open slices or sessions", MAX_PANES),
-			errhint(
-				"Use longer steps or shorter rolling windows, or insert in smaller transactions."));
-	*stored =
-		arena_resize(&bucket->arena, *stored, record_size(ref, before), record_size(ref, npanes));
-	ref->record = arena_at(&bucket->arena, *stored);
-	ref->record->header = (ref->record->header & 0xff) | (uint32) npanes << 8;
-	bucket->entry.npanes += npanes - before;
-}
-
-/* This and the next two may move the record. */
-Pane *
-pane_insert(KeyRef *ref, int index, int64 start)
-{
-	Size pane_size = ref->bucket->layout->pane_size;
-	int npanes = key_npanes(ref);
-	Pane *pane;
-
-	set_npanes(ref, npanes + 1);
-	pane = key_pane(ref, index);
-	if (index < npanes)
-		memmove((char *) pane + pane_size, pane, (npanes - index) * pane_size);
-	memset(pane, 0, pane_size);
-	pane->start = start;
-	return pane;
-}
-
-/* Moves no pane twice. The starts must ascend, and the key must have none of them. */
-void
-panes_insert(KeyRef *ref, const int64 *starts, int count, uint8 marks)
-{
-	Size pane_size = ref->bucket->layout->pane_size;
-	int unmoved = key_npanes(ref);
-
-	set_npanes(ref, unmoved + count);
-	for (int i = count - 1; i >= 0; i--)
-	{
-		int before = panes_before_among(ref, starts[i], unmoved);
-		Pane *pane = key_pane(ref, before + i);
-
-		memmove((char *) pane + pane_size, key_pane(ref, before), (unmoved - before) * pane_size);
-		memset(pane, 0, pane_size);
-		pane->start = starts[i];
-		pane_mark(ref, before + i, marks);
-		unmoved = before;
-	}
-}
-
-void
-panes_remove(KeyRef *ref, int first, int count)
-{
-	const StateLayout *layout = ref->bucket->layout;
-	int npanes = key_npanes(ref);
-
-	if (count == 0)
-		return;
-	for (int i = 0; i < count && layout->aggregates->nblobs > 0; i++)
-		aggregates_clear(layout->aggregates, &ref->bucket->arena, key_pane(ref, first + i)->state);
-	memmove(key_pane(ref, first), key_pane(ref, first + count),
-			(Size) (npanes - first - count) * layout->pane_size);
-	set_npanes(ref, npanes - count);
-}
-
-/*
- * Has the next checkpoint write the pane's blobs whole. Call it when a pane's start changes: saved
- * panes are found by their start, so a load would not find the bytes saved earlier.
- */
-void
-pane_forget_saved(const KeyRef *ref, Pane *pane)
-{
-	const AggregateSet *aggregates = ref->bucket->layout->aggregates;
-
-	for (int i = 0; i < aggregates->nblobs; i++)
-	{
-		ArenaRef blob = *(ArenaRef *) (pane->state + aggregates->blob_offsets[i]);
-
-		if (blob != 0)
-			blob_at(&ref->bucket->arena, blob)->saved = 0;
-	}
-}
-
-/* Has the next checkpoint replace all that it holds of the key, which may have lost live panes. */
-void
-key_forget_saved(const KeyRef *ref)
-{
-	remember_removal(ref);
-	for (int i = 0; i < key_npanes(ref); i++)
-	{
-		pane_forget_saved(ref, key_pane(ref, i));
-		pane_mark(ref, i, MARK_DIRTY);
-	}
-}
-
-/* Between buckets of the same layout. The pane must have no blobs. */
-void
-pane_copy(const KeyRef *to, Pane *pane, const KeyRef *from, const Pane *original)
-{
-	const StateLayout *layout = to->bucket->layout;
-
-	memcpy(pane, original, layout->pane_size);
-	for (int i = 0; i < layout->aggregates->nblobs; i++)
-	{
-		ArenaRef *ref = (ArenaRef *) (pane->state + layout->aggregates->blob_offsets[i]);
-		const Blob *blob = *ref ? blob_at(&from->bucket->arena, *ref) : NULL;
-
-		*ref = 0;
-		if (blob != NULL)
-			blob_assign(&to->bucket->arena, ref, blob->data, blob->length);
-	}
-}
-
 /* The key must be new to the bucket. As after a load, it has no combine cache. */
 static void
 copy_key(Bucket *bucket, const Key *key, const KeyRef *from)
@@ -360,9 +241,12 @@ copy_key(Bucket *bucket, const Key *key, const KeyRef *from)
 
 	key_add(&to, key);
 	memcpy(key_fields(&to), key_fields(from), bucket->layout->saved_key_fields_size);
-	set_npanes(&to, key_npanes(from));
 	for (int i = 0; i < key_npanes(from); i++)
-		pane_copy(&to, key_pane(&to, i), from, key_pane(from, i));
+	{
+		Pane *pane = pane_insert(&to, i, 0);
+
+		pane_copy(&to, pane, from, key_pane(from, i));
+	}
 }
 
 /*
@@ -490,7 +374,7 @@ remove_records(Bucket *bucket, List *records)
 			position = (position + 1) & (bucket->capacity - 1);
 		ref = key_at(bucket, position);
 		if (bucket->layout->saves_removals)
-			remember_removal(&ref);
+			remember_removal(&ref, (SavedRemoval){.is_whole = true});
 		key_remove(&ref);
 	}
 }

@@ -21,6 +21,7 @@
  *
  * At a watermark of 10:02 only the keys at positions 32 to 63 are visited. "Marks" lead to changed
  * panes in the same way: a mark is set on the pane, its key, its leaf and its bucket.
+ * A key with many panes keeps the older ones outside its record: see pane_tree.h.
  *
  * A leaf may be due too early or have needless marks, but never the reverse. So a visitor must do
  * nothing to a key that needs nothing.
@@ -30,6 +31,7 @@
 
 #include "aggregate/aggregate.h"
 #include "state/key.h"
+#include "state/pane_tree.h"
 
 #define LEAF_POSITIONS 32
 
@@ -43,22 +45,23 @@
 
 #define RECENT_SEARCH_PANES 32
 
+/* The usual sizes for StateLayout. */
+#define MAX_RECORD_PANES 1024
+#define TREE_NODE_SIZE 64
+
+/* In a record's header, above four marks and four null bits. The rest counts its own panes. */
+#define RECORD_HAS_TREE 0x100
+#define RECORD_PANES_SHIFT 9
+
 /* What a visitor returns, in place of a due time, to have its key removed. */
 #define KEY_GONE TIME_MIN
 
 /* The start of a record. The rest of the key, the window model's fields and the panes follow. */
 typedef struct KeyRecord
 {
-	uint32 header; /* from the low end: four marks, four null bits, the number of panes */
-	uint32 word;   /* a narrow key's image, or the hash */
+	uint32 header;
+	uint32 word; /* a narrow key's image, or the hash */
 } KeyRecord;
-
-/* The window model's fields follow the aggregates' states. */
-typedef struct Pane
-{
-	int64 start;
-	char state[FLEXIBLE_ARRAY_MEMBER]; /* the first byte holds the marks */
-} Pane;
 
 typedef struct StateLayout
 {
@@ -67,6 +70,8 @@ typedef struct StateLayout
 	int key_fields_size;
 	int saved_key_fields_size; /* the fields beyond these bytes are zero after a load */
 	int pane_size;
+	int max_record_panes;
+	int tree_node_size;
 	bool has_combine_cache; /* the key's fields end with a reference to it */
 	bool panes_are_spans; /* a pane's first field is its end; it absorbs the panes that it covers */
 	bool saves_removals;  /* the watermark alone does not tell which keys are gone */
@@ -108,7 +113,8 @@ typedef struct Bucket
 	uint32 capacity;
 	int shift;
 	uint64 visit;  /* changes whenever a visit may have moved records or cleared marks */
-	List *removed; /* Keys removed since the last save, if saves_removals */
+	List *removed; /* each SavedRemoval since the last save */
+	Forest forest;
 } Bucket;
 
 /* A key's place in a bucket. It is valid until another key is added or removed. */
@@ -118,6 +124,15 @@ typedef struct KeyRef
 	uint32 position;
 	KeyRecord *record; /* NULL if the key is absent */
 } KeyRef;
+
+/* What the checkpoint holds of a key, and must forget although the watermark does not tell. */
+typedef struct SavedRemoval
+{
+	Key key;
+	bool is_whole; /* otherwise only the panes that start from "from" and before "until" */
+	int64 from;
+	int64 until;
+} SavedRemoval;
 
 /* Returns when the key is next due, or KEY_GONE. */
 typedef EventTime (*KeyVisitor)(void *arg, KeyRef *key);
@@ -136,17 +151,22 @@ extern bool bucket_wants(const Bucket *bucket, uint32 hash);
 extern void key_add(KeyRef *ref, const Key *key);
 extern void key_remove(KeyRef *ref);
 extern void key_lower_due(const KeyRef *ref, EventTime due);
+extern void key_forget_saved_panes(const KeyRef *ref, int64 from, int64 until);
+
+/* panes.c */
 extern Pane *pane_insert(KeyRef *ref, int index, int64 start);
-extern void panes_insert(KeyRef *ref, const int64 *starts, int count, uint8 marks);
 extern void panes_remove(KeyRef *ref, int first, int count);
+extern int panes_next_marked(const KeyRef *ref, uint8 mark, int from);
+extern void panes_clear_mark(const KeyRef *ref, uint8 mark);
+extern WindowStates panes_as_states(const KeyRef *ref, int first, int count);
 extern void pane_forget_saved(const KeyRef *ref, Pane *pane);
-extern void key_forget_saved(const KeyRef *ref);
 extern void pane_copy(const KeyRef *to, Pane *pane, const KeyRef *from, const Pane *original);
 
+/* Without those in the key's tree. */
 static inline int
 record_npanes(const KeyRecord *record)
 {
-	return (int) (record->header >> 8);
+	return (int) (record->header >> RECORD_PANES_SHIFT);
 }
 
 /* Two cache lines, which is enough for a key with a pane or two. */
@@ -201,19 +221,52 @@ key_fields(const KeyRef *ref)
 	return record_fields(ref->record, ref->bucket->layout->keys.form);
 }
 
-static inline int
-key_npanes(const KeyRef *ref)
-{
-	return ref->record ? record_npanes(ref->record) : 0;
-}
-
+/* The index counts only the panes in the record itself. */
 static inline Pane *
-key_pane(const KeyRef *ref, int index)
+record_pane(const KeyRef *ref, int index)
 {
 	const StateLayout *layout = ref->bucket->layout;
 
-	return (Pane *) ((char *) key_fields(ref) + layout->key_fields_size +
-					 (Size) index * layout->pane_size);
+	return pane_at((char *) key_fields(ref) + layout->key_fields_size, layout->pane_size, index);
+}
+
+static inline bool
+key_has_tree(const KeyRef *ref)
+{
+	return unlikely(ref->record->header & RECORD_HAS_TREE);
+}
+
+static inline Branch *
+key_tree(const KeyRef *ref)
+{
+	return (Branch *) record_pane(ref, record_npanes(ref->record));
+}
+
+static inline int
+tree_npanes(const KeyRef *ref)
+{
+	return key_has_tree(ref) ? key_tree(ref)->end : 0;
+}
+
+static inline int
+key_npanes(const KeyRef *ref)
+{
+	return ref->record ? tree_npanes(ref) + record_npanes(ref->record) : 0;
+}
+
+/* Neighbouring panes need not be neighbours in memory. */
+static inline Pane *
+key_pane(const KeyRef *ref, int index)
+{
+	if (key_has_tree(ref))
+	{
+		const Branch *tree = key_tree(ref);
+
+		if (index < tree->end)
+			return tree_pane(&ref->bucket->forest, &ref->bucket->arena, tree, index);
+		index -= tree->end;
+	}
+	return record_pane(ref, index);
 }
 
 static inline void *
@@ -222,30 +275,18 @@ pane_fields(const KeyRef *ref, Pane *pane)
 	return pane->state + ref->bucket->layout->aggregates->state_size;
 }
 
-/* How many of the key's first "count" panes start before the given start. */
-static inline int
-panes_before_among(const KeyRef *ref, int64 start, int count)
-{
-	int low = 0;
-	int high = count;
-
-	while (low < high)
-	{
-		int middle = (low + high) / 2;
-
-		if (key_pane(ref, middle)->start < start)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-/* The same among all of its panes. */
+/* How many of the key's panes start before the given start. */
 static inline int
 panes_before(const KeyRef *ref, int64 start)
 {
-	return panes_before_among(ref, start, key_npanes(ref));
+	const Bucket *bucket = ref->bucket;
+
+	if (ref->record == NULL)
+		return 0;
+	if (key_has_tree(ref) && start < record_pane(ref, 0)->start)
+		return tree_panes_before(&bucket->forest, &bucket->arena, key_tree(ref), start);
+	return tree_npanes(ref) + array_panes_before(record_pane(ref, 0), bucket->layout->pane_size,
+												 record_npanes(ref->record), start);
 }
 
 /* The same, and quicker if the answer is near the number of panes. */
@@ -253,16 +294,16 @@ static inline int
 panes_before_recent(const KeyRef *ref, int64 start)
 {
 	Size pane_size = ref->bucket->layout->pane_size;
-	int count = key_npanes(ref);
-	const char *end = count > 0 ? (char *) key_pane(ref, count) : NULL;
+	int count = ref->record ? record_npanes(ref->record) : 0;
+	const char *end = count > 0 ? (char *) record_pane(ref, count) : NULL;
 
 	for (int left = Min(count, RECENT_SEARCH_PANES); left > 0; left--, count--)
 	{
 		end -= pane_size;
 		if (((const Pane *) end)->start < start)
-			return count;
+			return tree_npanes(ref) + count;
 	}
-	return panes_before_among(ref, start, count);
+	return panes_before(ref, start);
 }
 
 static inline void
@@ -277,6 +318,8 @@ static inline void
 pane_mark(const KeyRef *ref, int index, uint8 marks)
 {
 	key_pane(ref, index)->state[0] |= (char) marks;
+	if (key_has_tree(ref) && index < key_tree(ref)->end)
+		tree_mark(&ref->bucket->arena, key_tree(ref), index, marks);
 	key_mark(ref, marks | (index + SHALLOW_PANES < key_npanes(ref) ? MARK_DEEP : 0));
 }
 

@@ -23,7 +23,10 @@
 
 #define DATA_COLUMN 4
 #define NO_BLOB PG_UINT32_MAX
-#define REMOVED_KEY PG_UINT32_MAX /* in place of the number of panes */
+
+/* In place of a record's number of panes. */
+#define REMOVED_KEY PG_UINT32_MAX
+#define REMOVED_PANES (PG_UINT32_MAX - 1)
 
 typedef struct PieceWriter
 {
@@ -146,13 +149,10 @@ save_key(void *arg, KeyRef *ref)
 	write_bytes(&saver->record, key_fields(ref), layout->saved_key_fields_size);
 	for (int i = saver->whole ? 0 : first_dirty_pane(ref); i < key_npanes(ref); i++)
 	{
-		Pane *pane = key_pane(ref, i);
-
-		if (saver->whole || (pane->state[0] & MARK_DIRTY))
-		{
-			write_pane(saver, ref->bucket, pane);
-			count++;
-		}
+		if (!saver->whole && (i = panes_next_marked(ref, MARK_DIRTY, i)) == key_npanes(ref))
+			break;
+		write_pane(saver, ref->bucket, key_pane(ref, i));
+		count++;
 	}
 	memcpy(saver->record.data + count_offset, &count, sizeof(count));
 	end_record(saver, writer);
@@ -163,6 +163,21 @@ save_key(void *arg, KeyRef *ref)
 		writer->entry->nkeys++;
 		writer->entry->npanes += count;
 	}
+}
+
+static void
+save_removal(Saver *saver, const SavedRemoval *removal, KeyForm form)
+{
+	uint32 kind = removal->is_whole ? REMOVED_KEY : REMOVED_PANES;
+
+	begin_record(saver, &removal->key, form);
+	write_field(&saver->record, kind);
+	if (!removal->is_whole)
+	{
+		write_field(&saver->record, removal->from);
+		write_field(&saver->record, removal->until);
+	}
+	end_record(saver, saver->writers);
 }
 
 static void
@@ -189,13 +204,7 @@ save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool wh
 		sealed_begin(&saver.writers[i].piece);
 	}
 	foreach(cell, whole ? NIL : bucket->removed)
-	{
-		uint32 count = REMOVED_KEY;
-
-		begin_record(&saver, lfirst(cell), bucket->layout->keys.form);
-		write_field(&saver.record, count);
-		end_record(&saver, saver.writers);
-	}
+		save_removal(&saver, lfirst(cell), bucket->layout->keys.form);
 	list_free_deep(bucket->removed);
 	bucket->removed = NIL;
 	bucket_visit_marked(bucket, whole ? 0 : MARK_DIRTY, save_key, &saver);
@@ -307,7 +316,20 @@ read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 	}
 	image->state[0] &= ~(MARK_DIRTY | MARK_REVISED);
 	memcpy(pane, image, layout->pane_size);
-	key_mark(ref, pane->state[0] & MARK_CHANGED);
+	if (pane->state[0] & MARK_CHANGED)
+		pane_mark(ref, index, MARK_CHANGED);
+}
+
+static void
+read_removed_panes(KeyRef *ref, ByteReader *reader)
+{
+	SavedRemoval removal;
+	int first;
+
+	read_field(reader, removal.from);
+	read_field(reader, removal.until);
+	first = panes_before(ref, removal.from);
+	panes_remove(ref, first, Max(0, panes_before(ref, removal.until) - first));
 }
 
 static void
@@ -326,6 +348,11 @@ read_record(Bucket *bucket, ByteReader reader, int encoding, Pane *image)
 	{
 		if (ref.record != NULL)
 			key_remove(&ref);
+		return;
+	}
+	if (count == REMOVED_PANES)
+	{
+		read_removed_panes(&ref, &reader);
 		return;
 	}
 	if (ref.record == NULL)

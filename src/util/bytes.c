@@ -20,7 +20,7 @@ static const struct
 			   [FORMAT_POSITION] = {"source's position", 2},
 			   [FORMAT_TIMELINE] = {"watermark's state", 2},
 			   [FORMAT_DIRECTORY] = {"checkpoint's directory", 2},
-			   [FORMAT_PIECE] = {"checkpoint", 1},
+			   [FORMAT_PIECE] = {"checkpoint", 2},
 			   [FORMAT_START] = {"view's start", 1},
 			   [FORMAT_DEBTS] = {"list of pending corrections", 1}};
 

@@ -29,27 +29,33 @@ note_key(Adoption *adoption, const Key *key)
 }
 
 static void
+empty_panes_of_windows(Engine *engine, KeyRef *key, Ends ends)
+{
+	int first = panes_before(key, window_first_time_needed(&engine->query->window, ends.after));
+
+	for (int i = panes_before(key, ends.until) - 1; i >= first; i--)
+	{
+		if (!ends_are_empty(ends_common(ends, ends_holding(engine, key_pane(key, i)->start))))
+			engine->model->empty(engine, key, i);
+	}
+}
+
+static void
 empty_panes(void *arg, KeyRef *key)
 {
 	Adoption *adoption = arg;
-	Engine *engine = adoption->engine;
-	bool has_lost_pane = false;
+	KeyForm form = adoption->engine->layout.keys.form;
+	Key stored = record_key(key->record, form);
+	EndList owed = window_set_ends_of_key(adoption->windows, &stored);
 
-	for (int i = key_npanes(key) - 1; i >= 0; i--)
-	{
-		/* The record moves when it loses a pane. */
-		Key stored = record_key(key->record, engine->layout.keys.form);
-
-		if (window_set_overlaps(adoption->windows, &stored,
-								ends_holding(engine, key_pane(key, i)->start)))
-			has_lost_pane |= !engine->model->empty(engine, key, i);
-	}
-	if (has_lost_pane)
-		key_forget_saved(key);
+	for (int i = owed.count - 1; i >= 0; i--)
+		empty_panes_of_windows(adoption->engine, key, owed.ranges[i]);
+	if (owed.ranges != NULL)
+		pfree(owed.ranges);
 	if (key_npanes(key) == 0)
 	{
-		Key stored = record_key(key->record, engine->layout.keys.form);
-
+		/* The record moved when it lost its panes. */
+		stored = record_key(key->record, form);
 		note_key(adoption, &stored);
 	}
 }

@@ -38,7 +38,7 @@ typedef struct CombineCache
 static ArenaRef *
 cache_field(const KeyRef *key)
 {
-	return (ArenaRef *) ((char *) key_pane(key, 0) - CACHE_FIELD_SIZE);
+	return (ArenaRef *) ((char *) record_pane(key, 0) - CACHE_FIELD_SIZE);
 }
 
 /* Call it once the window model's own fields are laid out. */
@@ -70,10 +70,9 @@ combine(const KeyRef *key, char *into, int first, int end, char *const *cached, 
 {
 	const StateLayout *layout = key->bucket->layout;
 	char *states[COMBINED_AT_ONCE + MAX_CACHED_PARTS];
-	char *pane = key_pane(key, first)->state;
 	int count = 0;
 
-	for (int i = first; i < end; i++, pane += layout->pane_size)
+	for (int i = first; i < end; i++)
 	{
 		if (count == COMBINED_AT_ONCE)
 		{
@@ -82,7 +81,7 @@ combine(const KeyRef *key, char *into, int first, int end, char *const *cached, 
 			aggregates_combine(layout->aggregates, &key->bucket->arena, into, states, count);
 			count = 0;
 		}
-		states[count++] = pane;
+		states[count++] = key_pane(key, i)->state;
 	}
 	for (int i = 0; i < ncached; i++)
 		states[count++] = cached[i];

@@ -120,15 +120,18 @@ finish_aggregates(Emitter *emitter)
 {
 	Engine *engine = emitter->engine;
 	TupleTableSlot *slot = emitter->econtext->ecxt_scantuple;
-	char *first = key_pane(emitter->key, emitter->window->first)->state;
-	WindowStates states = {first, first, emitter->window->count, engine->layout.pane_size, slot};
+	WindowStates states =
+		panes_as_states(emitter->key, emitter->window->first, emitter->window->count);
 
+	states.keys = slot;
 	if (states.count > 1 && engine->layout.aggregates->combines)
 	{
 		states.combined = emitter->combined;
 		combine_panes(emitter->key, emitter->window, engine->query->window.kind != WINDOW_CUMULATE,
 					  states.combined);
 	}
+	else
+		states.combined = key_pane(emitter->key, emitter->window->first)->state;
 	aggregates_finish(engine->layout.aggregates, &emitter->key->bucket->arena, &states,
 					  slot->tts_values + engine->query->nkeys,
 					  slot->tts_isnull + engine->query->nkeys);

@@ -167,30 +167,43 @@ walk_windows(Engine *engine, KeyRef *key, Walk walk)
 	return next;
 }
 
-/* A walk that covers the panes with the mark, which it clears. Zero covers all panes. */
+/* A walk that covers all of the key's panes. */
 static Walk
-walk_over(const KeyRef *key, uint8 mark, WalkAction action, EventTime after, EventTime until)
+walk_over(const KeyRef *key, WalkAction action, EventTime after, EventTime until)
 {
 	int npanes = key_npanes(key);
-	Walk walk = {action, after, until, TIME_MAX, TIME_MIN};
 
-	if (mark == 0 && npanes > 0)
-	{
-		walk.first = key_pane(key, 0)->start;
-		walk.last = key_pane(key, npanes - 1)->start;
-	}
-	for (int i = 0; mark != 0 && i < npanes; i++)
-	{
-		Pane *pane = key_pane(key, i);
+	if (npanes == 0)
+		return (Walk){action, after, until, TIME_MAX, TIME_MIN};
+	return (Walk){action, after, until, key_pane(key, 0)->start, key_pane(key, npanes - 1)->start};
+}
 
-		if (pane->state[0] & mark)
+/* Walks the windows over the panes with the mark, which it clears. No window is met twice. */
+static void
+walk_marked(Engine *engine, KeyRef *key, uint8 mark, WalkAction action, EventTime after,
+			EventTime until)
+{
+	int npanes = key_npanes(key);
+	int next = panes_next_marked(key, mark, 0);
+
+	while (next < npanes)
+	{
+		Walk walk = {action, after, until, key_pane(key, next)->start};
+		EventTime reach = TIME_MIN;
+
+		/* Panes that may share a window go in one walk. */
+		do
 		{
-			walk.first = Min(walk.first, pane->start);
-			walk.last = pane->start;
+			Pane *pane = key_pane(key, next);
+			EventTime last_end = last_end_of(engine, pane->start);
+
 			pane->state[0] &= (char) ~mark;
-		}
+			walk.last = pane->start;
+			reach = Max(reach, last_end);
+			next = panes_next_marked(key, mark, next + 1);
+		} while (next < npanes && key_pane(key, next)->start <= reach);
+		(void) walk_windows(engine, key, walk);
 	}
-	return walk;
 }
 
 static void
@@ -282,16 +295,15 @@ aligned_advance(void *arg, KeyRef *key)
 	EventTime dies_at;
 
 	if (key->record->header & MARK_REVISED)
-		(void) walk_windows(engine, key,
-							walk_over(key, MARK_REVISED, ranks ? WALK_NOTE : WALK_REWRITE,
-									  step->freed_from, step->from));
+		walk_marked(engine, key, MARK_REVISED, ranks ? WALK_NOTE : WALK_REWRITE, step->freed_from,
+					step->from);
 	key->record->header &= ~(uint32) MARK_REVISED;
 	due = walk_windows(engine, key,
-					   walk_over(key, 0, ranks ? WALK_NOTE : WALK_FIRE, step->from, step->to));
+					   walk_over(key, ranks ? WALK_NOTE : WALK_FIRE, step->from, step->to));
 	if (ranks)
 	{
 		EventTime next = walk_windows(
-			engine, key, walk_over(key, 0, WALK_REWRITE, step->freed_from, step->freed_to));
+			engine, key, walk_over(key, WALK_REWRITE, step->freed_from, step->freed_to));
 
 		due = Min(due, frees_at(engine, next));
 	}
@@ -305,7 +317,10 @@ aligned_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 {
 	Ends ends = open_ends(engine);
 
-	(void) walk_windows(engine, key, walk_over(key, mark, WALK_EARLY, ends.after, ends.until));
+	if (mark != 0)
+		walk_marked(engine, key, mark, WALK_EARLY, ends.after, ends.until);
+	else
+		(void) walk_windows(engine, key, walk_over(key, WALK_EARLY, ends.after, ends.until));
 	combine_cache_drop(key);
 }
 
@@ -318,7 +333,7 @@ aligned_rerank(void *arg, KeyRef *key)
 
 	(void) walk_windows(
 		engine, key,
-		walk_over(key, 0, WALK_REWRITE, Max(closed, engine->reranked_after), engine->settled));
+		walk_over(key, WALK_REWRITE, Max(closed, engine->reranked_after), engine->settled));
 }
 
 static bool
@@ -337,7 +352,7 @@ static void
 aligned_rewrite(Engine *engine, KeyRef *key, Ends ends, bool are_held)
 {
 	if (!are_held)
-		(void) walk_windows(engine, key, walk_over(key, 0, WALK_REWRITE, ends.after, ends.until));
+		(void) walk_windows(engine, key, walk_over(key, WALK_REWRITE, ends.after, ends.until));
 }
 
 /* Removes the result rows of those of these windows that have no pane. */

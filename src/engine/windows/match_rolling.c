@@ -3,8 +3,7 @@
  *		The tuned path of rolling windows, in which nearly every row needs a new pane.
  *
  * A new pane can move its key's record, so all the panes of a vector are made before any is pointed
- * to. A pane far from its key's end would move the many after it. Such "deep" panes are made
- * together, so that rows in any order move a key's panes once for each vector.
+ * to.
  */
 #include "postgres.h"
 
@@ -21,43 +20,10 @@ typedef struct Match
 	int index; /* of the pane, unless others have been put before it since */
 } Match;
 
-static int
-compare_matches(const void *a, const void *b)
-{
-	const Match *left = a;
-	const Match *right = b;
-
-	if (left->position != right->position)
-		return left->position < right->position ? -1 : 1;
-	return (left->time > right->time) - (left->time < right->time);
-}
-
-static void
-make_deep_panes(Bucket *bucket, Match *matches, int count)
-{
-	qsort(matches, count, sizeof(Match), compare_matches);
-	for (int next = 0; next < count;)
-	{
-		KeyRef key = key_at(bucket, matches[next].position);
-		int64 starts[FOLD_VECTOR_SIZE];
-		int nstarts = 0;
-
-		for (; next < count && matches[next].position == key.position; next++)
-		{
-			if (nstarts == 0 || starts[nstarts - 1] != matches[next].time)
-				starts[nstarts++] = matches[next].time;
-		}
-		panes_insert(&key, starts, nstarts, MARKS_OF_ROW);
-	}
-}
-
 /* Each pane is marked while it is among the last, which spares the checkpoint a search. */
 static void
 make_panes(Bucket *bucket, Match *matches, int count)
 {
-	Match deep[FOLD_VECTOR_SIZE];
-	int ndeep = 0;
-
 	for (Match *match = matches; match < matches + count; match++)
 	{
 		KeyRef key = key_at(bucket, match->position);
@@ -65,22 +31,16 @@ make_panes(Bucket *bucket, Match *matches, int count)
 			slice_placement(&key, match->time, panes_before_recent(&key, match->time));
 
 		match->index = placement.first;
-		if (placement.count == 0 && key_npanes(&key) - placement.first > 2 * RECENT_SEARCH_PANES)
-		{
-			deep[ndeep++] = *match;
-			continue;
-		}
 		if (placement.count == 0)
 			(void) pane_insert(&key, placement.first, match->time);
 		pane_mark(&key, placement.first, MARKS_OF_ROW);
 	}
-	make_deep_panes(bucket, deep, ndeep);
 }
 
 static inline void
 prefetch_last_panes(const KeyRef *key)
 {
-	const char *end = (char *) key_pane(key, key_npanes(key) + 1);
+	const char *end = (char *) record_pane(key, record_npanes(key->record) + 1);
 	const char *first = end - Min(end - (char *) key->record, PREFETCHED_BYTES);
 
 	for (const char *line = first; line < end; line += 64)

@@ -52,8 +52,8 @@ typedef struct WindowModel
 	/* Writes these windows, except those that "advance" will once their panes are adopted. */
 	void (*rewrite)(Engine *engine, KeyRef *key, Ends ends, bool are_held);
 
-	/* Takes the rows out of a pane in the view's state. Returns false if it removed the pane. */
-	bool (*empty)(Engine *engine, KeyRef *key, int index);
+	/* Takes the rows out of a pane in the view's state. It may remove the pane. */
+	void (*empty)(Engine *engine, KeyRef *key, int index);
 
 	/* Says what is due for a recomputed pane. Returns false if the state should not hold it. */
 	bool (*adopt)(Engine *engine, KeyRef *key, int index);
@@ -136,7 +136,7 @@ recent_pane(RecentPane *recent, const Key *key)
 static inline int64 *
 pane_rows(const KeyRef *key, int index)
 {
-	return (int64 *) key_pane(key, index + 1) - 1;
+	return (int64 *) ((char *) key_pane(key, index) + key->bucket->layout->pane_size) - 1;
 }
 
 #endif

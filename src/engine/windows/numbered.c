@@ -201,8 +201,8 @@ numbered_advance(void *arg, KeyRef *key)
 static void
 numbered_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 {
-	for (int i = 0; i < key_npanes(key); i++)
-		key_pane(key, i)->state[0] &= ~MARK_CHANGED;
+	if (mark != 0)
+		panes_clear_mark(key, mark);
 	write_current(engine, key, true);
 }
 

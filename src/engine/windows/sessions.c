@@ -225,6 +225,33 @@ next_write(const KeyRef *key, int index)
 	return key_pane(key, index)->state[0] & SESSION_WRITTEN ? session->written_end : session->end;
 }
 
+static int
+first_ending_after(const KeyRef *key, EventTime time)
+{
+	int index = panes_before_recent(key, time);
+
+	return index > 0 && session_at(key, index - 1)->end > time ? index - 1 : index;
+}
+
+/*
+ * The next session that a step must look at, after one that stays. A session that fired before the
+ * step needs nothing until it closes, unless it is revised. Nor does one that ends after the step.
+ */
+static int
+next_to_advance(const KeyRef *key, const Step *step, int index, bool revised)
+{
+	EventTime end = session_at(key, index)->end;
+	int unfired = key_npanes(key);
+	int marked;
+
+	if (index + 1 == unfired || (end > step->from && end <= step->to))
+		return index + 1;
+	if (end <= step->from)
+		unfired = first_ending_after(key, step->from);
+	marked = revised ? panes_next_marked(key, MARK_REVISED, index + 1) : unfired;
+	return Min(marked, unfired);
+}
+
 static EventTime
 session_advance(void *arg, KeyRef *key)
 {
@@ -235,7 +262,7 @@ session_advance(void *arg, KeyRef *key)
 	int nclosed = 0;
 
 	key->record->header &= ~(uint32) MARK_REVISED;
-	for (int i = 0; i < key_npanes(key); i++)
+	for (int i = 0; i < key_npanes(key);)
 	{
 		char marks = key_pane(key, i)->state[0];
 		EventTime end = session_at(key, i)->end;
@@ -250,8 +277,7 @@ session_advance(void *arg, KeyRef *key)
 			nclosed++;
 		else
 			due = Min(due, has_ended ? frees_at(engine, end) : next_write(key, i));
-		if (!has_ended && !revised)
-			break;
+		i = end <= step->freed_to ? i + 1 : next_to_advance(key, step, i, revised);
 	}
 	if (nclosed == key_npanes(key))
 		return KEY_GONE;
@@ -262,11 +288,11 @@ session_advance(void *arg, KeyRef *key)
 static void
 session_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 {
-	for (int i = 0; i < key_npanes(key); i++)
+	for (int i = first_ending_after(key, engine->settled); i < key_npanes(key); i++)
 	{
-		if (session_at(key, i)->end > engine->settled &&
-			(key_pane(key, i)->state[0] & mark) == mark)
-			session_write(engine, key, i, true);
+		if (mark != 0 && (i = panes_next_marked(key, mark, i)) == key_npanes(key))
+			break;
+		session_write(engine, key, i, true);
 	}
 }
 
@@ -307,11 +333,12 @@ session_rewrite(Engine *engine, KeyRef *key, Ends ends, bool are_held)
 	}
 }
 
-static bool
+static void
 session_empty(Engine *engine, KeyRef *key, int index)
 {
+	/* What was saved of the session may be shorter ones, which it has since absorbed. */
+	key_forget_saved_panes(key, key_pane(key, index)->start, session_at(key, index)->end);
 	panes_remove(key, index, 1);
-	return false;
 }
 
 static bool

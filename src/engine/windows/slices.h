@@ -31,14 +31,14 @@ slice_placement(const KeyRef *key, EventTime start, int index)
 }
 
 /* The pane stays, so that a walk still comes to its windows, and removes their rows. */
-static inline bool
+static inline void
 slice_empty(Engine *engine, KeyRef *key, int index)
 {
 	aggregates_clear(engine->layout.aggregates, &key->bucket->arena, key_pane(key, index)->state);
 	if (counts_rows(engine))
 		*pane_rows(key, index) = 0;
 	pane_mark(key, index, MARKS_OF_ROW);
-	return engine->model->adopt(engine, key, index);
+	(void) engine->model->adopt(engine, key, index);
 }
 
 #endif

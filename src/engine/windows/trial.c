@@ -45,17 +45,13 @@ earlier_states(Engine *engine, const KeyRef *key, uint32 row, const Placement *p
 {
 	WindowSpec *spec = &engine->query->window;
 	int first = placement->first;
-	int count;
 
 	if (window_is_sliced(spec))
 		first =
 			panes_before(key, window_first_ending_after(spec, row_time(&engine->rows, row)).start);
 	else if (window_is_numbered(spec))
 		first = 0;
-	count = placement->first + placement->count - first;
-	return (WindowStates){.first = count > 0 ? key_pane(key, first)->state : NULL,
-						  .count = count,
-						  .stride = engine->layout.pane_size};
+	return panes_as_states(key, first, placement->first + placement->count - first);
 }
 
 /* The rows go to one pane. Returns the error that they would raise there, or NULL. */
