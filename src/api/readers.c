@@ -12,6 +12,7 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
+#include "api/live_scan.h"
 #include "api/unplanned.h"
 #include "api/voucher.h"
 #include "catalog/progress.h"
@@ -138,7 +139,7 @@ windowstream_check_row_security(PG_FUNCTION_ARGS)
 	PG_RETURN_BOOL(true);
 }
 
-static void
+void
 check_may_read_open_windows(const View *view, bool vouched_for)
 {
 	if (!vouched_for && pg_class_aclcheck(view->live, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
@@ -151,7 +152,7 @@ check_may_read_open_windows(const View *view, bool vouched_for)
 			errhint("Read the result table, which the option emit_every keeps up to date."));
 }
 
-/* The argument is a null of the result table's row type. */
+/* The argument is a null of the result table's row type. See also live_path.c. */
 Datum
 windowstream_open_windows(PG_FUNCTION_ARGS)
 {
@@ -162,7 +163,7 @@ windowstream_open_windows(PG_FUNCTION_ARGS)
 	check_may_read_open_windows(view, call_is_vouched_for(fcinfo));
 	InitMaterializedSRF(fcinfo, 0);
 	saved = view_become_owner(view);
-	engine_read_open_windows(view, GetActiveSnapshot(), set->setResult);
+	live_read(live_open(view, GetActiveSnapshot()), &(Conditions){0}, set->setResult);
 	if (call_is_vouched_for(fcinfo))
 		add_unplanned_rows(view, PG_GETARG_ARRAYTYPE_P(1), set->setResult);
 	restore_identity(saved);

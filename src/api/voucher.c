@@ -25,6 +25,7 @@
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
 
+#include "api/live_scan.h"
 #include "api/unplanned.h"
 
 PG_FUNCTION_INFO_V1(windowstream_check_voucher);
@@ -55,9 +56,12 @@ windowstream_check_voucher(PG_FUNCTION_ARGS)
 	SupportRequestSimplify *request = (SupportRequestSimplify *) PG_GETARG_POINTER(0);
 	FuncExpr *call;
 
+	if (IsA(request, SupportRequestRows))
+		PG_RETURN_POINTER(live_estimate_rows((SupportRequestRows *) request));
 	if (!IsA(request, SupportRequestSimplify) || list_length(request->fcall->args) != 1 ||
 		!is_voucher(linitial(request->fcall->args)))
 		PG_RETURN_POINTER(NULL);
+	live_paths_enable();
 	call = copyObjectImpl(request->fcall);
 	call->args =
 		lappend(call->args, planned_partitions(request->root,

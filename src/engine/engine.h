@@ -10,6 +10,7 @@
 
 #include "utils/tuplestore.h"
 
+#include "query/conditions.h"
 #include "sink/result.h"
 #include "source/table_source.h"
 #include "state/store.h"
@@ -113,8 +114,36 @@ extern bool engine_is_dropping(const Engine *engine);
 /* When, by clock_now(), a batch has work even if no row comes. Call it after each batch. */
 extern TimestampTz engine_wake_at(Engine *engine, bool has_children);
 
-/* Open windows, for a reader of the live view. The rows have the result table's columns. */
-extern void engine_read_open_windows(const View *view, Snapshot snapshot, Tuplestorestate *rows);
+/* Open windows, for a reader of the live view. */
+
+typedef struct LiveReader LiveReader;
+
+/* What all of a reader's reads have taken. */
+typedef struct LiveCounts
+{
+	int64 reads;
+	int64 keys;			 /* whose state was fetched */
+	int64 windows;		 /* whose aggregates were finished */
+	int64 saved_records; /* read from the checkpoint, since the worker did not offer them */
+	bool scanned;		 /* some read did more than look keys up */
+} LiveCounts;
+
+/* The reader lives in the current memory context. The snapshot must last as long. */
+extern LiveReader *live_open(const View *view, Snapshot snapshot);
+
+/* Those of the conditions on the result's columns that a read can use. */
+extern List *live_usable_conditions(const LiveReader *reader, List *conditions);
+
+/*
+ * Fills an empty tuplestore with rows that have the result table's columns. It may leave out those
+ * that fail the conditions, so the caller must test the rest.
+ */
+extern void live_read(LiveReader *reader, const Conditions *conditions, Tuplestorestate *rows);
+
+extern const LiveCounts *live_counts(const LiveReader *reader);
+
+/* Have the reads so far cost as much as one of everything would? */
+extern bool live_has_paid_for_all(const LiveReader *reader);
 
 /* Recomputation. Both functions read the table with the active snapshot. */
 

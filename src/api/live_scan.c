@@ -1,0 +1,440 @@
+/*
+ * live_scan.c
+ *		Runs the plan node that reads a view's open windows.
+ *
+ * The node takes conditions from its own filter, computes their values as the reader, and then has
+ * the engine read as the owner. The filter still tests every row.
+ *
+ * In a nested loop or a subquery, each rescan is a "probe" with other values. The planner may have
+ * expected far fewer probes than come. So once they have cost as much as computing every window
+ * would, the node gives up the conditions whose values vary, reads once more, and serves the later
+ * probes from those rows: through a hash index, if it gave up any equalities.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "catalog/objectaccess.h"
+#include "commands/explain.h"
+#include "common/hashfn.h"
+#include "executor/nodeSubplan.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/datum.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+#include "utils/rel.h"
+#include "utils/ruleutils.h"
+#include "utils/snapmgr.h"
+#if PG_VERSION_NUM >= 180000
+#include "commands/explain_format.h"
+#include "commands/explain_state.h"
+#endif
+
+#include "api/live_scan.h"
+#include "api/unplanned.h"
+#include "compat.h"
+#include "engine/engine.h"
+#include "util/row_index.h"
+
+/* Fewer rows than this are not worth an index. */
+#define MIN_INDEXED_ROWS 100
+
+typedef struct Value
+{
+	ExprState *expression;
+	int16 length;
+	bool by_value;
+} Value;
+
+/* An equality by which the rows are indexed. */
+typedef struct HashedColumn
+{
+	Comparison comparison;
+	FmgrInfo of_column;
+	FmgrInfo of_value;
+} HashedColumn;
+
+typedef struct LiveScan
+{
+	CustomScanState base;
+	Oid result;
+	ArrayType *planned; /* NULL once the other partitions are known to have no rows */
+	bool goes_back;
+	View *view;
+	LiveReader *reader;
+	int64 probes;
+
+	Conditions conditions;
+	List *expressions; /* of the values */
+	Value *values;
+	Bitmapset *subqueries; /* the executor's parameters that the values read */
+	bool may_raise;		   /* computing a value */
+	Bitmapset *varying;	   /* the values that have changed since the first probe */
+
+	bool is_started; /* in this probe */
+	Tuplestorestate *rows;
+	Bitmapset *rows_depend_on; /* these values */
+	bool is_stale;			   /* one of those has changed */
+	TupleTableSlot *stored;
+	RowIndex *index;
+	List *hashed;
+} LiveScan;
+
+static void
+begin_scan(CustomScanState *node, EState *estate, int flags)
+{
+	LiveScan *scan = (LiveScan *) node;
+	List *private = castNode(CustomScan, node->ss.ps.plan)->custom_private;
+	Oid function = linitial_oid(linitial(private));
+	AclResult allowed = object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE);
+	ListCell *cell;
+
+	if (allowed != ACLCHECK_OK)
+		aclcheck_error(allowed, OBJECT_FUNCTION, get_func_name(function));
+	InvokeFunctionExecuteHook(function);
+	scan->result = lsecond_oid(linitial(private));
+	scan->planned = DatumGetArrayTypeP(lsecond_node(Const, private)->constvalue);
+	scan->goes_back = (flags & EXEC_FLAG_BACKWARD) != 0;
+	scan->conditions.clauses =
+		conditions_extract(node->ss.ps.plan->qual, INDEX_VAR, &scan->expressions);
+	scan->conditions.values = palloc(sizeof(ParamExecData) * list_length(scan->expressions));
+	scan->values = palloc(sizeof(Value) * list_length(scan->expressions));
+	scan->subqueries = parameters_of((Node *) scan->expressions);
+	foreach(cell, scan->expressions)
+	{
+		Value *value = &scan->values[foreach_current_index(cell)];
+
+		scan->conditions.values[foreach_current_index(cell)] = (ParamExecData){.isnull = true};
+		scan->may_raise |= !IsA(lfirst(cell), Param);
+		value->expression = ExecInitExpr(lfirst(cell), &node->ss.ps);
+		get_typlenbyval(exprType(lfirst(cell)), &value->length, &value->by_value);
+	}
+}
+
+static void
+forget_rows(LiveScan *scan)
+{
+	if (scan->stored != NULL)
+		ExecClearTuple(scan->stored);
+	if (scan->rows != NULL)
+		tuplestore_end(scan->rows);
+	if (scan->index != NULL)
+		row_index_end(scan->index);
+	scan->rows = NULL;
+	scan->index = NULL;
+}
+
+static void
+end_scan(CustomScanState *node)
+{
+	forget_rows((LiveScan *) node);
+}
+
+static void
+restart_scan(CustomScanState *node)
+{
+	((LiveScan *) node)->is_started = false;
+	ExecScanReScan(&node->ss);
+}
+
+static void
+note_value(LiveScan *scan, int number, Datum datum, bool isnull)
+{
+	const Value *value = &scan->values[number];
+	ParamExecData *kept = &scan->conditions.values[number];
+	MemoryContext previous;
+
+	if (!isnull && value->length == -1)
+		datum = PointerGetDatum(PG_DETOAST_DATUM(datum));
+	if (isnull == kept->isnull &&
+		(isnull || datumIsEqual(datum, kept->value, value->by_value, value->length)))
+		return;
+	previous = MemoryContextSwitchTo(scan->base.ss.ps.state->es_query_cxt);
+	if (!kept->isnull && !value->by_value)
+		pfree(DatumGetPointer(kept->value));
+	kept->value = isnull ? 0 : datumCopy(datum, value->by_value, value->length);
+	kept->isnull = isnull;
+	if (scan->probes > 1)
+		scan->varying = bms_add_member(scan->varying, number);
+	MemoryContextSwitchTo(previous);
+	if (bms_is_member(number, scan->rows_depend_on))
+		scan->is_stale = true;
+}
+
+static void
+compute_values(void *arg)
+{
+	LiveScan *scan = arg;
+
+	for (int i = 0; i < list_length(scan->expressions); i++)
+	{
+		bool isnull;
+		Datum datum =
+			ExecEvalExpr(scan->values[i].expression, scan->base.ss.ps.ps_ExprContext, &isnull);
+
+		note_value(scan, i, datum, isnull);
+	}
+}
+
+/*
+ * The filter may never come to a value that raises, as in "$1 = '' OR k = $1::int". So then the
+ * node does without the values. Subqueries must not start in the subtransaction that finds out.
+ */
+static void
+update_values(LiveScan *scan)
+{
+	ExecSetParamPlanMulti(scan->subqueries, scan->base.ss.ps.ps_ExprContext);
+	scan->conditions.zone = session_timezone;
+	if (!scan->may_raise)
+		compute_values(scan);
+	else if (run_guarded(compute_values, scan) != NULL)
+	{
+		scan->conditions.clauses = scan->expressions = NIL;
+		scan->may_raise = false;
+		scan->is_stale = true;
+	}
+}
+
+/* The equalities with a varying value that can be hashed. */
+static List *
+hashed_columns(const LiveScan *scan)
+{
+	List *columns = NIL;
+	ListCell *cell;
+
+	foreach(cell, scan->goes_back ? NIL : scan->conditions.clauses)
+	{
+		Comparison comparison;
+		HashedColumn *column;
+		Oid functions[2];
+
+		if (!comparison_read(lfirst(cell), &comparison) || comparison.is_array ||
+			!bms_overlap(parameters_of(lfirst(cell)), scan->varying) ||
+			!op_hashjoinable(comparison.operator, comparison.column->vartype) ||
+			!get_op_hash_functions(comparison.operator, & functions[0], &functions[1]))
+			continue;
+		column = palloc(sizeof(HashedColumn));
+		column->comparison = comparison;
+		fmgr_info(functions[0], &column->of_column);
+		fmgr_info(functions[1], &column->of_value);
+		columns = lappend(columns, column);
+	}
+	return columns;
+}
+
+/* The hash of a stored row, or for NULL that of the rows which this probe can want. */
+static uint32
+hash_row(void *arg, TupleTableSlot *row)
+{
+	LiveScan *scan = arg;
+	ExprContext *econtext = scan->base.ss.ps.ps_ExprContext;
+	MemoryContext previous = MemoryContextSwitchTo(econtext->ecxt_per_tuple_memory);
+	uint32 hash = 0;
+	ListCell *cell;
+
+	foreach(cell, scan->hashed)
+	{
+		HashedColumn *column = lfirst(cell);
+		const Comparison *comparison = &column->comparison;
+		ParamExecData value = scan->conditions.values[castNode(Param, comparison->value)->paramid];
+
+		if (row != NULL)
+			value.value = slot_getattr(row, comparison->column->varattno, &value.isnull);
+		if (!value.isnull)
+			hash = hash_combine(
+				hash, DatumGetUInt32(FunctionCall1Coll(row ? &column->of_column : &column->of_value,
+													   comparison->collation, value.value)));
+	}
+	MemoryContextSwitchTo(previous);
+	ResetExprContext(econtext);
+	return hash;
+}
+
+/* Lookups go on unless an index can replace them, as searching all rows would cost more. */
+static bool
+should_stop_probing(LiveScan *scan)
+{
+	return scan->varying != NULL && live_has_paid_for_all(scan->reader) &&
+		   (live_counts(scan->reader)->scanned || hashed_columns(scan) != NIL);
+}
+
+/* Call it as the owner. */
+static void
+open_reader(LiveScan *scan)
+{
+	EState *estate = scan->base.ss.ps.state;
+	MemoryContext previous = MemoryContextSwitchTo(estate->es_query_cxt);
+	Relation table;
+
+	scan->reader = live_open(scan->view, estate->es_snapshot);
+	table = table_open(scan->result, AccessShareLock);
+	scan->stored = ExecInitExtraTupleSlot(estate, CreateTupleDescCopy(RelationGetDescr(table)),
+										  &TTSOpsMinimalTuple);
+	table_close(table, NoLock);
+	MemoryContextSwitchTo(previous);
+}
+
+static void
+add_unplanned(LiveScan *scan)
+{
+	int64 count = tuplestore_tuple_count(scan->rows);
+
+	if (scan->planned != NULL)
+		add_unplanned_rows(scan->view, scan->planned, scan->rows);
+	if (tuplestore_tuple_count(scan->rows) == count)
+		scan->planned = NULL;
+}
+
+/* Leaves garbage in the current memory context. Returns whether it has stopped probing. */
+static bool
+read_rows(LiveScan *scan)
+{
+	Conditions conditions = scan->conditions;
+	SavedIdentity saved = view_become_owner(scan->view);
+	bool stops_probing;
+	Bitmapset *used;
+
+	PushActiveSnapshot(scan->base.ss.ps.state->es_snapshot);
+	if (scan->reader == NULL)
+		open_reader(scan);
+	stops_probing = should_stop_probing(scan);
+	if (stops_probing)
+		conditions.clauses = conditions_without_values(conditions.clauses, scan->varying);
+	live_read(scan->reader, &conditions, scan->rows);
+	add_unplanned(scan);
+	PopActiveSnapshot();
+	restore_identity(saved);
+
+	used = parameters_of((Node *) live_usable_conditions(scan->reader, conditions.clauses));
+	bms_free(scan->rows_depend_on);
+	MemoryContextSwitchTo(scan->base.ss.ps.state->es_query_cxt);
+	scan->rows_depend_on = bms_copy(used);
+	return stops_probing;
+}
+
+static void
+start_probe(LiveScan *scan)
+{
+	MemoryContext lasting = scan->base.ss.ps.state->es_query_cxt;
+	MemoryContext scratch = scan->base.ss.ps.ps_ExprContext->ecxt_per_tuple_memory;
+	MemoryContext previous = MemoryContextSwitchTo(lasting);
+	bool stops_probing = false;
+
+	if (scan->probes++ == 0)
+	{
+		scan->view = view_require(scan->result);
+		check_may_read_open_windows(scan->view, true);
+	}
+	MemoryContextSwitchTo(scratch);
+	update_values(scan);
+	if (scan->rows == NULL || scan->is_stale)
+	{
+		forget_rows(scan);
+		MemoryContextSwitchTo(lasting);
+		scan->rows = tuplestore_begin_heap(scan->goes_back, false, work_mem);
+		MemoryContextSwitchTo(scratch);
+		stops_probing = read_rows(scan);
+		scan->is_stale = false;
+	}
+	MemoryContextSwitchTo(lasting);
+	if (stops_probing && tuplestore_tuple_count(scan->rows) >= MIN_INDEXED_ROWS &&
+		(scan->hashed = hashed_columns(scan)) != NIL)
+	{
+		scan->index = row_index_build(scan->rows, scan->stored, hash_row, scan);
+		tuplestore_clear(scan->rows);
+	}
+	if (scan->index != NULL)
+		row_index_search(scan->index, hash_row(scan, NULL));
+	else
+		tuplestore_rescan(scan->rows);
+	scan->is_started = true;
+	MemoryContextSwitchTo(previous);
+}
+
+static TupleTableSlot *
+next_row(ScanState *node)
+{
+	LiveScan *scan = (LiveScan *) node;
+	TupleTableSlot *slot = ExecClearTuple(node->ss_ScanTupleSlot);
+	int ncolumns = slot->tts_tupleDescriptor->natts;
+	bool forward = ScanDirectionIsForward(node->ps.state->es_direction);
+
+	if (!scan->is_started)
+		start_probe(scan);
+	if (!(scan->index ? row_index_next(scan->index, scan->stored)
+					  : tuplestore_gettupleslot(scan->rows, forward, false, scan->stored)))
+		return slot;
+	slot_getsomeattrs(scan->stored, ncolumns);
+	memcpy(slot->tts_values, scan->stored->tts_values, sizeof(Datum) * ncolumns);
+	memcpy(slot->tts_isnull, scan->stored->tts_isnull, sizeof(bool) * ncolumns);
+	return ExecStoreVirtualTuple(slot);
+}
+
+/* In EvalPlanQual, a node without a relation is asked for its rows through this. */
+static bool
+recheck_row(ScanState *node, TupleTableSlot *slot)
+{
+	return !TTS_EMPTY(next_row(node));
+}
+
+static TupleTableSlot *
+run_scan(CustomScanState *node)
+{
+	return ExecScan(&node->ss, next_row, recheck_row);
+}
+
+/* Only the view's query tells which conditions are used. A dormant view has none to load. */
+static List *
+used_conditions(LiveScan *scan)
+{
+	if (scan->reader == NULL && scan->conditions.clauses != NIL &&
+		(scan->view = view_find(scan->result, NULL)) != NULL)
+	{
+		SavedIdentity saved = view_become_owner(scan->view);
+
+		open_reader(scan);
+		restore_identity(saved);
+	}
+	return scan->reader ? live_usable_conditions(scan->reader, scan->conditions.clauses) : NIL;
+}
+
+static void
+explain_scan(CustomScanState *node, List *ancestors, ExplainState *explain)
+{
+	LiveScan *scan = (LiveScan *) node;
+	List *used = conditions_with_values(used_conditions(scan), scan->expressions);
+	const LiveCounts *counts = scan->reader ? live_counts(scan->reader) : &(LiveCounts){0};
+	List *names = set_deparse_context_plan(explain->deparse_cxt, node->ss.ps.plan, ancestors);
+
+	ExplainPropertyText("View", get_rel_name(scan->result), explain);
+	if (used != NIL)
+		ExplainPropertyText(
+			"Window Cond",
+			deparse_expression((Node *) make_ands_explicit(used), names, explain->verbose, false),
+			explain);
+	if (!explain->analyze)
+		return;
+	ExplainPropertyInteger("Keys Read", NULL, counts->keys, explain);
+	ExplainPropertyInteger("Windows Computed", NULL, counts->windows, explain);
+	if (explain->buffers)
+		ExplainPropertyInteger("Checkpoint Records Read", NULL, counts->saved_records, explain);
+}
+
+static Node *
+create_scan(CustomScan *plan)
+{
+	static const CustomExecMethods methods = {.CustomName = "Open Windows",
+											  .BeginCustomScan = begin_scan,
+											  .ExecCustomScan = run_scan,
+											  .EndCustomScan = end_scan,
+											  .ReScanCustomScan = restart_scan,
+											  .ExplainCustomScan = explain_scan};
+	LiveScan *scan = palloc0(sizeof(LiveScan));
+
+	NodeSetTag(scan, T_CustomScanState);
+	scan->base.methods = &methods;
+	return (Node *) scan;
+}
+
+const CustomScanMethods live_scan_methods = {"Open Windows", create_scan};
