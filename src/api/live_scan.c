@@ -50,7 +50,7 @@ typedef struct Value
 /* An equality by which the rows are indexed. */
 typedef struct HashedColumn
 {
-	Comparison comparison;
+	ColumnComparison comparison;
 	FmgrInfo of_column;
 	FmgrInfo of_value;
 } HashedColumn;
@@ -205,7 +205,7 @@ hashed_columns(const LiveScan *scan)
 
 	foreach(cell, scan->goes_back ? NIL : scan->conditions.clauses)
 	{
-		Comparison comparison;
+		ColumnComparison comparison;
 		HashedColumn *column;
 		Oid functions[2];
 
@@ -236,7 +236,7 @@ hash_row(void *arg, TupleTableSlot *row)
 	foreach(cell, scan->hashed)
 	{
 		HashedColumn *column = lfirst(cell);
-		const Comparison *comparison = &column->comparison;
+		const ColumnComparison *comparison = &column->comparison;
 		ParamExecData value = scan->conditions.values[castNode(Param, comparison->value)->paramid];
 
 		if (row != NULL)

@@ -50,7 +50,7 @@ condition_is_false(const Conditions *conditions, Node *condition)
 }
 
 static bool
-read_operator(Oid operator, Oid collation, List *arguments, Comparison *comparison)
+read_operator(Oid operator, Oid collation, List *arguments, ColumnComparison *comparison)
 {
 	Node *column = linitial(arguments);
 	Node *value = llast(arguments);
@@ -80,7 +80,7 @@ read_operator(Oid operator, Oid collation, List *arguments, Comparison *comparis
 }
 
 static bool
-read_constant(Node *column, Const *value, Comparison *comparison)
+read_constant(Node *column, Const *value, ColumnComparison *comparison)
 {
 	comparison->column = column_in(column);
 	comparison->strategy = BTEqualStrategyNumber;
@@ -90,7 +90,7 @@ read_constant(Node *column, Const *value, Comparison *comparison)
 }
 
 bool
-comparison_read(Node *condition, Comparison *comparison)
+comparison_read(Node *condition, ColumnComparison *comparison)
 {
 	bool is_negated = is_notclause(condition);
 	Node *node = is_negated ? (Node *) get_notclausearg(condition) : condition;
@@ -98,8 +98,8 @@ comparison_read(Node *condition, Comparison *comparison)
 	const ScalarArrayOpExpr *list = (ScalarArrayOpExpr *) node;
 	const NullTest *test = (NullTest *) node;
 
-	*comparison = (Comparison){.is_array = IsA(node, ScalarArrayOpExpr),
-							   .matches_null = IsA(node, DistinctExpr)};
+	*comparison = (ColumnComparison){.is_array = IsA(node, ScalarArrayOpExpr),
+									 .matches_null = IsA(node, DistinctExpr)};
 	if (IsA(node, Var))
 		return read_constant(node, (Const *) makeBoolConst(!is_negated, false), comparison);
 	if (is_negated != IsA(node, DistinctExpr))
@@ -113,7 +113,7 @@ comparison_read(Node *condition, Comparison *comparison)
 }
 
 int
-comparison_values(const Conditions *conditions, const Comparison *comparison, Datum **values,
+comparison_values(const Conditions *conditions, const ColumnComparison *comparison, Datum **values,
 				  bool **nulls)
 {
 	NullableDatum value = value_of(conditions, (Node *) comparison->value);
@@ -185,7 +185,7 @@ is_integer(Oid type)
 
 /* An operator on any array or any row says nothing of its arguments' types. */
 static bool
-has_type_of_column(const Comparison *comparison)
+has_type_of_column(const ColumnComparison *comparison)
 {
 	Oid type = exprType((Node *) comparison->value);
 
@@ -199,7 +199,7 @@ has_type_of_column(const Comparison *comparison)
 
 /* A number that the column's type cannot hold equals no column, so it may become any other. */
 bool
-comparison_convert(const Conditions *conditions, const Comparison *comparison, Datum *value)
+comparison_convert(const Conditions *conditions, const ColumnComparison *comparison, Datum *value)
 {
 	Oid from = comparison->value_type;
 	Oid to = comparison->column_type;
@@ -232,7 +232,7 @@ comparison_convert(const Conditions *conditions, const Comparison *comparison, D
 }
 
 void
-comparison_bounds(const Conditions *conditions, const Comparison *comparison, Datum value,
+comparison_bounds(const Conditions *conditions, const ColumnComparison *comparison, Datum value,
 				  EventTime *lowest, EventTime *highest)
 {
 	StrategyNumber strategy = comparison->strategy;

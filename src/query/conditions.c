@@ -254,7 +254,7 @@ conditions_fixed_columns(List *conditions)
 	foreach(cell, conditions)
 	{
 		Node *condition = lfirst(cell);
-		Comparison comparison;
+		ColumnComparison comparison;
 
 		if (is_andclause(condition))
 			fixed = bms_join(fixed, conditions_fixed_columns(((BoolExpr *) condition)->args));

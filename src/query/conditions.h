@@ -33,7 +33,7 @@ typedef struct Conditions
 } Conditions;
 
 /* A condition that compares a column with a value, by the ordering of the column's type. */
-typedef struct Comparison
+typedef struct ColumnComparison
 {
 	const Var *column;
 	StrategyNumber strategy; /* with the column on the left */
@@ -44,7 +44,7 @@ typedef struct Comparison
 	Oid value_type;	   /* of an array's elements */
 	bool is_array;	   /* it holds if it does for any element */
 	bool matches_null; /* a null value equals a null column */
-} Comparison;
+} ColumnComparison;
 
 /*
  * The conditions that follow from clauses on the relation "varno". The expressions of their values
@@ -70,24 +70,24 @@ extern Bitmapset *conditions_fixed_columns(List *conditions);
 /* Is this a condition that reads no column, and that is false or null? */
 extern bool condition_is_false(const Conditions *conditions, Node *condition);
 
-extern bool comparison_read(Node *condition, Comparison *comparison);
+extern bool comparison_read(Node *condition, ColumnComparison *comparison);
 
 /* The value, or an array's elements, without the nulls that match nothing. Returns how many. */
-extern int comparison_values(const Conditions *conditions, const Comparison *comparison,
+extern int comparison_values(const Conditions *conditions, const ColumnComparison *comparison,
 							 Datum **values, bool **nulls);
 
 /*
  * Converts a value to the column's type, so that a column which equals the value also equals the
  * result. Returns false if it knows no such conversion.
  */
-extern bool comparison_convert(const Conditions *conditions, const Comparison *comparison,
+extern bool comparison_convert(const Conditions *conditions, const ColumnComparison *comparison,
 							   Datum *value);
 
 /*
  * For a column of a timestamp type or of dates, which count as their midnights: the lowest and the
  * highest time that it can have if it compares so with the value.
  */
-extern void comparison_bounds(const Conditions *conditions, const Comparison *comparison,
+extern void comparison_bounds(const Conditions *conditions, const ColumnComparison *comparison,
 							  Datum value, EventTime *lowest, EventTime *highest);
 
 #endif

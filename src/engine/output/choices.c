@@ -122,7 +122,7 @@ keys_of_all(const Chooser *chooser, List *conditions, List *choices)
 
 /* Are values that the comparison finds equal one key to GROUP BY? */
 static bool
-agrees_with_grouping(const Chooser *chooser, const Comparison *comparison, int field)
+agrees_with_grouping(const Chooser *chooser, const ColumnComparison *comparison, int field)
 {
 	return comparison->strategy == BTEqualStrategyNumber &&
 		   (!OidIsValid(comparison->collation) ||
@@ -132,7 +132,7 @@ agrees_with_grouping(const Chooser *chooser, const Comparison *comparison, int f
 }
 
 static List *
-keys_of_comparison(const Chooser *chooser, const Comparison *comparison)
+keys_of_comparison(const Chooser *chooser, const ColumnComparison *comparison)
 {
 	int field = early_column_field(chooser->columns, comparison->column->varattno);
 	List *choices = NIL;
@@ -156,7 +156,7 @@ static List *
 keys_of(const Chooser *chooser, Node *condition)
 {
 	List *choices = NIL;
-	Comparison comparison;
+	ColumnComparison comparison;
 	ListCell *cell;
 
 	CHECK_FOR_INTERRUPTS();
@@ -228,7 +228,7 @@ bucket_slack(const WindowSpec *window)
 }
 
 static Ends
-ends_of_value(const Chooser *chooser, const Comparison *comparison, Datum value)
+ends_of_value(const Chooser *chooser, const ColumnComparison *comparison, Datum value)
 {
 	int bound = early_column_bound(chooser->columns, comparison->column->varattno);
 	EventTime lowest;
@@ -254,7 +254,7 @@ ends_hull(Ends a, Ends b)
 }
 
 static Ends
-ends_of_comparison(const Chooser *chooser, const Comparison *comparison)
+ends_of_comparison(const Chooser *chooser, const ColumnComparison *comparison)
 {
 	AttrNumber column = comparison->column->varattno;
 	Ends ends = NO_ENDS;
@@ -290,7 +290,7 @@ static Ends
 ends_of(const Chooser *chooser, Node *condition)
 {
 	Ends ends = NO_ENDS;
-	Comparison comparison;
+	ColumnComparison comparison;
 	ListCell *cell;
 
 	check_stack_depth();
