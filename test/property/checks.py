@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from itertools import product
+from random import Random
 from typing import TYPE_CHECKING
 
 from cascade import Child
@@ -14,6 +15,15 @@ from windows import Aligned, Bounded, Rolling, Session, Window
 
 if TYPE_CHECKING:
     from player import Player
+
+KEY_CONDITIONS = [
+    "l.{0} = p.{0}",
+    "l.{0} IS NOT DISTINCT FROM p.{0}",
+    "(l.{0} = p.{0} OR l.{0} IS NULL)",
+    "l.{0} >= p.{0}",
+]
+KEY_CONDITION_SHARE = 0.8
+BOUND_CONDITION_SHARE = 0.5
 
 
 class Mismatch(Exception):
@@ -60,6 +70,30 @@ def by_window(query: Query, relation: str, rows: list[dict] | None) -> dict[Wind
     return shown
 
 
+def check_condition(player: "Player", view: View | Child) -> None:
+    """A condition with the values of a few rows must give what filtering afterwards does."""
+    chance = Random(f"{player.seed} {view.name} {len(player.played)}")
+    keys = view.query.key_names()
+    terms = [
+        chance.choice(KEY_CONDITIONS).format(key)
+        for key in keys
+        if chance.random() < KEY_CONDITION_SHARE
+    ]
+    if not terms or chance.random() < BOUND_CONDITION_SHARE:
+        bound = chance.choice(["window_start", "window_end", "window_time"])
+        terms.append(f"l.{bound} {chance.choice(['=', '=', '<', '<=', '>', '>='])} p.{bound}")
+    rows = f"SELECT array_agg(l::text ORDER BY l::text) FROM {{}} l WHERE {' AND '.join(terms)}"
+    query = (
+        f"WITH whole AS MATERIALIZED (TABLE {view.name}_live) SELECT * FROM"
+        " (SELECT * FROM whole ORDER BY is_final, md5(whole::text) LIMIT 2) p,"
+        f" LATERAL ({rows.format(view.name + '_live')}) narrowed (rows),"
+        f" LATERAL ({rows.format('whole')}) filtered (rows)"
+        " WHERE narrowed.rows IS DISTINCT FROM filtered.rows"
+    )
+    if player.read(query):
+        raise Mismatch(f"condition on the live view: {' AND '.join(terms)}", query)
+
+
 class Observation:
     """A view's three relations and its progress, under one snapshot."""
 
@@ -74,6 +108,8 @@ class Observation:
             )
         )
         self.live = by_window(view.query, f"{name}_live", live)
+        if self.live:
+            check_condition(player, view)
         self.table = by_window(view.query, name, table)
         self.closed_until = parse_time(closed_until)
         self.entries: dict[int, list[tuple[str, bool]]] = defaultdict(list)
