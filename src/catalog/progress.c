@@ -10,6 +10,7 @@
 #include "storage/smgr.h"
 #include "utils/snapmgr.h"
 
+#include "catalog/pieces.h"
 #include "catalog/progress.h"
 #include "catalog/table_row.h"
 #include "compat.h"
@@ -184,8 +185,7 @@ progress_delete(int32 view_id)
 void
 progress_delete_checkpoint(Progress *progress)
 {
-	CommandCounterIncrement();
-	delete_rows("checkpoints", progress->view_id);
+	pieces_delete_buckets(progress->view_id);
 	progress->directory = 0;
 }
 

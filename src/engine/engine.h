@@ -82,7 +82,6 @@ typedef struct EngineStatus
 	const View *view;
 	const ProgressCounters *counters;
 	EngineTimers timers;
-	int64 nlanes;
 	bool caught_up;	  /* the last batch left nothing to read */
 	bool backfilling; /* from a local table. A remote shard backfills by itself */
 	bool careful;	  /* the last batch was */

@@ -217,7 +217,6 @@ engine_status(const Engine *engine)
 	EngineStatus status = {.view = engine->view,
 						   .counters = engine->counters,
 						   .timers = engine->timers,
-						   .nlanes = hash_get_num_entries(engine->timeline.lanes.table),
 						   .caught_up = engine->caught_up,
 						   .backfilling = engine->backfill != NULL,
 						   .careful = engine->careful,

@@ -81,4 +81,16 @@ read_bytes(ByteReader *reader, Size size)
 
 #define read_field(reader, field) memcpy(&(field), read_bytes(reader, sizeof(field)), sizeof(field))
 
+/* For an optional part that begins with a marker: passes over the marker if it comes next. */
+static inline bool
+read_marker(ByteReader *reader, int32 marker)
+{
+	bool found = (Size) (reader->end - reader->next) >= sizeof(marker) &&
+				 memcmp(reader->next, &marker, sizeof(marker)) == 0;
+
+	if (found)
+		reader->next += sizeof(marker);
+	return found;
+}
+
 #endif

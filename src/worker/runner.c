@@ -44,9 +44,6 @@
 #define PAUSE_PER_TRANSACTION 500
 #define PAUSE_SHARE_OF_DELAY 10
 
-/* Microseconds added to the pause for each watermark_by value, as every batch saves them all. */
-#define PAUSE_PER_LANE 10
-
 /* Under constant DDL, a view pauses so many times as long as it took to check its query. */
 #define CHECK_SHARE 10
 
@@ -273,8 +270,7 @@ after_commit(Runner *runner, const ProgressCounters *before, int64 check_time)
 	runner->owes_batch = !status.caught_up || status.has_debts;
 	runner->pause = next_pause(runner, status.view, source);
 	if ((wrote || check_time > 0) && status.caught_up)
-		runner->not_before = GetCurrentTimestamp() + runner->pause + CHECK_SHARE * check_time +
-							 PAUSE_PER_LANE * status.nlanes;
+		runner->not_before = GetCurrentTimestamp() + runner->pause + CHECK_SHARE * check_time;
 	if (status.is_blocked)
 		runner->not_before = GetCurrentTimestamp() + LOCK_RETRY;
 	store_offer(engine_store(engine), runner->shared, status.counters->generation);

@@ -4,6 +4,14 @@
  *
  * Values that their type calls equal, such as 1.0 and 1.00, share a lane. A lane is first looked
  * for by the value's bytes, which is fast and nearly always finds it.
+ *
+ * There may be very many lanes, so a batch visits only those that it has rows for, and those that
+ * fall idle:
+ *
+ * - No lane counts its own idle time. One "idle clock" runs for all, and they are listed in the
+ *order in which they were last heard, so the next to fall idle is the first.
+ * - A heap finds the lowest. A lane's time only rises, so it need not be ranked anew until it has
+ *	 come to the top of the heap.
  */
 #include "postgres.h"
 
@@ -26,22 +34,87 @@ typedef struct Chain
 	List *lanes;
 } Chain;
 
-static uint32
-hash_key(const void *key, Size size)
+typedef struct LaneSlot
 {
-	const LaneKey *lane = key;
+	const LaneKey *key; /* within its lane */
+	uint32 hash;
+	char status;
+} LaneSlot;
 
-	return hash_bytes((const unsigned char *) lane->value, (int) lane->length) + lane->shard;
+static inline int
+compare_keys(const LaneKey *a, const LaneKey *b)
+{
+	if (a->shard != b->shard)
+		return a->shard < b->shard ? -1 : 1;
+	if (a->length != b->length)
+		return a->length < b->length ? -1 : 1;
+	return memcmp(a->value, b->value, a->length);
+}
+
+#define SH_PREFIX lane_table
+#define SH_ELEMENT_TYPE LaneSlot
+#define SH_KEY_TYPE const LaneKey *
+#define SH_KEY key
+#define SH_HASH_KEY(table, key) \
+	(hash_bytes((const unsigned char *) (key)->value, (int) (key)->length) + (key)->shard)
+#define SH_EQUAL(table, a, b) (compare_keys(a, b) == 0)
+#define SH_STORE_HASH
+#define SH_GET_HASH(table, slot) ((slot)->hash)
+#define SH_SCOPE static inline
+#define SH_DECLARE
+#define SH_DEFINE
+#include "lib/simplehash.h"
+
+static inline Lane *
+find(Lanes *lanes, LaneKey key)
+{
+	LaneSlot *slot = lane_table_lookup(lanes->table, &key);
+
+	return slot ? (Lane *) (unconstify(char *, (const char *) slot->key) - offsetof(Lane, key))
+				: NULL;
+}
+
+/* The heap has the greatest at its top. Keys break ties, so that a restart finds the same lane. */
+static int
+compare_ranks(const pairingheap_node *a, const pairingheap_node *b, void *arg)
+{
+	const Lane *left = pairingheap_const_container(Lane, rank, a);
+	const Lane *right = pairingheap_const_container(Lane, rank, b);
+
+	if (left->ranked_time != right->ranked_time)
+		return left->ranked_time < right->ranked_time ? 1 : -1;
+	return compare_keys(&right->key, &left->key);
+}
+
+static void
+rank(Lanes *lanes, Lane *lane)
+{
+	lane->ranked_time = lane->newest;
+	pairingheap_add(lanes->ranks, &lane->rank);
+}
+
+static inline void
+add_to_list(Lanes *lanes, List **list, Lane *lane)
+{
+	MemoryContext previous = MemoryContextSwitchTo(lanes->context);
+
+	*list = lappend(*list, lane);
+	MemoryContextSwitchTo(previous);
+}
+
+void
+lane_changed(Lanes *lanes, Lane *lane)
+{
+	if (lane->unsaved_place != 0)
+		return;
+	add_to_list(lanes, &lanes->unsaved, lane);
+	lane->unsaved_place = list_length(lanes->unsaved);
 }
 
 static int
-compare_keys(const void *a, const void *b, Size size)
+lanes_of_shard(const Lanes *lanes, int shard)
 {
-	const LaneKey *left = a;
-	const LaneKey *right = b;
-
-	return left->shard != right->shard || left->length != right->length ||
-		   memcmp(left->value, right->value, left->length) != 0;
+	return shard < list_length(lanes->shard_counts) ? list_nth_int(lanes->shard_counts, shard) : 0;
 }
 
 static void
@@ -65,33 +138,42 @@ init_values(Lanes *lanes, Node *column)
 void
 lanes_init(Lanes *lanes, Node *column)
 {
-	HASHCTL info = {.keysize = sizeof(LaneKey),
-					.entrysize = sizeof(Lane),
-					.hash = hash_key,
-					.match = compare_keys,
-					.hcxt = CurrentMemoryContext};
-
-	*lanes = (Lanes){.table = hash_create("windowstream lanes", 8, &info,
-										  HASH_ELEM | HASH_FUNCTION | HASH_COMPARE | HASH_CONTEXT),
+	*lanes = (Lanes){.table = lane_table_create(CurrentMemoryContext, 8, NULL),
+					 .ranks = pairingheap_allocate(compare_ranks, NULL),
+					 .forgotten_until = PG_INT64_MIN,
+					 .log.pieces.partition = LANES_PARTITION,
 					 .context = CurrentMemoryContext};
 	dlist_init(&lanes->all);
 	if (column != NULL)
 		init_values(lanes, column);
 }
 
+/* An idle lane is neither pending nor heard, so forgetting it searches no list. */
 static void
 forget(Lanes *lanes, Lane *lane)
 {
-	char *value = unconstify(char *, lane->key.value);
+	if (lane->pending != TIME_MIN)
+		lanes->pending = list_delete_ptr(lanes->pending, lane);
+	if (lane->heard)
+		lanes->heard = list_delete_ptr(lanes->heard, lane);
+	if (lane->unsaved_place != 0)
+	{
+		Lane *last = llast(lanes->unsaved);
 
-	lanes->pending = list_delete_ptr(lanes->pending, lane);
+		lfirst(list_nth_cell(lanes->unsaved, lane->unsaved_place - 1)) = last;
+		last->unsaved_place = lane->unsaved_place;
+		lanes->unsaved = list_delete_last(lanes->unsaved);
+	}
 	if (lane->chain != NULL &&
 		(lane->chain->lanes = list_delete_ptr(lane->chain->lanes, lane)) == NIL)
 		(void) hash_search(lanes->chains, &lane->chain->hash, HASH_REMOVE, NULL);
+	lanes->log.is_outdated |= lane->heard_at > lanes->forgotten_until;
+	lanes->count--;
+	lfirst_int(list_nth_cell(lanes->shard_counts, lane->key.shard))--;
 	dlist_delete(&lane->node);
-	(void) hash_search(lanes->table, &lane->key, HASH_REMOVE, NULL);
-	pfree(value);
-	lanes->lowest = NULL;
+	pairingheap_remove(lanes->ranks, &lane->rank);
+	(void) lane_table_delete(lanes->table, &lane->key);
+	pfree(lane);
 }
 
 static Datum
@@ -144,67 +226,73 @@ find_equal_in_scratch(Lanes *lanes, LaneKey key, Chain **chain)
 }
 
 static Lane *
+add_lane(Lanes *lanes, LaneKey key, Chain *chain)
+{
+	MemoryContext previous = MemoryContextSwitchTo(lanes->context);
+	Lane *lane = palloc(sizeof(Lane) + key.length);
+	Lane *stand_in = find(lanes, (LaneKey){key.shard, 0, ""});
+	bool found;
+
+	*lane = (Lane){.key = {key.shard, key.length, lane->value},
+				   .newest = TIME_MIN,
+				   .pending = TIME_MIN,
+				   .heard_at = lanes->idle_clock,
+				   .chain = chain};
+	memcpy(lane->value, key.value, key.length);
+	(void) lane_table_insert(lanes->table, &lane->key, &found);
+	if (chain != NULL)
+		chain->lanes = lappend(chain->lanes, lane);
+	while (list_length(lanes->shard_counts) <= key.shard)
+		lanes->shard_counts = lappend_int(lanes->shard_counts, 0);
+	MemoryContextSwitchTo(previous);
+	lfirst_int(list_nth_cell(lanes->shard_counts, key.shard))++;
+	lanes->count++;
+	dlist_push_tail(&lanes->all, &lane->node);
+	rank(lanes, lane);
+
+	/* Drop the lane with no value, by which a shard holds the watermark until its first row. */
+	if (stand_in != NULL)
+		forget(lanes, stand_in);
+	return lane;
+}
+
+static inline Lane *
 enter(Lanes *lanes, LaneKey key)
 {
-	Lane *lane = hash_search(lanes->table, &key, HASH_FIND, NULL);
+	Lane *lane = find(lanes, key);
 	Chain *chain = NULL;
-	MemoryContext previous;
-	Lane *stand_in;
 
 	if (lane == NULL && lanes->chains != NULL && key.length > 0)
 		lane = find_equal_in_scratch(lanes, key, &chain);
-	if (lane != NULL)
-		return lane;
-	previous = MemoryContextSwitchTo(lanes->context);
-	key.value = memcpy(palloc(key.length), key.value, key.length);
-	lane = hash_search(lanes->table, &key, HASH_ENTER, NULL);
-	*lane = (Lane){.key = key, .newest = TIME_MIN, .pending = TIME_MIN, .chain = chain};
-	if (chain != NULL)
-		chain->lanes = lappend(chain->lanes, lane);
-	MemoryContextSwitchTo(previous);
-	dlist_push_tail(&lanes->all, &lane->node);
-	lanes->lowest = NULL;
+	return lane != NULL ? lane : add_lane(lanes, key, chain);
+}
 
-	/* Drop the lane with no value, by which a shard holds the watermark until its first row. */
-	stand_in = hash_search(lanes->table, &(LaneKey){key.shard, 0, ""}, HASH_FIND, NULL);
-	if (stand_in != NULL && stand_in != lane)
-		forget(lanes, stand_in);
-	return lane;
+static void
+forget_shard(Lanes *lanes, int shard)
+{
+	dlist_mutable_iter iterator;
+
+	dlist_foreach_modify(iterator, &lanes->all)
+	{
+		if (lane_at(iterator)->key.shard == shard)
+			forget(lanes, lane_at(iterator));
+	}
 }
 
 /* Gives each shard from "first" on a lane, which holds the watermark until a row or idleness. */
 void
 lanes_expect_shards(Lanes *lanes, int first, int nshards, const Bitmapset *retired)
 {
-	Bitmapset *present = NULL;
-	dlist_mutable_iter iterator;
-
-	if (first >= nshards && bms_is_empty(retired))
-		return;
-	dlist_foreach_modify(iterator, &lanes->all)
+	for (int shard = -1; (shard = bms_next_member(retired, shard)) >= 0;)
 	{
-		present = bms_add_member(present, lane_at(iterator)->key.shard);
-		if (bms_is_member(lane_at(iterator)->key.shard, retired))
-			forget(lanes, lane_at(iterator));
+		if (lanes_of_shard(lanes, shard) > 0)
+			forget_shard(lanes, shard);
 	}
 	for (int shard = first; shard < nshards; shard++)
 	{
-		if (!bms_is_member(shard, present) && !bms_is_member(shard, retired))
-			(void) enter(lanes, (LaneKey){shard, 0, ""});
+		if (lanes_of_shard(lanes, shard) == 0 && !bms_is_member(shard, retired))
+			lane_changed(lanes, enter(lanes, (LaneKey){shard, 0, ""}));
 	}
-}
-
-static void
-set_pending(Lanes *lanes, Lane *lane, EventTime time)
-{
-	if (lane->pending == TIME_MIN && time != TIME_MIN)
-	{
-		MemoryContext previous = MemoryContextSwitchTo(lanes->context);
-
-		lanes->pending = lappend(lanes->pending, lane);
-		MemoryContextSwitchTo(previous);
-	}
-	lane->pending = Max(lane->pending, time);
 }
 
 /* Notes a row's time. It moves the lane only when lanes_commit() ends the row's transaction. */
@@ -213,24 +301,56 @@ lanes_note(Lanes *lanes, LaneKey key, EventTime time)
 {
 	Lane *lane = enter(lanes, key);
 
+	if (!lane->heard)
+		add_to_list(lanes, &lanes->heard, lane);
+	if (lane->pending == TIME_MIN && time != TIME_MIN)
+		add_to_list(lanes, &lanes->pending, lane);
 	lane->heard = true;
-	set_pending(lanes, lane, time);
+	lane->pending = Max(lane->pending, time);
+	lane_changed(lanes, lane);
 }
 
 void
 lanes_commit(Lanes *lanes, int shard)
 {
-	for (int i = list_length(lanes->pending) - 1; i >= 0; i--)
+	int nkept = 0;
+	ListCell *cell;
+
+	foreach(cell, lanes->pending)
 	{
-		Lane *lane = list_nth(lanes->pending, i);
+		Lane *lane = lfirst(cell);
 
 		if (lane->key.shard != shard)
+		{
+			lfirst(list_nth_cell(lanes->pending, nkept++)) = lane;
 			continue;
+		}
 		lane->newest = Max(lane->newest, lane->pending);
 		lane->pending = TIME_MIN;
-		lanes->pending = list_delete_nth_cell(lanes->pending, i);
-		if (lane == lanes->lowest)
-			lanes->lowest = NULL;
+		lane_changed(lanes, lane);
+	}
+
+	/* Truncating a list to nothing would not free it. */
+	if (nkept == 0)
+		list_free(lanes->pending);
+	lanes->pending = nkept == 0 ? NIL : list_truncate(lanes->pending, nkept);
+}
+
+static void
+restart_idle_times(Lanes *lanes, const List *busy)
+{
+	ListCell *cell;
+
+	foreach(cell, busy)
+	{
+		Lane *lane = lfirst(cell);
+
+		lane->heard = false;
+		if (lane->heard_at == lanes->idle_clock)
+			continue;
+		lane->heard_at = lanes->idle_clock;
+		dlist_move_tail(&lanes->all, &lane->node);
+		lane_changed(lanes, lane);
 	}
 }
 
@@ -238,37 +358,38 @@ lanes_commit(Lanes *lanes, int shard)
 int64
 lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout)
 {
-	int64 soonest = PG_INT64_MAX;
-	dlist_mutable_iter iterator;
-
-	dlist_foreach_modify(iterator, &lanes->all)
+	lanes->idle_clock += elapsed;
+	restart_idle_times(lanes, lanes->heard);
+	restart_idle_times(lanes, lanes->pending);
+	list_free(lanes->heard);
+	lanes->heard = NIL;
+	while (!dlist_is_empty(&lanes->all))
 	{
-		Lane *lane = lane_at(iterator);
+		Lane *first = dlist_head_element(Lane, node, &lanes->all);
+		int64 quiet = lanes->idle_clock - first->heard_at;
 
-		lane->quiet = lane->heard || lane->pending != TIME_MIN ? 0 : lane->quiet + elapsed;
-		lane->heard = false;
-		if (lane->quiet >= Max(timeout, 1) && elapsed > 0)
-			forget(lanes, lane);
-		else
-			soonest = Min(soonest, timeout - lane->quiet);
+		if (quiet < Max(timeout, 1) || elapsed == 0)
+			return timeout - quiet;
+		lanes->forgotten_until = first->heard_at;
+		forget(lanes, first);
 	}
-	return soonest;
+	return PG_INT64_MAX;
 }
 
 /* The lane that holds the watermark back, or NULL if all lanes are idle. */
 Lane *
 lanes_lowest(Lanes *lanes)
 {
-	dlist_iter iterator;
-
-	if (lanes->lowest != NULL)
-		return lanes->lowest;
-	dlist_foreach(iterator, &lanes->all)
+	while (!pairingheap_is_empty(lanes->ranks))
 	{
-		if (lanes->lowest == NULL || lane_at(iterator)->newest < lanes->lowest->newest)
-			lanes->lowest = lane_at(iterator);
+		Lane *top = pairingheap_container(Lane, rank, pairingheap_first(lanes->ranks));
+
+		if (top->ranked_time == top->newest)
+			return top;
+		(void) pairingheap_remove_first(lanes->ranks);
+		rank(lanes, top);
 	}
-	return lanes->lowest;
+	return NULL;
 }
 
 void
@@ -276,78 +397,60 @@ lanes_convert_times(Lanes *lanes, EventTime (*convert)(void *arg, EventTime time
 {
 	dlist_iter iterator;
 
+	pairingheap_reset(lanes->ranks);
 	dlist_foreach(iterator, &lanes->all)
 	{
 		lane_at(iterator)->newest = convert(arg, lane_at(iterator)->newest);
 		lane_at(iterator)->pending = convert(arg, lane_at(iterator)->pending);
+		rank(lanes, lane_at(iterator));
 	}
-	lanes->lowest = NULL;
+	lanes->log.is_outdated = true;
 }
 
-void
-lanes_write(Lanes *lanes, StringInfo buffer)
+/*
+ * Applies a saved record. It may be a later one of the same lane, or that of another lane whose
+ * value has become equal. Keeping the higher times serves both. A record that is not pending ends
+ * the transaction of an earlier one, if it has that transaction's time.
+ */
+Lane *
+lanes_restore(Lanes *lanes, LaneKey key, EventTime newest, EventTime pending, int64 heard_at)
 {
+	Lane *lane = enter(lanes, key);
+	bool is_new = lane->newest == TIME_MIN && lane->pending == TIME_MIN;
+
+	lane->newest = Max(lane->newest, newest);
+	lane->pending = Max(newest >= lane->pending ? TIME_MIN : lane->pending, pending);
+	lane->heard_at = is_new ? heard_at : Max(lane->heard_at, heard_at);
+	return lane;
+}
+
+static int
+compare_heard_at(const ListCell *a, const ListCell *b)
+{
+	const Lane *left = lfirst(a);
+	const Lane *right = lfirst(b);
+
+	return (left->heard_at > right->heard_at) - (left->heard_at < right->heard_at);
+}
+
+/* Puts the restored lanes in order, and lists those that are pending. */
+void
+lanes_end_restore(Lanes *lanes)
+{
+	List *sorted = NIL;
 	dlist_iter iterator;
+	ListCell *cell;
 
 	dlist_foreach(iterator, &lanes->all)
+		sorted = lappend(sorted, lane_at(iterator));
+	list_sort(sorted, compare_heard_at);
+	foreach(cell, sorted)
 	{
-		Lane *lane = lane_at(iterator);
+		Lane *lane = lfirst(cell);
 
-		write_field(buffer, lane->key.shard);
-		write_field(buffer, lane->key.length);
-		write_bytes(buffer, lane->key.value, lane->key.length);
-		write_field(buffer, lane->newest);
-		write_field(buffer, lane->pending);
-		write_field(buffer, lane->quiet);
+		dlist_move_tail(&lanes->all, &lane->node);
+		if (lane->pending != TIME_MIN)
+			add_to_list(lanes, &lanes->pending, lane);
 	}
-}
-
-/* Writes the value anew, since a restore can change the bytes that it has. */
-static LaneKey
-read_key(Lanes *lanes, ByteReader *reader, int encoding, StringInfo bytes)
-{
-	ByteReader saved = *reader;
-	LaneKey key;
-	Datum value;
-	bool isnull;
-
-	read_field(reader, key.shard);
-	read_field(reader, key.length);
-	saved.next = read_bytes(reader, key.length);
-	saved.end = reader->next;
-	if (key.shard < 0 || key.shard > PG_UINT16_MAX)
-		report_damage("A watermark belongs to no shard.");
-	if (key.length == 0)
-		return (LaneKey){key.shard, 0, ""};
-	if (!OidIsValid(lanes->codec.type))
-		report_damage("A watermark has a value, but the view has no watermark_by.");
-	value = codec_read_recoded(&lanes->codec, &saved, encoding, &isnull);
-	resetStringInfo(bytes);
-	codec_write(&lanes->codec, bytes, value, isnull);
-	return (LaneKey){key.shard, bytes->len, bytes->data};
-}
-
-/* Lanes whose values are equal become one. */
-void
-lanes_read(Lanes *lanes, ByteReader *reader, int encoding)
-{
-	StringInfoData bytes;
-
-	initStringInfo(&bytes);
-	while (!reader_at_end(reader))
-	{
-		Lane *lane = enter(lanes, read_key(lanes, reader, encoding, &bytes));
-		bool is_new = lane->newest == TIME_MIN && lane->pending == TIME_MIN;
-		EventTime newest;
-		EventTime pending;
-		int64 quiet;
-
-		read_field(reader, newest);
-		read_field(reader, pending);
-		read_field(reader, quiet);
-		lane->newest = Max(lane->newest, newest);
-		lane->quiet = is_new ? quiet : Min(lane->quiet, quiet);
-		set_pending(lanes, lane, pending);
-	}
-	pfree(bytes.data);
+	list_free(sorted);
 }

@@ -6,10 +6,12 @@
 #define WINDOWSTREAM_LANES_H
 
 #include "lib/ilist.h"
+#include "lib/pairingheap.h"
 #include "nodes/bitmapset.h"
 #include "nodes/pg_list.h"
 #include "utils/hsearch.h"
 
+#include "catalog/pieces.h"
 #include "util/codec.h"
 #include "util/times.h"
 
@@ -21,24 +23,44 @@ typedef struct LaneKey
 	const char *value;
 } LaneKey;
 
+/* What a row needs comes last, next to the value. */
 typedef struct Lane
 {
-	LaneKey key;
-	EventTime newest;
-	EventTime pending;	 /* the newest in its unfinished transaction, or TIME_MIN */
-	int64 quiet;		 /* for how long it has been idle */
-	bool heard;			 /* in this batch */
 	struct Chain *chain; /* NULL unless equal values can have other bytes */
+	pairingheap_node rank;
+	EventTime ranked_time; /* what "newest" was when the lane took its place in the heap */
 	dlist_node node;
+	int64 heard_at; /* by the idle clock: when it last had a row */
+	EventTime newest;
+	EventTime pending; /* the newest in its unfinished transaction, or TIME_MIN */
+	LaneKey key;
+	int unsaved_place; /* in Lanes.unsaved, from one; or zero */
+	bool heard;		   /* since the idle clock last moved */
+	char value[FLEXIBLE_ARRAY_MEMBER];
 } Lane;
+
+/* The saved lanes: see lanes_saved.c. */
+typedef struct LaneLog
+{
+	PieceRange pieces;
+	int64 nrecords;	  /* in the pieces */
+	bool is_outdated; /* adding records cannot bring the pieces up to date */
+} LaneLog;
 
 /* An idle lane is forgotten. */
 typedef struct Lanes
 {
-	HTAB *table; /* by the bytes of the value that each lane began with */
-	dlist_head all;
+	struct lane_table_hash *table; /* by the bytes of the value that each lane began with */
+	dlist_head all;				   /* in the order of heard_at */
+	pairingheap *ranks;			   /* the lowest ranked_time first */
+	int64 count;
+	List *shard_counts; /* how many lanes each shard has */
 	List *pending;
-	Lane *lowest; /* NULL if it must be looked for */
+	List *heard;
+	List *unsaved;		   /* those whose last change is in no piece */
+	int64 idle_clock;	   /* adds up the time in which the view had nothing to read */
+	int64 forgotten_until; /* the lanes that were last heard by then have fallen idle */
+	LaneLog log;
 	MemoryContext context;
 
 	/* The type of the values. The rest is set only if equal values can have different bytes. */
@@ -58,7 +80,15 @@ extern int64 lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout);
 extern Lane *lanes_lowest(Lanes *lanes);
 extern void lanes_convert_times(Lanes *lanes, EventTime (*convert)(void *arg, EventTime time),
 								void *arg);
-extern void lanes_write(Lanes *lanes, StringInfo buffer);
-extern void lanes_read(Lanes *lanes, ByteReader *reader, int encoding);
+
+/* For lanes_saved.c. */
+extern void lane_changed(Lanes *lanes, Lane *lane);
+extern Lane *lanes_restore(Lanes *lanes, LaneKey key, EventTime newest, EventTime pending,
+						   int64 heard_at);
+extern void lanes_end_restore(Lanes *lanes);
+
+/* lanes_saved.c. Writing may change the table of checkpoints, so the progress must be saved too. */
+extern void lanes_write(Lanes *lanes, int32 view_id, StringInfo buffer);
+extern void lanes_read(Lanes *lanes, int32 view_id, ByteReader *reader, int encoding);
 
 #endif

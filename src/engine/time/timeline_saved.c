@@ -8,9 +8,7 @@
 
 #include "engine/time/timeline.h"
 
-/*
- * Marks a saved clock. The lanes that otherwise follow begin with a shard, which is not negative.
- */
+/* Marks a saved clock. The lanes that otherwise follow never begin with this number. */
 #define CLOCK_MARKER (-1)
 
 static void
@@ -37,16 +35,11 @@ static SavedClock
 read_clock(ByteReader *reader)
 {
 	SavedClock saved = {0};
-	ByteReader ahead = *reader;
-	int32 marker = 0;
 	uint8 knows_instant;
 	uint32 length;
 
-	if (!reader_at_end(&ahead))
-		read_field(&ahead, marker);
-	if (marker != CLOCK_MARKER)
+	if (!read_marker(reader, CLOCK_MARKER))
 		return saved;
-	*reader = ahead;
 	read_field(reader, knows_instant);
 	read_field(reader, saved.newest);
 	read_field(reader, saved.shift);
@@ -117,7 +110,7 @@ timeline_restore(Timeline *timeline, const Progress *progress)
 	Seal seal;
 	ByteReader reader = read_head(timeline, progress, &saved, &seal);
 
-	lanes_read(&timeline->lanes, &reader, seal.encoding);
+	lanes_read(&timeline->lanes, progress->view_id, &reader, seal.encoding);
 	if (saved.knows_instant != timeline->clock->knows_instant)
 	{
 		timeline->followed = convert_time(timeline, timeline->followed);
@@ -140,7 +133,7 @@ timeline_save(Timeline *timeline, Progress *progress)
 	write_field(buffer, timeline->unmoved);
 	write_field(buffer, timeline->nshards);
 	write_clock(timeline, buffer);
-	lanes_write(&timeline->lanes, buffer);
+	lanes_write(&timeline->lanes, progress->view_id, buffer);
 	progress->timeline = sealed_close(buffer, FORMAT_TIMELINE);
 
 	progress->counters.holding_shard = lowest ? lowest->key.shard : 0;
