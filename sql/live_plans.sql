@@ -80,15 +80,33 @@ SELECT probes, keys < 2100 AS reads_once FROM work_of(replace(:'many', '@', 'sli
 CREATE INDEX ON sliding_copy (k);
 SELECT differs('sliding', :'many');
 
--- Cursors go both ways.
-BEGIN;
-DECLARE c NO SCROLL CURSOR FOR SELECT i, (SELECT sum(sum) FROM sliding_live WHERE k = i) FROM generate_series(7, 8) i;
-DECLARE d SCROLL CURSOR FOR SELECT s(window_start), sum FROM sliding_live WHERE k = 7;
-FETCH c;
-FETCH LAST FROM d;
-FETCH BACKWARD 2 FROM d;
-FETCH ABSOLUTE 1 FROM d;
-COMMIT;
+-- Rows beyond work_mem go to a file. Cursors go both ways, also through that.
+SET work_mem = '64kB';
+SELECT differs('sliding', :'many');
+CREATE FUNCTION both_ways(query text, OUT nrows int, OUT agree boolean) LANGUAGE plpgsql AS $$
+DECLARE
+    rows refcursor;
+    found_row record;
+    forth text[];
+    back text[];
+BEGIN
+    OPEN rows SCROLL FOR EXECUTE query;
+    LOOP
+        FETCH rows INTO found_row;
+        EXIT WHEN NOT FOUND;
+        forth := array_append(forth, found_row::text);
+    END LOOP;
+    FOR place IN REVERSE cardinality(forth) .. 1 LOOP
+        FETCH PRIOR FROM rows INTO found_row;
+        back[place] := found_row::text;
+    END LOOP;
+    MOVE PRIOR FROM rows;
+    FETCH rows INTO found_row;
+    SELECT cardinality(forth), forth = back AND found_row::text = forth[1] INTO nrows, agree;
+END $$;
+SELECT * FROM both_ways('SELECT * FROM sliding_live WHERE k = 7');
+SELECT * FROM both_ways('SELECT k, side FROM sided_live');
+RESET work_mem;
 
 -- A reader's function sees no row that the view leaves out, and never runs as the owner.
 SELECT windowstream.create_view('large', $$ SELECT k, sum(v) FROM events
@@ -125,6 +143,18 @@ SELECT to_jsonb(w)->'sum' AS sum FROM :call w WHERE k = 2000;
 SELECT k FROM wanted JOIN LATERAL (SELECT FROM :call w WHERE w.k = 2000 AND w IS DISTINCT FROM NULL) l ON k = 5;
 SELECT count(*) FROM wanted, :call w WHERE w.k > wanted.k AND wanted.k::text < w::text IS NOT NULL;
 SELECT ordinality FROM :call WITH ORDINALITY WHERE k = 2000;
+
+-- A trigger that the view's own batch has called sees each window of its key once.
+CREATE TABLE noted (k int, windows bigint, total numeric);
+CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO noted SELECT NEW.k, count(*), sum(sum) FROM sliding_live WHERE k = NEW.k;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER note AFTER INSERT ON sliding FOR EACH ROW WHEN (NEW.k IN (7, 8)) EXECUTE FUNCTION note();
+INSERT INTO events VALUES (t(640), 7, 'left', 100), (t(670), 9999, 'left', 0);
+SELECT windowstream.sync() \gset
+SELECT * FROM noted ORDER BY k;
 
 CALL test.leave();
 DROP ROLE regress_reader;

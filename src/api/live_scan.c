@@ -35,10 +35,7 @@
 #include "api/unplanned.h"
 #include "compat.h"
 #include "engine/engine.h"
-#include "util/row_index.h"
-
-/* Fewer rows than this are not worth an index. */
-#define MIN_INDEXED_ROWS 100
+#include "util/packed_rows.h"
 
 typedef struct Value
 {
@@ -60,7 +57,6 @@ typedef struct LiveScan
 	CustomScanState base;
 	Oid result;
 	ArrayType *planned; /* NULL once the other partitions are known to have no rows */
-	bool goes_back;
 	View *view;
 	LiveReader *reader;
 	int64 probes;
@@ -73,19 +69,18 @@ typedef struct LiveScan
 	Bitmapset *varying;	   /* the values that have changed since the first probe */
 
 	bool is_started; /* in this probe */
-	Tuplestorestate *rows;
+	PackedRows *rows;
 	Bitmapset *rows_depend_on; /* these values */
-	bool is_stale;			   /* one of those has changed */
-	TupleTableSlot *stored;
-	RowIndex *index;
-	List *hashed;
+	bool is_stale;			   /* one of those has changed, or nothing has been read yet */
+	List *hashed;			   /* NIL unless the rows are indexed */
 } LiveScan;
 
 static void
 begin_scan(CustomScanState *node, EState *estate, int flags)
 {
 	LiveScan *scan = (LiveScan *) node;
-	List *private = castNode(CustomScan, node->ss.ps.plan)->custom_private;
+	Plan *plan = node->ss.ps.plan;
+	List *private = castNode(CustomScan, plan)->custom_private;
 	Oid function = linitial_oid(linitial(private));
 	AclResult allowed = object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE);
 	ListCell *cell;
@@ -95,9 +90,10 @@ begin_scan(CustomScanState *node, EState *estate, int flags)
 	InvokeFunctionExecuteHook(function);
 	scan->result = lsecond_oid(linitial(private));
 	scan->planned = DatumGetArrayTypeP(lsecond_node(Const, private)->constvalue);
-	scan->goes_back = (flags & EXEC_FLAG_BACKWARD) != 0;
-	scan->conditions.clauses =
-		conditions_extract(node->ss.ps.plan->qual, INDEX_VAR, &scan->expressions);
+	scan->is_stale = true;
+	scan->rows = packed_rows_create(node->ss.ss_ScanTupleSlot,
+									columns_of((Node *) list_make2(plan->targetlist, plan->qual)));
+	scan->conditions.clauses = conditions_extract(plan->qual, INDEX_VAR, &scan->expressions);
 	scan->conditions.values = palloc(sizeof(ParamExecData) * list_length(scan->expressions));
 	scan->values = palloc(sizeof(Value) * list_length(scan->expressions));
 	scan->subqueries = parameters_of((Node *) scan->expressions);
@@ -113,22 +109,9 @@ begin_scan(CustomScanState *node, EState *estate, int flags)
 }
 
 static void
-forget_rows(LiveScan *scan)
-{
-	if (scan->stored != NULL)
-		ExecClearTuple(scan->stored);
-	if (scan->rows != NULL)
-		tuplestore_end(scan->rows);
-	if (scan->index != NULL)
-		row_index_end(scan->index);
-	scan->rows = NULL;
-	scan->index = NULL;
-}
-
-static void
 end_scan(CustomScanState *node)
 {
-	forget_rows((LiveScan *) node);
+	packed_rows_clear(((LiveScan *) node)->rows);
 }
 
 static void
@@ -203,7 +186,7 @@ hashed_columns(const LiveScan *scan)
 	List *columns = NIL;
 	ListCell *cell;
 
-	foreach(cell, scan->goes_back ? NIL : scan->conditions.clauses)
+	foreach(cell, scan->conditions.clauses)
 	{
 		ColumnComparison comparison;
 		HashedColumn *column;
@@ -223,13 +206,14 @@ hashed_columns(const LiveScan *scan)
 	return columns;
 }
 
-/* The hash of a stored row, or for NULL that of the rows which this probe can want. */
+/*
+ * The hash of a stored row, or for NULL that of the rows which this probe can want. Call it in the
+ * node's per-tuple memory, which it resets.
+ */
 static uint32
 hash_row(void *arg, TupleTableSlot *row)
 {
 	LiveScan *scan = arg;
-	ExprContext *econtext = scan->base.ss.ps.ps_ExprContext;
-	MemoryContext previous = MemoryContextSwitchTo(econtext->ecxt_per_tuple_memory);
 	uint32 hash = 0;
 	ListCell *cell;
 
@@ -246,8 +230,7 @@ hash_row(void *arg, TupleTableSlot *row)
 				hash, DatumGetUInt32(FunctionCall1Coll(row ? &column->of_column : &column->of_value,
 													   comparison->collation, value.value)));
 	}
-	MemoryContextSwitchTo(previous);
-	ResetExprContext(econtext);
+	ResetExprContext(scan->base.ss.ps.ps_ExprContext);
 	return hash;
 }
 
@@ -265,89 +248,84 @@ open_reader(LiveScan *scan)
 {
 	EState *estate = scan->base.ss.ps.state;
 	MemoryContext previous = MemoryContextSwitchTo(estate->es_query_cxt);
-	Relation table;
 
 	scan->reader = live_open(scan->view, estate->es_snapshot);
-	table = table_open(scan->result, AccessShareLock);
-	scan->stored = ExecInitExtraTupleSlot(estate, CreateTupleDescCopy(RelationGetDescr(table)),
-										  &TTSOpsMinimalTuple);
-	table_close(table, NoLock);
 	MemoryContextSwitchTo(previous);
 }
 
 static void
 add_unplanned(LiveScan *scan)
 {
-	int64 count = tuplestore_tuple_count(scan->rows);
+	Relation table = table_open(scan->result, AccessShareLock);
+	TupleTableSlot *slot =
+		MakeTupleTableSlot(CreateTupleDescCopy(RelationGetDescr(table)), &TTSOpsMinimalTuple);
+	Tuplestorestate *rows = tuplestore_begin_heap(false, false, work_mem);
 
-	if (scan->planned != NULL)
-		add_unplanned_rows(scan->view, scan->planned, scan->rows);
-	if (tuplestore_tuple_count(scan->rows) == count)
+	table_close(table, NoLock);
+	add_unplanned_rows(scan->view, scan->planned, rows);
+	if (tuplestore_tuple_count(rows) == 0)
 		scan->planned = NULL;
+	while (tuplestore_gettupleslot(rows, true, false, slot))
+	{
+		slot_getallattrs(slot);
+		packed_rows_add(scan->rows, slot->tts_values, slot->tts_isnull);
+	}
+	tuplestore_end(rows);
 }
 
-/* Leaves garbage in the current memory context. Returns whether it has stopped probing. */
-static bool
+static void
 read_rows(LiveScan *scan)
 {
+	EState *estate = scan->base.ss.ps.state;
 	Conditions conditions = scan->conditions;
 	SavedIdentity saved = view_become_owner(scan->view);
+	MemoryContext previous;
 	bool stops_probing;
 	Bitmapset *used;
 
-	PushActiveSnapshot(scan->base.ss.ps.state->es_snapshot);
+	PushActiveSnapshot(estate->es_snapshot);
 	if (scan->reader == NULL)
 		open_reader(scan);
 	stops_probing = should_stop_probing(scan);
 	if (stops_probing)
 		conditions.clauses = conditions_without_values(conditions.clauses, scan->varying);
-	live_read(scan->reader, &conditions, scan->rows);
-	add_unplanned(scan);
+	packed_rows_clear(scan->rows);
+	live_read(scan->reader, &conditions,
+			  packed_output(scan->view, live_query(scan->reader), scan->rows));
+	if (scan->planned != NULL && view_is_partitioned(scan->view))
+		add_unplanned(scan);
 	PopActiveSnapshot();
 	restore_identity(saved);
 
 	used = parameters_of((Node *) live_usable_conditions(scan->reader, conditions.clauses));
+	previous = MemoryContextSwitchTo(estate->es_query_cxt);
 	bms_free(scan->rows_depend_on);
-	MemoryContextSwitchTo(scan->base.ss.ps.state->es_query_cxt);
 	scan->rows_depend_on = bms_copy(used);
-	return stops_probing;
+	scan->is_stale = false;
+	scan->hashed = stops_probing ? hashed_columns(scan) : NIL;
+	MemoryContextSwitchTo(previous);
+	if (scan->hashed != NIL)
+		packed_rows_index(scan->rows, hash_row, scan);
 }
 
 static void
 start_probe(LiveScan *scan)
 {
-	MemoryContext lasting = scan->base.ss.ps.state->es_query_cxt;
-	MemoryContext scratch = scan->base.ss.ps.ps_ExprContext->ecxt_per_tuple_memory;
-	MemoryContext previous = MemoryContextSwitchTo(lasting);
-	bool stops_probing = false;
+	MemoryContext previous = MemoryContextSwitchTo(scan->base.ss.ps.state->es_query_cxt);
 
 	if (scan->probes++ == 0)
 	{
 		scan->view = view_require(scan->result);
 		check_may_read_open_windows(scan->view, true);
 	}
-	MemoryContextSwitchTo(scratch);
+	MemoryContextSwitchTo(scan->base.ss.ps.ps_ExprContext->ecxt_per_tuple_memory);
 	update_values(scan);
-	if (scan->rows == NULL || scan->is_stale)
-	{
-		forget_rows(scan);
-		MemoryContextSwitchTo(lasting);
-		scan->rows = tuplestore_begin_heap(scan->goes_back, false, work_mem);
-		MemoryContextSwitchTo(scratch);
-		stops_probing = read_rows(scan);
-		scan->is_stale = false;
-	}
-	MemoryContextSwitchTo(lasting);
-	if (stops_probing && tuplestore_tuple_count(scan->rows) >= MIN_INDEXED_ROWS &&
-		(scan->hashed = hashed_columns(scan)) != NIL)
-	{
-		scan->index = row_index_build(scan->rows, scan->stored, hash_row, scan);
-		tuplestore_clear(scan->rows);
-	}
-	if (scan->index != NULL)
-		row_index_search(scan->index, hash_row(scan, NULL));
+	if (scan->is_stale)
+		read_rows(scan);
+	if (scan->hashed != NIL)
+		packed_rows_search(scan->rows, hash_row(scan, NULL));
 	else
-		tuplestore_rescan(scan->rows);
+		packed_rows_rewind(scan->rows);
 	scan->is_started = true;
 	MemoryContextSwitchTo(previous);
 }
@@ -356,19 +334,11 @@ static TupleTableSlot *
 next_row(ScanState *node)
 {
 	LiveScan *scan = (LiveScan *) node;
-	TupleTableSlot *slot = ExecClearTuple(node->ss_ScanTupleSlot);
-	int ncolumns = slot->tts_tupleDescriptor->natts;
-	bool forward = ScanDirectionIsForward(node->ps.state->es_direction);
 
 	if (!scan->is_started)
 		start_probe(scan);
-	if (!(scan->index ? row_index_next(scan->index, scan->stored)
-					  : tuplestore_gettupleslot(scan->rows, forward, false, scan->stored)))
-		return slot;
-	slot_getsomeattrs(scan->stored, ncolumns);
-	memcpy(slot->tts_values, scan->stored->tts_values, sizeof(Datum) * ncolumns);
-	memcpy(slot->tts_isnull, scan->stored->tts_isnull, sizeof(bool) * ncolumns);
-	return ExecStoreVirtualTuple(slot);
+	(void) packed_rows_next(scan->rows, ScanDirectionIsForward(node->ps.state->es_direction));
+	return node->ss_ScanTupleSlot;
 }
 
 /* In EvalPlanQual, a node without a relation is asked for its rows through this. */

@@ -159,11 +159,14 @@ windowstream_open_windows(PG_FUNCTION_ARGS)
 	View *view = view_require(get_typ_typrelid(get_fn_expr_argtype(fcinfo->flinfo, 0)));
 	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
 	SavedIdentity saved;
+	LiveReader *reader;
 
 	check_may_read_open_windows(view, call_is_vouched_for(fcinfo));
 	InitMaterializedSRF(fcinfo, 0);
 	saved = view_become_owner(view);
-	live_read(live_open(view, GetActiveSnapshot()), &(Conditions){0}, set->setResult);
+	reader = live_open(view, GetActiveSnapshot());
+	live_read(reader, &(Conditions){0},
+			  tuplestore_output(view, live_query(reader), set->setResult));
 	if (call_is_vouched_for(fcinfo))
 		add_unplanned_rows(view, PG_GETARG_ARRAYTYPE_P(1), set->setResult);
 	restore_identity(saved);

@@ -14,6 +14,7 @@
 #include "sink/result.h"
 #include "source/table_source.h"
 #include "state/store.h"
+#include "util/packed_rows.h"
 
 typedef struct Engine Engine;
 
@@ -133,12 +134,10 @@ extern LiveReader *live_open(const View *view, Snapshot snapshot);
 /* Those of the conditions on the result's columns that a read can use. */
 extern List *live_usable_conditions(const LiveReader *reader, List *conditions);
 
-/*
- * Fills an empty tuplestore with rows that have the result table's columns. It may leave out those
- * that fail the conditions, so the caller must test the rest.
- */
-extern void live_read(LiveReader *reader, const Conditions *conditions, Tuplestorestate *rows);
+/* It may leave out the windows that fail the conditions, so the caller must test the rest. */
+extern void live_read(LiveReader *reader, const Conditions *conditions, Output output);
 
+extern const ViewQuery *live_query(const LiveReader *reader);
 extern const LiveCounts *live_counts(const LiveReader *reader);
 
 /* Have the reads so far cost as much as one of everything would? */
@@ -173,8 +172,9 @@ extern int64 engine_recompute(const Recomputation *request);
 /* The oldest event time in the table, or TIME_MAX. Each "ignored" time leaves out one row. */
 extern EventTime engine_oldest_time(const View *view, ViewQuery *query, SortedTimes ignored);
 
-/* Puts windows in a tuplestore with the result table's columns. */
+/* These put windows in a store of rows with the result table's columns. */
 extern Output tuplestore_output(const View *view, const ViewQuery *query, Tuplestorestate *rows);
+extern Output packed_output(const View *view, const ViewQuery *query, PackedRows *rows);
 
 typedef struct Rebuild
 {

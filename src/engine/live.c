@@ -59,7 +59,6 @@ typedef struct Read
 {
 	LiveReader *reader;
 	Conditions conditions;
-	Tuplestorestate *rows;
 	Output output;
 	Engine *engine;
 	Narrowing *narrowing;
@@ -122,6 +121,12 @@ List *
 live_usable_conditions(const LiveReader *reader, List *conditions)
 {
 	return conditions_on_columns(conditions, reader->early.all);
+}
+
+const ViewQuery *
+live_query(const LiveReader *reader)
+{
+	return reader->query;
 }
 
 const LiveCounts *
@@ -286,7 +291,7 @@ parents_open_windows(Read *read)
 		(Node *) conditions_on_columns(conditions.clauses, inherited), reader);
 	saved = view_become_owner(parent);
 	of_parent = live_open(parent, GetActiveSnapshot());
-	live_read(of_parent, &conditions, rows);
+	live_read(of_parent, &conditions, tuplestore_output(parent, of_parent->query, rows));
 	restore_identity(saved);
 	reader->counts.keys += of_parent->counts.keys;
 	reader->counts.windows += of_parent->counts.windows;
@@ -383,7 +388,6 @@ attempt_read(void *arg)
 	read->lists_keys = choose_keys(reader->query, &reader->early, &read->conditions, &read->keys);
 	if (ends_are_empty(ends) || (read->lists_keys && read->keys == NIL))
 		return;
-	read->output = tuplestore_output(reader->view, reader->query, read->rows);
 	read->engine = reader->view->follows_parent
 					   ? replay_open(reader->view, reader->query, &progress, output)
 					   : state_engine(reader);
@@ -407,7 +411,7 @@ try_read(Read *read)
 		return true;
 	read->reader->engine = NULL;
 	MemoryContextReset(read->reader->engine_context);
-	tuplestore_clear(read->rows);
+	read->output.restart(read->output.arg);
 	return false;
 }
 
@@ -417,12 +421,12 @@ try_read(Read *read)
  * the conditions read may be to blame, and the last attempt does without them.
  */
 void
-live_read(LiveReader *reader, const Conditions *conditions, Tuplestorestate *rows)
+live_read(LiveReader *reader, const Conditions *conditions, Output output)
 {
 	MemoryContext context = AllocSetContextCreate(CurrentMemoryContext, "windowstream live read",
 												  ALLOCSET_DEFAULT_SIZES);
 	MemoryContext previous = MemoryContextSwitchTo(context);
-	Read read = {.reader = reader, .conditions = *conditions, .rows = rows};
+	Read read = {.reader = reader, .conditions = *conditions, .output = output};
 
 	reader->counts.reads++;
 	read.conditions.clauses = live_usable_conditions(reader, conditions->clauses);

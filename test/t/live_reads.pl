@@ -4,10 +4,13 @@ use warnings;
 
 use FindBin;
 use lib "$FindBin::RealBin/../lib";
+use PostgreSQL::Test::Cluster;
+use PostgreSQL::Test::Utils;
 use Test::More;
 use WindowStream qw(start_node sql is_exact start_pgbench stop_cleanly);
 
-my $node = start_node('live_reads');
+my $node = start_node('live_reads', 'windowstream.max_state_memory = 1MB',
+	'wal_level = replica', 'max_wal_senders = 2');
 
 # Each transaction has ten rows, and each row is in three hops.
 sql($node, <<'SQL');
@@ -41,6 +44,8 @@ BEGIN ISOLATION LEVEL REPEATABLE READ;
 CALL inspect('visits_live', 10);
 SELECT sum(n) AS before FROM (SELECT n FROM sliding_live UNION ALL SELECT 0) s \gset
 SELECT 1 / (coalesce(sum(n), 0) = :before)::int FROM sliding_live;
+SELECT 1 / (coalesce(sum((SELECT sum(n) FROM sliding_live WHERE k = i)), 0) = :before)::int
+FROM generate_series(0, 3) i;
 COMMIT;
 SQL
 
@@ -48,5 +53,34 @@ ok($readers->finish, 'every read was consistent');
 ok($writers->finish, 'every insert succeeded');
 is_exact($node, 'final results are exact', finish => 1);
 
-stop_cleanly($node);
+# One key is read alone from state that has spilled, and on a standby.
+sql($node, slurp_file("$FindBin::RealBin/../lib/live_reads.sql") . <<'SQL');
+CREATE TABLE visits_by_name (ts timestamptz, name text);
+INSERT INTO visits_by_name SELECT t(1), md5((i % 30000)::text) FROM generate_series(1, 45000) i;
+CALL create_view('named', $$ SELECT name, count(*) AS n FROM visits_by_name
+    GROUP BY name, windowstream.tumble(ts, '1 min') $$);
+SELECT windowstream.sync();
+SQL
+is(sql($node, q{SELECT spilled_bytes > 0 FROM windowstream.stats WHERE view_name = 'named'::regclass}),
+	't', 'the state has spilled');
+$node->backup('base');
+my $standby = PostgreSQL::Test::Cluster->new('standby');
+$standby->init_from_backup($node, 'base', has_streaming => 1);
+$standby->start;
+
+my $some = 'SELECT sum(n) FROM named_live WHERE name = ANY (ARRAY(SELECT md5(i::text) '
+  . 'FROM generate_series(14951, 15050) i))';
+my $each = 'SELECT sum((SELECT n FROM named_live WHERE name = md5(i::text))) '
+  . 'FROM generate_series(1, 40000) i';
+for my $server ($node, $standby)
+{
+	my $name = $server->name;
+
+	is(sql($server, "$some; SELECT keys, from_checkpoint FROM work_of(\$\$$some\$\$)"),
+		"150\n100|t", "$name: keys are looked up in the checkpoint");
+	is(sql($server, "$each; SELECT keys < 31000 FROM work_of(\$\$$each\$\$)"),
+		"44999\nt", "$name: many probes read the checkpoint about once");
+}
+
+stop_cleanly($_) for $standby, $node;
 done_testing();

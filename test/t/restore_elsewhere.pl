@@ -83,8 +83,10 @@ SELECT windowstream.sync();
 CALL send(2, 10);
 SQL
 	copy_database("from_$from", "to_$to", $to);
-	is(sql($new, q{SELECT count FROM by_text_live WHERE k = U&'caf\00E97'}, "to_$to"),
-		1, "a paused view's open windows are read in $to");
+	is( sql($new,
+			q{SELECT sum(count) FROM by_text_live
+			  WHERE k = ANY (ARRAY(SELECT U&'caf\00E9' || i FROM generate_series(1, 50) i))}, "to_$to"),
+		50, "a paused view's open windows are read in $to");
 	sql($new, on_every_view('resume') . 'CALL send(1, 20000)', "to_$to");
 	is_exact($new, "from $from to $to", database => "to_$to", finish => 1);
 }

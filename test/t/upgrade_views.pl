@@ -87,6 +87,10 @@ sub check_views
 		 ALTER DOMAIN sku ADD CHECK (VALUE <> 'x'); ALTER TABLE sales ADD flag bool DEFAULT false");
 	is($ask->('SET ROLE dash; SELECT sum(count), count(*) FILTER (WHERE is_final) FROM board'),
 		'6|1', "$database: a view over live views is read");
+	like(
+		$ask->('EXPLAIN SELECT * FROM sales_live WHERE window_start = t(7200)'),
+		qr/Window Cond: \(window_start =/,
+		"$database: a live view uses its conditions");
 	is($ask->('SET ROLE dash; SELECT sum(count) FROM western_live'),
 		3, "$database: a column grant is enough");
 	is( $ask->(

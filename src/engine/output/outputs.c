@@ -1,6 +1,6 @@
 /*
  * outputs.c
- *		The two usual outputs: the view's result table, and a tuplestore with its columns.
+ *		The usual outputs: the view's result table, and stores of rows with its columns.
  */
 #include "postgres.h"
 
@@ -13,6 +13,7 @@ typedef struct StoredRows
 {
 	ResultShape shape;
 	Tuplestorestate *rows;
+	PackedRows *packed; /* in its place */
 } StoredRows;
 
 Quarantine *
@@ -87,24 +88,45 @@ stored_put(void *arg, RowAction action, const ResultRow *row)
 	if (action == ROW_REMOVE && !window_is_numbered(&stored->shape.query->window))
 		return;
 	result_shape_fill(&stored->shape, row);
-	tuplestore_putvalues(stored->rows, columns->table, columns->values, columns->nulls);
+	if (stored->packed != NULL)
+		packed_rows_add(stored->packed, columns->values, columns->nulls);
+	else
+		tuplestore_putvalues(stored->rows, columns->table, columns->values, columns->nulls);
 }
 
 static void
-stored_restart(void *stored)
+stored_restart(void *arg)
 {
-	tuplestore_clear(((StoredRows *) stored)->rows);
+	StoredRows *stored = arg;
+
+	if (stored->packed != NULL)
+		packed_rows_clear(stored->packed);
+	else
+		tuplestore_clear(stored->rows);
 }
 
-Output
-tuplestore_output(const View *view, const ViewQuery *query, Tuplestorestate *rows)
+static Output
+stored_output(const View *view, const ViewQuery *query, Tuplestorestate *rows, PackedRows *packed)
 {
 	StoredRows *stored = palloc(sizeof(StoredRows));
 	Relation table = table_open(view->result, AccessShareLock);
 
 	stored->rows = rows;
+	stored->packed = packed;
 	result_shape_init(&stored->shape, table, query);
 	stored->shape.columns.table = CreateTupleDescCopy(stored->shape.columns.table);
 	table_close(table, NoLock);
 	return (Output){.put = stored_put, .restart = stored_restart, .arg = stored};
+}
+
+Output
+tuplestore_output(const View *view, const ViewQuery *query, Tuplestorestate *rows)
+{
+	return stored_output(view, query, rows, NULL);
+}
+
+Output
+packed_output(const View *view, const ViewQuery *query, PackedRows *rows)
+{
+	return stored_output(view, query, NULL, rows);
 }
