@@ -10,6 +10,7 @@
 #include "catalog/pg_proc.h"
 #include "commands/defrem.h"
 #include "executor/executor.h"
+#include "nodes/tidbitmap.h"
 #include "optimizer/optimizer.h"
 #include "parser/parse_relation.h"
 #include "replication/message.h"
@@ -81,6 +82,9 @@ typedef enum TU_UpdateIndexes
 #define expandRTE(entry, index, levels_up, returning, ...) \
 	expandRTE(entry, index, levels_up, __VA_ARGS__)
 #define ExecutorRun(query, direction, count) ExecutorRun(query, direction, count, false)
+#define TBMPrivateIterator TBMIterator
+#define tbm_begin_private_iterate tbm_begin_iterate
+#define tbm_end_private_iterate tbm_end_iterate
 #define ATTRIBUTE_GENERATED_VIRTUAL 'v'
 #define expand_generated_columns_in_expr(node, relation, index) (node)
 #endif
@@ -155,6 +159,30 @@ drop_rule_placeholders(Query *query)
 #define decode_zone_abbreviation(name, type, offset, tz) \
 	((void) (*(type) = DecodeTimezoneAbbrev(0, name, offset, tz)))
 #endif
+
+/* Gives a bitmap's next page, its number of rows or zero if it is lossy, and the first "max". */
+static inline bool
+tbm_next_page(TBMPrivateIterator *iterator, BlockNumber *block, OffsetNumber *rows, int max,
+			  int *count)
+{
+#if PG_VERSION_NUM >= 180000
+	TBMIterateResult page;
+
+	if (!tbm_private_iterate(iterator, &page))
+		return false;
+	*block = page.blockno;
+	*count = page.lossy ? 0 : tbm_extract_page_tuple(&page, rows, max);
+#else
+	const TBMIterateResult *page = tbm_iterate(iterator);
+
+	if (page == NULL)
+		return false;
+	*block = page->blockno;
+	*count = Max(page->ntuples, 0);
+	memcpy(rows, page->offsets, sizeof(OffsetNumber) * Min(*count, max));
+#endif
+	return true;
+}
 
 /* Is the column sure to hold no null? From 18, its constraint may be NOT VALID. */
 static inline bool

@@ -41,11 +41,17 @@ allocate_copier(int ncolumns)
 RowCopier *
 row_copier_create(Relation table, const ViewQuery *query)
 {
-	RowCopier *copier = allocate_copier(query->nstream_inputs);
+	return row_copier_for_inputs(table, query->inputs, query->nstream_inputs);
+}
+
+RowCopier *
+row_copier_for_inputs(Relation table, const InputColumn *inputs, int ninputs)
+{
+	RowCopier *copier = allocate_copier(ninputs);
 
 	for (int i = 0; i < copier->ncolumns; i++)
 	{
-		const InputColumn *input = &query->inputs[i];
+		const InputColumn *input = &inputs[i];
 		AttrNumber number = get_attnum(RelationGetRelid(table), input->name);
 		Form_pg_attribute attribute = number > 0 ? TupleDescAttr(table->rd_att, number - 1) : NULL;
 
@@ -77,8 +83,8 @@ row_copier_for_columns(TupleDesc columns, int first)
 	return copier;
 }
 
-static Datum
-copy_reference(Datum value, int16 length, RowBatch *batch)
+Datum
+batch_copy_value(RowBatch *batch, Datum value, int16 length)
 {
 	struct varlena *pointer = (struct varlena *) DatumGetPointer(value);
 
@@ -90,8 +96,8 @@ copy_reference(Datum value, int16 length, RowBatch *batch)
 	return value;
 }
 
-void
-row_copier_add(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch)
+static pg_attribute_always_inline void
+add_row(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch, bool copies)
 {
 	slot_getsomeattrs(slot, copier->nattributes);
 	for (int i = 0; i < copier->ncolumns; i++)
@@ -107,9 +113,21 @@ row_copier_add(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch)
 		}
 		if (isnull)
 			value = (Datum) 0;
-		else if (!column->by_value)
-			value = copy_reference(value, column->length, batch);
+		else if (copies && !column->by_value)
+			value = batch_copy_value(batch, value, column->length);
 		column_set(&batch->columns[i], batch->nrows, value, isnull);
 	}
 	batch->nrows++;
+}
+
+void
+row_copier_add(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch)
+{
+	add_row(copier, slot, batch, true);
+}
+
+void
+row_copier_lend(RowCopier *copier, TupleTableSlot *slot, RowBatch *batch)
+{
+	add_row(copier, slot, batch, false);
 }

@@ -22,12 +22,16 @@
 #include "utils/rel.h"
 
 #include "query/statement.h"
+#include "settings.h"
 #include "source/steps.h"
 #include "source/time_key.h"
 #include "util/heartbeat.h"
 #include "util/sql.h"
 
-#define SAMPLE_PAGES 1000
+/* The sample aims at so many rows for each step of full size, within these numbers of pages. */
+#define SAMPLE_ROWS_PER_STEP 4000.0
+#define MIN_SAMPLE_PAGES 250
+#define MAX_SAMPLE_PAGES 1000
 
 struct Steps
 {
@@ -91,6 +95,14 @@ find_partition_bounds(Steps *steps)
 	sorted_times_sort(&steps->bounds);
 }
 
+static double
+share_to_sample(double pages)
+{
+	double wanted = pages * SAMPLE_ROWS_PER_STEP / backfill_step_rows;
+
+	return Min(Min(Max(wanted, MIN_SAMPLE_PAGES), MAX_SAMPLE_PAGES) / pages, 1);
+}
+
 Steps *
 steps_plan(Oid stream, List *leaves, ViewQuery *query, EventTime from)
 {
@@ -126,7 +138,7 @@ steps_plan(Oid stream, List *leaves, ViewQuery *query, EventTime from)
 
 	/* A date can lie beyond all timestamps, so it is compared before it is converted. */
 	key = steps->key->sql;
-	steps->share = Min(SAMPLE_PAGES / Max(pages, 1), 1);
+	steps->share = share_to_sample(Max(pages, 1));
 	steps->sample = statement_times(
 		psprintf("SELECT %s::%s FROM %s TABLESAMPLE SYSTEM (%.9f) WHERE (%s) AND %s < %s", key,
 				 format_type_be(steps->key->type), qualified_name(stream), 100 * steps->share,

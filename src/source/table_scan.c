@@ -1,34 +1,51 @@
 /*
  * table_scan.c
- *		Reading a view's stream inputs straight from a table.
+ *		Reading a view's stream inputs straight from a table, with parallel workers if it is large.
+ *
+ * The process that wants the rows is the "leader". It cuts the scan into pieces, and takes their
+ * rows strictly in that order, so nothing that follows can tell who read them.
+ *
+ *	cutter --> ring of pieces --> workers pack their rows --> the leader unpacks, oldest first
+ *
+ * The leader reads the oldest piece itself if nobody has claimed it, and rather than wait for a
+ * worker it packs a later one. A small scan has no ring: the leader reads each piece as it is cut.
  */
 #include "postgres.h"
 
-#include "access/table.h"
-#include "access/tableam.h"
+#include "catalog/pg_class.h"
 #include "catalog/pg_inherits.h"
 #include "miscadmin.h"
+#include "optimizer/optimizer.h"
+#include "storage/condition_variable.h"
 #include "utils/lsyscache.h"
-#include "utils/rel.h"
 #include "utils/snapmgr.h"
 
-#include "compat.h"
-#include "source/row_copier.h"
+#include "source/scan/parallel_worker.h"
 #include "source/table_scan.h"
+#include "util/heartbeat.h"
 #include "util/locks.h"
 
 struct TableScan
 {
 	MemoryContext context;
-	const ViewQuery *query;
-	Snapshot snapshot;
-	List *tables; /* the OIDs of those not yet begun */
+	ScanTerms terms;
+	Cutter *cutter;
+	PieceReader *reader;
+	Packer *packer;
 
-	/* The table being read, if any. */
-	Relation table;
-	TableScanDesc rows;
-	TupleTableSlot *slot;
-	RowCopier *copier;
+	Ring *ring;			/* NULL until workers are wanted */
+	bool is_cut;		/* the last piece has been offered */
+	int nwanted;		/* the workers that the size known so far is worth */
+	List *workers;		/* the handles of those that were started */
+	int64 npieces;		/* that were taken from the ring */
+	int64 npieces_read; /* of those, by the leader */
+
+	/* The piece whose rows are being taken. */
+	bool has_piece;
+	Parcel *parcel; /* NULL if it is "piece" */
+	Piece piece;
+	PackedRows *packed; /* NULL if the reader gives the rows */
+	int next_packed;
 };
 
 /* Locks a table and what is below it, and appends those that hold rows. */
@@ -60,57 +77,147 @@ table_lock_leaves(Oid table)
 	return lock_leaves(table, NIL);
 }
 
-TableScan *
-table_scan_begin(Oid table, const ViewQuery *query, Snapshot snapshot)
+static TableScan *
+begin_scan(List *leaves, const ViewQuery *query, Snapshot snapshot)
 {
-	TableScan *scan = palloc0(sizeof(TableScan));
+	TableScan *scan;
 
+	if (leaves == NIL)
+		return NULL;
+	scan = palloc0(sizeof(TableScan));
 	scan->context = CurrentMemoryContext;
-	scan->query = query;
-	scan->tables = lock_leaves(table, NIL);
-	scan->snapshot = RegisterSnapshot(snapshot);
+	scan->terms =
+		(ScanTerms){leaves, query->inputs, query->nstream_inputs, RegisterSnapshot(snapshot)};
+	scan->reader = piece_reader_create(&scan->terms);
+	scan->packer = packer_create(query->inputs, query->nstream_inputs);
+	scan->cutter = cutter_create(leaves, packer_piece_pages(scan->packer));
 	return scan;
 }
 
-static void
-close_table(TableScan *scan)
+TableScan *
+table_scan_begin(Oid table, const ViewQuery *query, Snapshot snapshot)
 {
-	if (scan->table == NULL)
+	return begin_scan(scan_leaves_of_tables(table_lock_leaves(table)), query, snapshot);
+}
+
+TableScan *
+table_scan_for_plan(PlanState *plan, const ViewQuery *query)
+{
+	return begin_scan(scan_leaves_of_plan(plan), query, plan->state->es_snapshot);
+}
+
+/* The scan's size becomes known leaf by leaf, so workers may be added as it goes. */
+static void
+start_workers(TableScan *scan)
+{
+	int wanted = parallel_workers_useful(cutter_known_pages(scan->cutter));
+	MemoryContext caller;
+
+	if (wanted <= scan->nwanted)
 		return;
-	ExecDropSingleTupleTableSlot(scan->slot);
-	table_endscan(scan->rows);
-	table_close(scan->table, NoLock);
-	scan->table = NULL;
+	caller = MemoryContextSwitchTo(scan->context);
+	scan->nwanted = wanted;
+	wanted = Min(wanted, parallel_workers_allowed(scan->terms.leaves));
+	if (wanted > 0 && scan->ring == NULL)
+		scan->ring = ring_create(&scan->terms, packer_size(scan->packer));
+	while (scan->ring != NULL && list_length(scan->workers) < wanted)
+	{
+		BackgroundWorkerHandle *worker = parallel_worker_start(scan->ring);
+
+		if (worker == NULL)
+			break;
+		scan->workers = lappend(scan->workers, worker);
+	}
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+fill_ring(TableScan *scan)
+{
+	Piece *piece;
+
+	while (!scan->is_cut && (piece = ring_next_piece(scan->ring)) != NULL)
+	{
+		scan->is_cut = !cutter_next(scan->cutter, piece);
+		if (scan->is_cut)
+			ring_end_offers(scan->ring);
+		else
+			ring_offer(scan->ring);
+	}
 }
 
 static bool
-open_next_table(TableScan *scan)
+leader_may_claim(const TableScan *scan)
 {
-	MemoryContext caller;
+	ListCell *cell;
+	pid_t pid;
 
-	if (scan->tables == NIL)
-		return false;
-	caller = MemoryContextSwitchTo(scan->context);
-	scan->table = table_open(linitial_oid(scan->tables), NoLock);
-	scan->tables = list_delete_first(scan->tables);
-
-	/* From the first block, since that order is the nearest to the order of arrival. */
-	scan->rows = table_beginscan_strat(scan->table, scan->snapshot, 0, NULL, true, false);
-	scan->slot = table_slot_create(scan->table, NULL);
-	scan->copier = row_copier_create(scan->table, scan->query);
-	MemoryContextSwitchTo(caller);
+	foreach(cell, parallel_leader_participation ? NIL : scan->workers)
+	{
+		if (GetBackgroundWorkerPid(lfirst(cell), &pid) != BGWH_STOPPED)
+			return false;
+	}
 	return true;
 }
 
-/* An access method may allocate what it keeps between rows. */
-static bool
-fetch_row(TableScan *scan)
+/* Returns the oldest parcel once it is packed or unread, or NULL at the end of the scan. */
+static Parcel *
+await_oldest(TableScan *scan, ParcelState *state)
 {
-	MemoryContext caller = MemoryContextSwitchTo(scan->context);
-	bool found = table_scan_getnextslot(scan->rows, ForwardScanDirection, scan->slot);
+	Parcel *oldest;
 
-	MemoryContextSwitchTo(caller);
-	return found;
+	while ((oldest = ring_oldest(scan->ring, state)) != NULL && *state != PARCEL_PACKED &&
+		   *state != PARCEL_UNREAD)
+	{
+		Parcel *claimed = leader_may_claim(scan) ? ring_claim(scan->ring) : NULL;
+		bool is_packed;
+
+		if (claimed == NULL)
+		{
+			(void) ring_wait(scan->ring);
+			continue;
+		}
+		is_packed = claimed != oldest && piece_reader_pack(scan->reader, &claimed->piece,
+														   scan->packer, parcel_rows(claimed));
+		scan->npieces_read += is_packed;
+		ring_deliver(scan->ring, is_packed ? PARCEL_PACKED : PARCEL_UNREAD);
+	}
+	ConditionVariableCancelSleep();
+	return oldest;
+}
+
+static bool
+begin_next_parcel(TableScan *scan)
+{
+	ParcelState state;
+
+	if (scan->parcel != NULL)
+		ring_remove_oldest(scan->ring);
+	fill_ring(scan);
+	scan->parcel = await_oldest(scan, &state);
+	if (scan->parcel == NULL)
+		return false;
+	scan->npieces++;
+	scan->npieces_read += state == PARCEL_UNREAD;
+	scan->packed = state == PARCEL_PACKED ? parcel_rows(scan->parcel) : NULL;
+	scan->next_packed = 0;
+	if (scan->packed == NULL)
+		piece_reader_begin(scan->reader, &scan->parcel->piece);
+	return true;
+}
+
+static bool
+begin_next_piece(TableScan *scan)
+{
+	CHECK_FOR_INTERRUPTS();
+	heartbeat();
+	start_workers(scan);
+	if (scan->ring != NULL)
+		return begin_next_parcel(scan);
+	if (!cutter_next(scan->cutter, &scan->piece))
+		return false;
+	piece_reader_begin(scan->reader, &scan->piece);
+	return true;
 }
 
 bool
@@ -118,12 +225,11 @@ table_scan_read(TableScan *scan, RowBatch *batch)
 {
 	while (batch_has_room(batch))
 	{
-		if (scan->table == NULL && !open_next_table(scan))
+		if (!scan->has_piece && !begin_next_piece(scan))
 			return false;
-		if (fetch_row(scan))
-			row_copier_add(scan->copier, scan->slot, batch);
-		else
-			close_table(scan);
+		scan->has_piece = scan->packed
+							  ? packer_unpack(scan->packer, scan->packed, &scan->next_packed, batch)
+							  : piece_reader_read(scan->reader, batch);
 	}
 	return true;
 }
@@ -131,6 +237,15 @@ table_scan_read(TableScan *scan, RowBatch *batch)
 void
 table_scan_end(TableScan *scan)
 {
-	close_table(scan);
-	UnregisterSnapshot(scan->snapshot);
+	piece_reader_end(scan->reader);
+	if (scan->ring != NULL)
+	{
+		ereport(DEBUG1, errmsg_internal("windowstream started %d parallel workers, which read "
+										"%lld of %lld pieces",
+										list_length(scan->workers),
+										(long long) (scan->npieces - scan->npieces_read),
+										(long long) scan->npieces));
+		ring_detach(scan->ring);
+	}
+	UnregisterSnapshot(scan->terms.snapshot);
 }

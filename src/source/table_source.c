@@ -26,8 +26,8 @@ typedef struct TableSource
 {
 	Source source;
 	TimestampTz began;
-	TableScan *whole; /* faster than the executor, where there is no condition */
-	QueryDesc *plan;  /* otherwise */
+	QueryDesc *plan; /* NULL if the whole table is scanned */
+	TableScan *scan; /* NULL if the executor must fetch the rows */
 	RowCopier *copier;
 } TableSource;
 
@@ -175,9 +175,9 @@ read_plan(TableSource *self, RowBatch *batch)
 static void
 end_scan(TableSource *self)
 {
-	if (self->whole != NULL)
-		table_scan_end(self->whole);
-	else
+	if (self->scan != NULL)
+		table_scan_end(self->scan);
+	if (self->plan != NULL)
 	{
 		ExecutorFinish(self->plan);
 		ExecutorEnd(self->plan);
@@ -194,7 +194,7 @@ table_read(Source *source, RowBatch *batch)
 
 	/* A scan that joined another in the middle of the table would change the order. */
 	set_local_option("synchronize_seqscans", "off");
-	more = self->whole ? table_scan_read(self->whole, batch) : read_plan(self, batch);
+	more = self->scan ? table_scan_read(self->scan, batch) : read_plan(self, batch);
 	AtEOXact_GUC(false, level);
 	batch_add_fragment(batch, (Fragment){.ends_transaction = !more,
 										 .is_backfill = true,
@@ -219,10 +219,11 @@ table_source_open(const View *view, ViewQuery *query, const Selection *selection
 	/* The other views may have foreign partitions, which only the executor reads. */
 	if (conditions == NIL &&
 		(selection->is_local || (view->source == SOURCE_TABLE && view->options.backfill)))
-		self->whole = table_scan_begin(view->stream, query, GetActiveSnapshot());
-	else
+		self->scan = table_scan_begin(view->stream, query, GetActiveSnapshot());
+	if (self->scan == NULL)
 	{
 		self->plan = start_plan(scan_sql(view, query, conditions));
+		self->scan = table_scan_for_plan(self->plan->planstate, query);
 		self->copier = row_copier_for_columns(self->plan->tupDesc, 0);
 	}
 	return &self->source;

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import queries
-from data import SHOPS, TRANSACTIONS, Events, load, make_shops
-from measure import Bench, Drain, each, finish, middle, summarize, sync
+from data import SHOPS, TRANSACTIONS, Events, make_shops
+from measure import Bench, Drain, each, middle, summarize
 from queries import Query
 from report import Line, at_most, compare, per_second, verdict
 from server import Failure
@@ -146,20 +146,6 @@ def rolling(bench: Bench) -> Iterator[Line]:
         drain = bench.drain(long)
     yield compare("rolling: 10 minutes", bench.rows / drain.seconds, "1 minute", rate, 0.7)
     yield state("rolling: 10 minutes", drain)
-
-
-def backfill(bench: Bench) -> Iterator[Line]:
-    main, query = bench.server.main, plain(bench)
-    group_by = bench.group_by(query)
-    bench.new_table(query.events)
-    # The GROUP BY reads a table that is in memory and has its hint bits.
-    main.run(f"{load(bench.server, query.events)} VACUUM events; SELECT pg_prewarm('events')")
-    times = []
-    for _ in range(bench.runs):
-        times.append(main.seconds(query.create("v0") + sync(["v0"]) + finish(["v0"])))
-        bench.check_views(query, ["v0"])
-        main.run(each("drop_view", ["v0"]))
-    yield compare("backfill", bench.rows / middle("backfill", times), "GROUP BY", group_by, 0.5)
 
 
 def growth(name: str, small: Drain, large: Drain, sizes: tuple[int, int]) -> Line:

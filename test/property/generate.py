@@ -281,10 +281,10 @@ class Generator(random.Random):
             create.partition_bounds = tuple(self.origin + n * MINUTE for n in (0, 13, 30, 90))
         create.slow_paths = self.chance(0.2)
         if self.chance(0.6) and rows:
-            create.settings["backfill_step_rows"] = self.choice(["1", "4"])
+            create.settings["windowstream.backfill_step_rows"] = self.choice(["1", "4"])
             create.paused = self.can_watch_backfill(create) and self.chance(0.7)
         if self.is_bulky:
-            create.settings["max_state_memory"] = "1MB"
+            create.settings["windowstream.max_state_memory"] = "1MB"
         if self.has_fixed_clock:
             create.clock = self.now + self.minutes(0, 20, 60, 600)
         return create

@@ -34,6 +34,12 @@ from steps import Restart
 
 SEEDS_PER_MAJOR = 400
 SEEDS_PER_RESTART = 12
+SEEDS_PER_PARALLEL = 10
+
+ONLY_PARALLEL_WORKERS_READ = {
+    "min_parallel_table_scan_size": "0",
+    "parallel_leader_participation": "off",
+}
 
 server: Server  # Each process has its own.
 
@@ -51,7 +57,10 @@ def corrects(seed: int) -> bool:
 
 def history_of(seed: int, left_out: list[str]) -> History:
     generator = CorrectionGenerator(seed) if corrects(seed) else Generator(seed)
-    return [step for step in generator.history() if type(step).__name__ not in left_out]
+    history = [step for step in generator.history() if type(step).__name__ not in left_out]
+    if seed % SEEDS_PER_PARALLEL == 0:
+        history[0].settings |= ONLY_PARALLEL_WORKERS_READ
+    return history
 
 
 def restarts_of(history: History) -> tuple[str, ...]:

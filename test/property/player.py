@@ -180,7 +180,7 @@ class Player:
         self.run(f"SELECT set_clock({time_sql(time)})")
 
     def configure(self, name: str, value: str) -> None:
-        self.run(f"ALTER SYSTEM SET windowstream.{name} = '{value}'; SELECT pg_reload_conf()")
+        self.run(f"ALTER SYSTEM SET {name} = '{value}'; SELECT pg_reload_conf()")
         self.server.changed_settings.add(name)
 
     def report(self) -> str:

@@ -61,7 +61,7 @@ class Server:
         statements = ["SELECT set_fail_point('', 'none')"]
         statements += [f"DROP SCHEMA IF EXISTS {schema} CASCADE" for schema in schemas]
         for name in self.changed_settings:
-            statements += [f"ALTER SYSTEM RESET windowstream.{name}"]
+            statements += [f"ALTER SYSTEM RESET {name}"]
         statements += ["SELECT pg_reload_conf()"] if self.changed_settings else []
         self.run("; ".join([*statements, "SELECT set_clock(NULL)"]))
         self.changed_settings.clear()

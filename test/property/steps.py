@@ -306,7 +306,7 @@ class LimitMemory(Step):
         return True
 
     def play(self, player: "Player") -> None:
-        player.configure("max_state_memory", self.size)
+        player.configure("windowstream.max_state_memory", self.size)
 
 
 @dataclass

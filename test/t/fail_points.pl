@@ -14,6 +14,9 @@ my @points = uniq sort map { slurp_file($_) =~ /\bfail_point\("([^"]+)"\)/g }
 
 # It takes a transaction larger than a batch, so logical_remote.pl stops there.
 @points = grep { $_ ne 'logical.partly_saved' } @points;
+
+# Only a parallel worker comes there, so parallel.pl stops there.
+@points = grep { $_ ne 'scan.piece_claimed' } @points;
 cmp_ok(scalar @points, '>', 10, 'the source has fail points');
 
 my $node = start_node('fail_points', 'restart_after_crash = on', 'wal_level = logical',

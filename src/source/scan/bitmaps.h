@@ -1,0 +1,16 @@
+/*
+ * bitmaps.h
+ *		Searches a leaf's indexes for the rows to read.
+ */
+#ifndef WINDOWSTREAM_BITMAPS_H
+#define WINDOWSTREAM_BITMAPS_H
+
+#include "nodes/execnodes.h"
+
+/* Where an index finds more rows than this on a page, reading the whole page is quicker. */
+#define MAX_LISTED_ROWS 64
+
+/* Runs a plan's bitmap node. A page with more than MAX_LISTED_ROWS may come out as lossy. */
+extern TIDBitmap *bitmap_build(PlanState *node, Relation table);
+
+#endif

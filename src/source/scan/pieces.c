@@ -1,0 +1,251 @@
+/*
+ * pieces.c
+ *		Cuts a scan into pieces of a few pages, which any process can read.
+ *
+ * PostgreSQL's plan still chooses the partitions and indexes, and its bitmap nodes still search
+ * those. Only the nodes that would fetch the rows are replaced.
+ */
+#include "postgres.h"
+
+#include "access/heapam.h"
+#include "access/table.h"
+#include "access/xact.h"
+#include "catalog/pg_proc.h"
+#include "executor/executor.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "pgstat.h"
+#include "storage/bufmgr.h"
+#include "utils/rel.h"
+
+#include "compat.h"
+#include "source/scan/pieces.h"
+
+/* So many pages of a bitmap are looked at to judge its size. */
+#define MAX_COUNTED_PAGES 30000
+
+struct Cutter
+{
+	MemoryContext context;
+	List *leaves;
+	int piece_pages;
+	int64 known_pages;
+
+	/* The leaf being cut. */
+	int leaf;
+	BlockNumber nblocks;
+	BlockNumber next_block; /* if it has no bitmap */
+	TIDBitmap *bitmap;
+	TBMPrivateIterator *iterator;
+};
+
+/* A serializable transaction needs the predicate locks that the executor's own scans take. */
+static bool
+can_read_in_pieces(Relation table)
+{
+	return table->rd_tableam == GetHeapamTableAmRoutine() && !IsolationIsSerializable();
+}
+
+ScanLeaf *
+scan_leaf_create(Oid table, List *conditions, PlanState *bitmap)
+{
+	ScanLeaf *leaf = palloc(sizeof(ScanLeaf));
+
+	*leaf = (ScanLeaf){table, conditions, bitmap};
+	return leaf;
+}
+
+List *
+scan_leaves_of_tables(List *tables)
+{
+	List *leaves = NIL;
+	ListCell *cell;
+
+	foreach(cell, tables)
+	{
+		Relation table = table_open(lfirst_oid(cell), NoLock);
+		bool can_read = can_read_in_pieces(table);
+
+		table_close(table, NoLock);
+		if (!can_read)
+			return NIL;
+		leaves = lappend(leaves, scan_leaf_create(lfirst_oid(cell), NIL, NULL));
+	}
+	return leaves;
+}
+
+static bool
+is_users_function(Oid function, void *unused)
+{
+	return function >= FirstGenbkiObjectId;
+}
+
+/* Could the expression need more than the row's own columns and built-in functions? */
+static bool
+needs_session(Node *node, void *unused)
+{
+	if (node == NULL)
+		return false;
+	switch (nodeTag(node))
+	{
+		case T_Var:
+			return ((Var *) node)->varattno <= 0;
+		case T_List:
+		case T_Const:
+		case T_RelabelType:
+		case T_BoolExpr:
+		case T_BooleanTest:
+		case T_NullTest:
+		case T_CoalesceExpr:
+		case T_FuncExpr:
+		case T_OpExpr:
+		case T_ScalarArrayOpExpr:
+			return check_functions_in_node(node, is_users_function, NULL) ||
+				   expression_tree_walker(node, needs_session, NULL);
+		default:
+			return true;
+	}
+}
+
+/* NULL for a node that is no scan, or that only the executor can run. */
+static ScanLeaf *
+leaf_of_node(PlanState *node)
+{
+	List *conditions = node->plan->qual;
+	Relation table;
+
+	if (IsA(node, BitmapHeapScanState))
+		conditions = list_concat_copy(((BitmapHeapScan *) node->plan)->bitmapqualorig, conditions);
+	else if (!IsA(node, SeqScanState))
+		return NULL;
+	table = ((ScanState *) node)->ss_currentRelation;
+	if (!can_read_in_pieces(table) || needs_session((Node *) conditions, NULL) ||
+		contain_mutable_functions((Node *) conditions))
+		return NULL;
+	return scan_leaf_create(RelationGetRelid(table), conditions, outerPlanState(node));
+}
+
+List *
+scan_leaves_of_plan(PlanState *plan)
+{
+	bool is_append = IsA(plan, AppendState);
+	PlanState **nodes = is_append ? ((AppendState *) plan)->appendplans : &plan;
+	int count = is_append ? ((AppendState *) plan)->as_nplans : 1;
+	List *leaves = NIL;
+
+	for (int i = 0; i < count; i++)
+	{
+		ScanLeaf *leaf = leaf_of_node(nodes[i]);
+
+		if (leaf == NULL)
+			return NIL;
+		leaves = lappend(leaves, leaf);
+	}
+	return leaves;
+}
+
+Cutter *
+cutter_create(List *leaves, int piece_pages)
+{
+	Cutter *cutter = palloc(sizeof(Cutter));
+
+	*cutter = (Cutter){
+		.context = CurrentMemoryContext, .leaves = leaves, .piece_pages = piece_pages, .leaf = -1};
+	return cutter;
+}
+
+static bool
+next_bitmap_page(TBMPrivateIterator *iterator, PiecePage *page)
+{
+	if (!tbm_next_page(iterator, &page->block, page->listed, MAX_LISTED_ROWS, &page->nlisted))
+		return false;
+	if (page->nlisted > MAX_LISTED_ROWS)
+		page->nlisted = 0;
+	return true;
+}
+
+static int64
+count_bitmap_pages(TIDBitmap *bitmap)
+{
+	TBMPrivateIterator *iterator = tbm_begin_private_iterate(bitmap);
+	PiecePage page;
+	int64 rows = 0;
+
+	while (rows < (int64) MAX_COUNTED_PAGES * MAX_LISTED_ROWS && next_bitmap_page(iterator, &page))
+		rows += page.nlisted > 0 ? page.nlisted : MAX_LISTED_ROWS;
+	tbm_end_private_iterate(iterator);
+	return rows / MAX_LISTED_ROWS;
+}
+
+static void
+begin_leaf(Cutter *cutter, const ScanLeaf *leaf)
+{
+	MemoryContext caller = MemoryContextSwitchTo(cutter->context);
+	Relation table = table_open(leaf->table, NoLock);
+
+	cutter->nblocks = RelationGetNumberOfBlocks(table);
+	cutter->next_block = 0;
+	if (leaf->bitmap != NULL)
+	{
+		cutter->bitmap = bitmap_build(leaf->bitmap, table);
+		cutter->known_pages += count_bitmap_pages(cutter->bitmap);
+		cutter->iterator = tbm_begin_private_iterate(cutter->bitmap);
+	}
+	else
+	{
+		cutter->known_pages += cutter->nblocks;
+		pgstat_count_heap_scan(table);
+	}
+	table_close(table, NoLock);
+	MemoryContextSwitchTo(caller);
+}
+
+/* Pages from "nblocks" on were added after the snapshot, or do not exist: BRIN lists those too. */
+static bool
+next_page(Cutter *cutter, PiecePage *page)
+{
+	if (cutter->bitmap == NULL)
+	{
+		if (cutter->next_block == cutter->nblocks)
+			return false;
+		page->block = cutter->next_block++;
+		page->nlisted = 0;
+		return true;
+	}
+	if (next_bitmap_page(cutter->iterator, page) && page->block < cutter->nblocks)
+		return true;
+	tbm_end_private_iterate(cutter->iterator);
+	tbm_free(cutter->bitmap);
+	cutter->bitmap = NULL;
+	cutter->next_block = cutter->nblocks;
+	return false;
+}
+
+bool
+cutter_next(Cutter *cutter, Piece *piece)
+{
+	for (;;)
+	{
+		piece->leaf = cutter->leaf;
+		piece->npages = 0;
+		while (piece->npages < cutter->piece_pages &&
+			   next_page(cutter, &piece->pages[piece->npages]))
+			piece->npages++;
+		if (piece->npages > 0)
+			return true;
+		if (cutter->leaf + 1 == list_length(cutter->leaves))
+			return false;
+		begin_leaf(cutter, list_nth(cutter->leaves, ++cutter->leaf));
+	}
+}
+
+/* The planner's estimate lets workers start up while the first index is searched. */
+int64
+cutter_known_pages(const Cutter *cutter)
+{
+	const PlanState *bitmap = ((ScanLeaf *) linitial(cutter->leaves))->bitmap;
+
+	if (cutter->leaf < 0 && bitmap != NULL)
+		return (int64) (bitmap->plan->plan_rows / MaxHeapTuplesPerPage);
+	return cutter->known_pages;
+}
