@@ -44,15 +44,16 @@ typedef struct WindowStates
 
 typedef struct Kernel
 {
-	const char *name; /* stored with the state, which only the same kernel may read */
-	int size;		  /* a multiple of four */
-	int nblobs;		  /* references at the start of the state */
-	bool needs_seen;  /* wants a byte that says whether a row has come */
-	bool keeps_rows;  /* combining costs as much as the rows, so finish() reads each state */
-	bool keeps_value; /* its blob holds one value of the first argument */
-	bool takes_nulls; /* else rows with a null first argument are skipped */
-	bool minds_order; /* the order of its rows may show in the result */
-	bool may_raise;	  /* add() or combine() can fail for some values */
+	const char *name;  /* stored with the state, which only the same kernel may read */
+	int size;		   /* a multiple of four */
+	int nblobs;		   /* references at the start of the state */
+	bool needs_seen;   /* wants a byte that says whether a row has come */
+	bool keeps_rows;   /* combining costs as much as the rows, so finish() reads each state */
+	bool only_appends; /* add() and combine() work if the blobs lack their earlier rows */
+	bool keeps_value;  /* its blob holds one value of the first argument */
+	bool takes_nulls;  /* else rows with a null first argument are skipped */
+	bool minds_order;  /* the order of its rows may show in the result */
+	bool may_raise;	   /* add() or combine() can fail for some values */
 
 	/* For a native kernel: sets Aggregate.private. It may choose another kernel. Optional. */
 	void (*prepare)(Aggregate *aggregate);
@@ -143,6 +144,7 @@ extern AggregateSet *aggregate_set_create_evicting(List *aggrefs, bool native,
 												   void *arg);
 extern void aggregate_set_expect_merges(AggregateSet *set);
 extern void aggregate_set_expect_removals(AggregateSet *set);
+extern bool *aggregate_set_appended_blobs(const AggregateSet *set);
 extern void aggregate_set_describe(const AggregateSet *set, StringInfo description);
 extern void aggregate_set_describe_contents(const AggregateSet *set, StringInfo description);
 extern void describe_values(const Codec *codec, StringInfo description);

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/fmgroids.h"
 
 #include "aggregate/kernels.h"
 
@@ -58,6 +59,31 @@ combine_stored_rows(Aggregate *aggregate, Arena *arena, char *into, char *from)
 
 	if (!reader_at_end(&rows))
 		blob_append(arena, STATE_OF(ArenaRef, aggregate, into), rows.next, rows.end - rows.next);
+}
+
+/*
+ * Says of each blob whether folding only appends to it, and so needs none of its earlier bytes.
+ * Returns NULL if that is true of none. Call it once the kernels are final.
+ */
+bool *
+aggregate_set_appended_blobs(const AggregateSet *set)
+{
+	bool *appended = NULL;
+
+	for (int i = 0; i < set->naggregates; i++)
+	{
+		const Aggregate *aggregate = &set->aggregates[i];
+
+		/* Screening compares each array with the first of its state. */
+		if (!aggregate->kernel->only_appends || aggregate->aggref->aggfnoid == F_ARRAY_AGG_ANYARRAY)
+			continue;
+		if (appended == NULL)
+			appended = palloc0(sizeof(bool) * set->nblobs);
+		for (int blob = 0; blob < set->nblobs; blob++)
+			appended[blob] |= set->blob_offsets[blob] >= aggregate->offset &&
+							  set->blob_offsets[blob] < aggregate->offset + aggregate->kernel->size;
+	}
+	return appended;
 }
 
 void

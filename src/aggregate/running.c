@@ -343,8 +343,9 @@ running_recode(Aggregate *aggregate, Arena *arena, char *bytes, int from_encodin
 static const Kernel value_kernel = RUNNING_KERNEL("running_value");
 static const Kernel serialized_kernel = RUNNING_KERNEL("running_serialized");
 static const Kernel replaying_kernel = {
-	RUNNING_LAYOUT("running_value"), .keeps_rows = true,		 .add = append_waiting,
-	.combine = replaying_combine,	 .finish = replaying_finish, .held_rows = replaying_held_rows};
+	RUNNING_LAYOUT("running_value"), .keeps_rows = true,		   .only_appends = true,
+	.add = append_waiting,			 .combine = replaying_combine, .finish = replaying_finish,
+	.held_rows = replaying_held_rows};
 
 static bool
 can_run(const Aggref *aggref, Form_pg_aggregate form)

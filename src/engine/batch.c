@@ -126,12 +126,12 @@ save_timeline(Engine *engine)
 
 /* Returns whether the checkpoint's directory has changed. */
 static bool
-save_state(Engine *engine)
+save_state(Engine *engine, TimestampTz now)
 {
 	TimestampTz began = GetCurrentTimestamp();
 	bool changed;
 
-	store_rebalance(&engine->store);
+	store_rebalance(&engine->store, now);
 	changed =
 		engine_replace_field(engine, &engine->progress->directory, store_save(&engine->store));
 	engine->timers.checkpoint_micros = GetCurrentTimestamp() - began;
@@ -227,7 +227,7 @@ run_batch(Engine *engine, const BatchOrder *order)
 	ranking_finish(engine);
 
 	/* Before the results are written, so that their triggers find the live view up to date. */
-	state_changed = save_state(engine);
+	state_changed = save_state(engine, order->now);
 	if (corrects)
 		corrections_pay_freed(engine, order);
 	close_sinks(engine);
@@ -287,6 +287,7 @@ engine_wake_at(Engine *engine, bool has_children)
 	if (wake_at != TIME_MAX && idle_timeout != OPTION_OFF)
 		wake_at = Min(
 			wake_at, time_add(engine->timeline.now, Max(idle_timeout / IDLE_STEPS, USECS_PER_SEC)));
+	wake_at = Min(wake_at, store_wake_at(&engine->store));
 	if (engine->owes_partition_notice)
 		wake_at = Min(wake_at, engine->partition_notice_at);
 	if (engine->retention_waits)

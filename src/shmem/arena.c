@@ -121,6 +121,17 @@ arena_copy_blocks(Arena *arena, const ArenaBlock *blocks, int nblocks)
 	arena->nblocks = nblocks;
 }
 
+bool
+arena_has_shared_blocks(const Arena *arena)
+{
+	for (int i = 0; i < arena->nblocks; i++)
+	{
+		if (DsaPointerIsValid(arena->blocks[i].shared))
+			return true;
+	}
+	return false;
+}
+
 /* Call this before the arena's memory context goes. */
 void
 arena_release_shared(Arena *arena)

@@ -52,6 +52,7 @@ typedef struct Blob
 
 extern void arena_init(Arena *arena, bool shared);
 extern void arena_copy_blocks(Arena *arena, const ArenaBlock *blocks, int nblocks);
+extern bool arena_has_shared_blocks(const Arena *arena);
 extern void arena_release_shared(Arena *arena);
 extern ArenaRef arena_alloc0(Arena *arena, Size size);
 extern ArenaRef arena_resize(Arena *arena, ArenaRef ref, Size old_size, Size size);

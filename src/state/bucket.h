@@ -72,7 +72,8 @@ typedef struct StateLayout
 	int pane_size;
 	int max_record_panes;
 	int tree_node_size;
-	bool has_combine_cache; /* the key's fields end with a reference to it */
+	const bool *appended_blobs; /* see aggregate_set_appended_blobs() */
+	bool has_combine_cache;		/* the key's fields end with a reference to it */
 	bool panes_are_spans; /* a pane's first field is its end; it absorbs the panes that it covers */
 	bool saves_removals;  /* the watermark alone does not tell which keys are gone */
 } StateLayout;
@@ -104,6 +105,18 @@ typedef struct Bucket
 	BucketEntry entry;
 	StateLayout *layout;
 	const KeyHashes *only; /* set by a reader, to load or copy no keys but those with such hashes */
+
+	/* These are for dividing it: see parts.h. */
+	struct Parts *parts; /* NULL unless it is divided, and then it is not loaded */
+	int wasted_loads;	 /* in a row, for too few rows to pay for them */
+	int64 rows_since_load;
+
+	/* These are set if it is itself a part. */
+	struct Bucket *whole;
+	int part_number;
+	bool lacks_rows; /* loaded from its summary, so its appended blobs have only new rows */
+	int64 absent_bytes;
+
 	MemoryContext context; /* NULL unless loaded, and then nothing below is valid */
 	Arena arena;
 	ArenaRef index; /* one allocation, for the next three arrays */

@@ -22,7 +22,10 @@
 #define PIECE_SIZE (BLCKSZ - 128)
 
 #define DATA_COLUMN 4
+
+/* In place of the number of bytes that a blob keeps. */
 #define NO_BLOB PG_UINT32_MAX
+#define KEEPS_ALL (PG_UINT32_MAX - 1)
 
 /* In place of a record's number of panes. */
 #define REMOVED_KEY PG_UINT32_MAX
@@ -39,9 +42,10 @@ typedef struct Saver
 	Relation table;
 	int32 view_id;
 	bool whole;
+	Distribution distribution;
 	PieceWriter *writers;
 	int nwriters;
-	int depth; /* the bits of a hash from here on choose a writer */
+	int depth; /* for heirs, the bits of a hash from here on choose a writer */
 	StringInfoData record;
 	MemoryContext scratch;
 } Saver;
@@ -87,6 +91,20 @@ end_record(Saver *saver, PieceWriter *writer)
 	}
 }
 
+/* Without a blob, "kept" is written alone. */
+static void
+write_blob(Saver *saver, Blob *blob, uint32 kept)
+{
+	uint32 skipped = kept == KEEPS_ALL ? 0 : kept;
+
+	write_field(&saver->record, kept);
+	if (blob == NULL)
+		return;
+	write_field(&saver->record, blob->length);
+	write_bytes(&saver->record, blob->data + skipped, blob->length - skipped);
+	blob->saved = blob->length;
+}
+
 static void
 write_pane(Saver *saver, Bucket *bucket, Pane *pane)
 {
@@ -106,14 +124,13 @@ write_pane(Saver *saver, Bucket *bucket, Pane *pane)
 	{
 		ArenaRef ref = *(ArenaRef *) (pane->state + aggregates->blob_offsets[i]);
 		Blob *blob = ref ? blob_at(&bucket->arena, ref) : NULL;
-		uint32 kept = blob == NULL ? NO_BLOB : saver->whole ? 0 : blob->saved;
 
-		write_field(&saver->record, kept);
-		if (blob == NULL)
-			continue;
-		write_field(&saver->record, blob->length);
-		write_bytes(&saver->record, blob->data + kept, blob->length - kept);
-		blob->saved = blob->length;
+		if (saver->distribution == SAVE_SUMMARIES && bucket->layout->appended_blobs[i])
+			write_blob(saver, NULL, NO_BLOB);
+		else if (bucket->lacks_rows && bucket->layout->appended_blobs[i])
+			write_blob(saver, blob ? blob : &(Blob){0}, KEEPS_ALL);
+		else
+			write_blob(saver, blob, blob == NULL ? NO_BLOB : saver->whole ? 0 : blob->saved);
 	}
 }
 
@@ -133,13 +150,21 @@ first_dirty_pane(const KeyRef *ref)
 	return first;
 }
 
+static inline PieceWriter *
+writer_for(const Saver *saver, uint32 hash)
+{
+	if (saver->distribution == SAVE_HEIRS)
+		return &saver->writers[hash >> saver->depth & (saver->nwriters - 1)];
+	return &saver->writers[part_of(hash, saver->nwriters)];
+}
+
 static void
 save_key(void *arg, KeyRef *ref)
 {
 	Saver *saver = arg;
 	const StateLayout *layout = ref->bucket->layout;
 	Key key = record_key(ref->record, layout->keys.form);
-	PieceWriter *writer = &saver->writers[key.hash >> saver->depth & (saver->nwriters - 1)];
+	PieceWriter *writer = writer_for(saver, key.hash);
 	uint32 count = 0;
 	int count_offset;
 
@@ -181,7 +206,8 @@ save_removal(Saver *saver, const SavedRemoval *removal, KeyForm form)
 }
 
 static void
-save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool whole)
+save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool whole,
+	 Distribution distribution)
 {
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream save", ALLOCSET_DEFAULT_SIZES);
@@ -189,6 +215,7 @@ save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool wh
 	Saver saver = {.table = extension_table_open("checkpoints", RowExclusiveLock),
 				   .view_id = view_id,
 				   .whole = whole,
+				   .distribution = distribution,
 				   .writers = palloc(sizeof(PieceWriter) * ntargets),
 				   .nwriters = ntargets,
 				   .depth =
@@ -219,16 +246,38 @@ save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool wh
 void
 checkpoint_append_changes(int32 view_id, Bucket *bucket)
 {
-	BucketEntry *target = &bucket->entry;
-
-	save(view_id, bucket, &target, 1, false);
+	save(view_id, bucket, (BucketEntry *[]){&bucket->entry}, 1, false, SAVE_HEIRS);
 }
 
-/* Writes every key, to the bucket's own entry or to a power of two of others, by its hash. */
 void
-checkpoint_append_all(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets)
+checkpoint_append_all(int32 view_id, Bucket *bucket)
 {
-	save(view_id, bucket, targets, ntargets, true);
+	save(view_id, bucket, (BucketEntry *[]){&bucket->entry}, 1, true, SAVE_HEIRS);
+}
+
+/* Writes every key to one of the targets, which get their shares of the bucket's entry. */
+void
+checkpoint_distribute(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets,
+					  Distribution distribution)
+{
+	int64 *added = palloc(sizeof(int64) * ntargets);
+	int64 total = 1;
+
+	for (int i = 0; i < ntargets; i++)
+		added[i] = -targets[i]->saved_bytes;
+	save(view_id, bucket, targets, ntargets, true, distribution);
+	for (int i = 0; i < ntargets; i++)
+		total += added[i] += targets[i]->saved_bytes;
+	for (int i = 0; i < ntargets; i++)
+	{
+		if (added[i] == 0)
+			continue;
+		targets[i]->due = Min(targets[i]->due, bucket->entry.due);
+		targets[i]->marks |= bucket->entry.marks;
+		targets[i]->size +=
+			(int64) ((double) bucket->arena.used * (double) added[i] / (double) total);
+	}
+	pfree(added);
 }
 
 /* Starts at the first live piece, so that dead ones cost nothing however many there are. */
@@ -262,6 +311,18 @@ checkpoint_delete(int32 view_id, BucketEntry *entry)
 	fail_point("checkpoint.compacting");
 }
 
+/* Also deletes the summaries that it has had since it was last written anew. */
+void
+checkpoint_delete_bucket(int32 view_id, BucketEntry *entry)
+{
+	BucketEntry summaries = *entry;
+
+	summaries.id = -entry->id;
+	if (entry->end_piece - entry->first_piece >= PIECE_RANGE)
+		checkpoint_delete(view_id, &summaries);
+	checkpoint_delete(view_id, entry);
+}
+
 static void
 read_blob(Arena *arena, ArenaRef *ref, ByteReader *reader)
 {
@@ -277,6 +338,13 @@ read_blob(Arena *arena, ArenaRef *ref, ByteReader *reader)
 		return;
 	}
 	read_field(reader, length);
+	if (kept == KEEPS_ALL)
+	{
+		if (length == 0)
+			return;
+		kept = blob_length(arena, *ref);
+		length += kept;
+	}
 	if (kept > length || kept > blob_length(arena, *ref))
 		report_damage("The checkpoint continues a value that it does not hold.");
 	added = read_bytes(reader, length - kept);
@@ -384,6 +452,12 @@ read_records(Bucket *bucket, StringInfo buffer, int encoding)
 		memmove(buffer->data, reader.next, buffer->len);
 }
 
+static void
+report_missing_piece(void)
+{
+	report_damage("A piece of the checkpoint is missing.");
+}
+
 /*
  * Adds the entry's keys to an open bucket, converted from the encoding that they were saved in.
  * Their panes are as saved, and some may have closed since.
@@ -397,27 +471,36 @@ checkpoint_load(int32 view_id, const BucketEntry *entry, Snapshot snapshot, int 
 	MemoryContext scratch =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream load", ALLOCSET_DEFAULT_SIZES);
 	StringInfoData buffer;
+	int64 expected = entry->first_piece;
+	int64 bytes = 0;
+	HeapTuple tuple;
 
 	initStringInfo(&buffer);
-	for (int64 number = entry->first_piece; number < entry->end_piece; number++)
+	while ((tuple = extension_scan_next(scan)) != NULL)
 	{
-		HeapTuple tuple = extension_scan_next(scan);
 		Datum values[DATA_COLUMN];
 		bool nulls[DATA_COLUMN];
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
 		ByteReader piece;
+		int64 number;
 
 		CHECK_FOR_INTERRUPTS();
-		if (tuple != NULL)
-			heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
-		if (tuple == NULL || DatumGetInt64(values[2]) != number)
-			report_damage("A piece of the checkpoint is missing.");
+		heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
+		number = DatumGetInt64(values[2]);
+
+		/* The numbers jump only between a divided bucket's parts. */
+		if (number != expected && (buffer.len > 0 || number - PIECE_RANGE < expected))
+			report_missing_piece();
+		expected = number + 1;
 		piece = sealed_read(values[DATA_COLUMN - 1], FORMAT_PIECE, NULL);
+		bytes += (int64) SEAL_SIZE + (piece.end - piece.next);
 		write_bytes(&buffer, piece.next, piece.end - piece.next);
 		read_records(into, &buffer, encoding);
 		MemoryContextSwitchTo(previous);
 		MemoryContextReset(scratch);
 	}
+	if (bytes != entry->saved_bytes)
+		report_missing_piece();
 	if (buffer.len > 0)
 		report_damage("The checkpoint ends in the middle of a record.");
 	pfree(buffer.data);

@@ -59,7 +59,7 @@ store_offer(Store *store, SharedView *shared, int64 generation)
 	{
 		const Bucket *bucket = lfirst(cell);
 
-		if (bucket->context != NULL)
+		if (bucket->context != NULL && bucket->arena.shared)
 			size += sizeof(OfferedBucket) + sizeof(ArenaBlock) * bucket->arena.nblocks;
 	}
 	if (!DsaPointerIsValid(store->offered) || size > store->offered_size)
@@ -77,7 +77,7 @@ store_offer(Store *store, SharedView *shared, int64 generation)
 	{
 		const Bucket *bucket = lfirst(cell);
 
-		if (bucket->context == NULL)
+		if (bucket->context == NULL || !bucket->arena.shared)
 			continue;
 		*offered = (OfferedBucket){bucket->entry.id, bucket->index, bucket->capacity,
 								   bucket->arena.nblocks};

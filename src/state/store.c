@@ -3,7 +3,11 @@
  *		All of a view's window state: buckets in shared memory, and the rest in the checkpoint.
  *
  * The checkpoint doubles as the spill. A bucket that does not fit is loaded into private memory
- * for as long as it is worked on, so buckets are split to keep them small.
+ * for as long as it is worked on, so buckets are split to keep them small. If that is still too
+ *much for the work, the bucket is divided: see parts.h.
+ *
+ * Neither helps with one large key that has many panes. So a worker keeps one such bucket "in
+ *hand", in private memory, for as long as it is busy.
  */
 #include "postgres.h"
 
@@ -12,7 +16,7 @@
 #include "utils/snapmgr.h"
 
 #include "shmem/area.h"
-#include "state/store.h"
+#include "state/parts.h"
 
 #define MAX_DEPTH 14
 #define MAX_SPLIT_BITS 7
@@ -22,6 +26,19 @@
 
 /* Waste below this, in the checkpoint or in memory, is not worth a rewrite. */
 #define TOLERATED_WASTE ((int64) 128 * 1024)
+
+/* Folding and saving a row takes about as long as loading so many bytes. */
+#define BYTES_PAID_BY_ROW 1024
+
+/* A bucket is divided after so many wasted loads, and after more if its last parts were of no use.
+ */
+#define WASTED_LOADS 2
+#define USEFUL_VISITS 16
+
+#define HAND_IDLE_TIME (10 * USECS_PER_SEC)
+
+/* Of any view of this process, so that many views cannot together hold much private memory. */
+static Bucket *in_hand;
 
 static Size
 bucket_limit(void)
@@ -53,11 +70,20 @@ add_bucket(Store *store, int32 id)
 }
 
 static void
+close_bucket(Bucket *bucket)
+{
+	if (in_hand == bucket)
+		in_hand = NULL;
+	bucket_close(bucket);
+}
+
+static void
 remove_bucket(Store *store, Bucket *bucket)
 {
 	store->last_piece = Max(store->last_piece, bucket->entry.end_piece);
-	checkpoint_delete(store->view_id, &bucket->entry);
-	bucket_close(bucket);
+	checkpoint_delete_bucket(store->view_id, &bucket->entry);
+	close_bucket(bucket);
+	parts_forget(bucket);
 	store->buckets = list_delete_ptr(store->buckets, bucket);
 	pfree(bucket);
 }
@@ -117,6 +143,7 @@ read_directory(Store *store, Datum directory)
 void
 store_init(Store *store, Datum directory)
 {
+	store->layout->appended_blobs = aggregate_set_appended_blobs(store->layout->aggregates);
 	if (directory == 0)
 		(void) add_bucket(store, 1);
 	else
@@ -142,7 +169,7 @@ store_close(Store *store)
 	ListCell *cell;
 
 	foreach(cell, store->buckets)
-		bucket_close(lfirst(cell));
+		close_bucket(lfirst(cell));
 	if (DsaPointerIsValid(store->offered))
 		area_free(store->offered, store->offered_size);
 	store->offered = InvalidDsaPointer;
@@ -175,6 +202,8 @@ store_totals(const Store *store)
 		totals.saved_bytes += bucket->entry.saved_bytes;
 		if (bucket->context == NULL)
 			totals.spilled_bytes += bucket->entry.size;
+		else if (bucket == in_hand)
+			totals.spilled_bytes += (int64) bucket->arena.used;
 		else
 		{
 			totals.used_bytes += (int64) bucket->arena.used;
@@ -182,6 +211,14 @@ store_totals(const Store *store)
 		}
 	}
 	return totals;
+}
+
+/* Must a run of rows expect to load much? A lone small bucket may only be waiting for its first. */
+bool
+store_has_spilled(const Store *store)
+{
+	return (Size) store_totals(store).spilled_bytes >
+		   (list_length(store->buckets) > 1 ? 0 : MIN_BUCKET_LIMIT);
 }
 
 static bool
@@ -232,11 +269,10 @@ has_other_encoding(const Store *store)
 		   store->saved_basis.encoding != ENCODING_UNKNOWN;
 }
 
-static void
-load_bucket(Store *store, Bucket *bucket, bool shared)
+/* Fills the bucket from the pieces of an entry, which is its own except for a summary. */
+void
+store_load_from(Store *store, Bucket *bucket, BucketEntry saved, bool shared)
 {
-	BucketEntry saved = bucket->entry;
-
 	bucket_open(bucket, store->context, shared,
 				bucket->only ? bucket->only->count : saved.saved_records);
 	if (saved.first_piece == saved.end_piece)
@@ -254,8 +290,15 @@ store_load(Store *store, Bucket *bucket)
 {
 	Size size = bucket->entry.size;
 
-	if (bucket->context == NULL)
-		load_bucket(store, bucket, store->snapshot == NULL && may_hold(store, size + size / 8));
+	if (bucket->context != NULL)
+		return;
+	if (bucket->parts != NULL)
+		bucket->wasted_loads =
+			bucket->parts->visits < USEFUL_VISITS ? -USEFUL_VISITS : WASTED_LOADS;
+	parts_forget(bucket);
+	bucket->rows_since_load = 0;
+	store_load_from(store, bucket, bucket->entry,
+					store->snapshot == NULL && may_hold(store, size + size / 8));
 }
 
 static void
@@ -266,8 +309,8 @@ save_bucket(Store *store, Bucket *bucket)
 
 	if (entry->nkeys == 0 || entry->saved_bytes > 2 * size + TOLERATED_WASTE)
 	{
-		checkpoint_delete(store->view_id, entry);
-		checkpoint_append_all(store->view_id, bucket, &entry, 1);
+		checkpoint_delete_bucket(store->view_id, entry);
+		checkpoint_append_all(store->view_id, bucket);
 	}
 	else if (entry->marks & MARK_DIRTY)
 		checkpoint_append_changes(store->view_id, bucket);
@@ -290,24 +333,7 @@ add_heirs(Store *store, int32 id, int bits)
 static void
 distribute(Store *store, Bucket *bucket, BucketEntry **heirs, int nheirs)
 {
-	int64 *added = palloc(sizeof(int64) * nheirs);
-	int64 total = 1;
-
-	for (int i = 0; i < nheirs; i++)
-		added[i] = -heirs[i]->saved_bytes;
-	checkpoint_append_all(store->view_id, bucket, heirs, nheirs);
-	for (int i = 0; i < nheirs; i++)
-		total += added[i] += heirs[i]->saved_bytes;
-	for (int i = 0; i < nheirs; i++)
-	{
-		if (added[i] == 0)
-			continue;
-		heirs[i]->due = Min(heirs[i]->due, bucket->entry.due);
-		heirs[i]->marks |= bucket->entry.marks;
-		heirs[i]->size +=
-			(int64) ((double) bucket->arena.used * (double) added[i] / (double) total);
-	}
-	pfree(added);
+	checkpoint_distribute(store->view_id, bucket, heirs, nheirs, SAVE_HEIRS);
 	remove_bucket(store, bucket);
 }
 
@@ -354,7 +380,7 @@ store_convert(Store *store)
 													  ALLOCSET_DEFAULT_SIZES);
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
 
-		load_bucket(store, lfirst(cell), false);
+		store_load_from(store, lfirst(cell), ((Bucket *) lfirst(cell))->entry, false);
 		distribute(store, lfirst(cell), heirs, 1 << bits);
 		MemoryContextSwitchTo(previous);
 		MemoryContextDelete(scratch);
@@ -368,31 +394,91 @@ store_convert(Store *store)
 static bool
 is_too_large(const Bucket *bucket)
 {
-	return bucket->arena.used > bucket_limit() && bucket->entry.nkeys > 1 &&
-		   depth_of(bucket) < MAX_DEPTH;
+	Size size = bucket->context ? bucket->arena.used : (Size) bucket->entry.size;
+
+	return size > bucket_limit() && bucket->entry.nkeys > 1 && depth_of(bucket) < MAX_DEPTH;
+}
+
+static bool
+rows_pay_for_load(int64 nrows, int64 size)
+{
+	return nrows * BYTES_PAID_BY_ROW >= size;
+}
+
+/* Should work with so many rows load the bucket's parts one by one, rather than the bucket? */
+bool
+store_prefers_parts(const Store *store, Bucket *bucket, int nrows)
+{
+	const BucketEntry *entry = &bucket->entry;
+	const Parts *parts = bucket->parts;
+
+	if (parts == NULL)
+		return false;
+	if (is_too_large(bucket) || parts->lack_numbers ||
+		parts_wanted(entry->size, entry->nkeys) > 2 * parts->count)
+	{
+		/* It has outgrown its parts, so it is split or divided again after this load. */
+		parts_forget(bucket);
+		return false;
+	}
+	return (parts->are_mostly_rows || !rows_pay_for_load(nrows, entry->size)) &&
+		   !may_hold(store, 2 * entry->size);
+}
+
+static bool
+take_in_hand(Store *store, Bucket *bucket)
+{
+	if (bucket->arena.used <= bucket_limit() || is_too_large(bucket))
+		return false;
+	if (in_hand == NULL && !arena_has_shared_blocks(&bucket->arena) &&
+		!bucket_is_mostly_rows(bucket))
+		in_hand = bucket;
+	store->used_hand |= in_hand == bucket;
+	return in_hand == bucket;
 }
 
 /* May a bucket stay in memory, now that the work on it is done? */
 bool
-store_may_stay_loaded(const Store *store, const Bucket *bucket)
+store_may_stay_loaded(Store *store, Bucket *bucket)
 {
 	if (store->is_scratch)
 		return (Size) store_totals(store).used_bytes <=
 			   Max((Size) maintenance_work_mem * 1024, bucket_limit());
-	return bucket->arena.shared && !is_too_large(bucket) && may_hold(store, 0);
+	if (!bucket->arena.shared)
+		return bucket->whole == NULL && take_in_hand(store, bucket);
+	return !is_too_large(bucket) && may_hold(store, 0);
+}
+
+/* However many rows come, they are no reason to load the rows that were kept before them. */
+static void
+spill(Store *store, Bucket *bucket)
+{
+	int64 size = (int64) bucket->arena.used;
+	bool may_divide = store->snapshot == NULL && bucket->entry.nkeys > 0;
+	bool is_mostly_rows = may_divide && bucket_is_mostly_rows(bucket);
+
+	if (is_mostly_rows || !rows_pay_for_load(bucket->rows_since_load, size))
+		bucket->wasted_loads = Min(bucket->wasted_loads + 1, WASTED_LOADS);
+	else
+		bucket->wasted_loads = Min(bucket->wasted_loads, 0);
+	if (may_divide && bucket->wasted_loads == WASTED_LOADS &&
+		(is_mostly_rows || parts_wanted(size, bucket->entry.nkeys) > 1))
+		bucket_divide(store, bucket, is_mostly_rows);
+	else
+		save_bucket(store, bucket);
+	close_bucket(bucket);
 }
 
 /* It must have no revisions left to write. Its heirs may replace it, at the end of the list. */
 void
 store_evict(Store *store, Bucket *bucket)
 {
-	if (is_too_large(bucket))
+	if (bucket->whole != NULL)
+		part_save(store, bucket);
+	else if (is_too_large(bucket))
 		split(store, bucket);
 	else
-	{
-		save_bucket(store, bucket);
-		bucket_close(bucket);
-	}
+		spill(store, bucket);
 }
 
 /* Makes one bucket of all, once a peak of state has passed. */
@@ -427,7 +513,7 @@ merge_if_small(Store *store)
 	refresh(store, whole);
 	whole->entry.first_piece = whole->entry.end_piece = store->last_piece;
 	whole->entry.size = (int64) whole->arena.used;
-	checkpoint_append_all(store->view_id, whole, (BucketEntry *[]){&whole->entry}, 1);
+	checkpoint_append_all(store->view_id, whole);
 	bucket_close(whole);
 	map_hashes(store);
 }
@@ -446,18 +532,42 @@ close_mostly_free(Store *store)
 			bucket->arena.reserved > 4 * bucket->arena.used + 8 * TOLERATED_WASTE)
 		{
 			save_bucket(store, bucket);
-			bucket_close(bucket);
+			close_bucket(bucket);
 		}
 	}
 }
 
+/* Gives up the bucket in hand once it is idle, or shared memory has room for it. */
+static void
+review_hand(Store *store, TimestampTz now)
+{
+	bool has_hand = list_member_ptr(store->buckets, in_hand);
+
+	if (store->used_hand)
+		store->hand_idle_at = time_add(now, HAND_IDLE_TIME);
+	store->used_hand = false;
+	if (has_hand && (now >= store->hand_idle_at || may_hold(store, 2 * in_hand->arena.used)))
+	{
+		save_bucket(store, in_hand);
+		close_bucket(in_hand);
+	}
+}
+
+/* When store_rebalance() should next be called, although nothing changes. */
+TimestampTz
+store_wake_at(const Store *store)
+{
+	return list_member_ptr(store->buckets, in_hand) ? store->hand_idle_at : TIME_MAX;
+}
+
 /* Brings back into shared memory what it has room for. */
 void
-store_rebalance(Store *store)
+store_rebalance(Store *store, TimestampTz now)
 {
 	Size held;
 	ListCell *cell;
 
+	review_hand(store, now);
 	merge_if_small(store);
 	close_mostly_free(store);
 	held = store_totals(store).reserved_bytes;
@@ -495,8 +605,9 @@ store_save(Store *store)
 		if (bucket->context != NULL)
 		{
 			save_bucket(store, bucket);
-			if (bucket->entry.nkeys == 0 || !bucket->arena.shared || !may_hold(store, 0))
-				bucket_close(bucket);
+			if (bucket != in_hand &&
+				(bucket->entry.nkeys == 0 || !bucket->arena.shared || !may_hold(store, 0)))
+				close_bucket(bucket);
 		}
 		write_field(&directory, bucket->entry);
 	}

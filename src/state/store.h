@@ -28,6 +28,8 @@ typedef struct Store
 	uint32 hash_mask;
 	int64 last_piece;
 	bool holds_memory;
+	bool used_hand; /* in this batch; see store.c */
+	TimestampTz hand_idle_at;
 	dsa_pointer offered;
 	Size offered_size;
 } Store;
@@ -51,10 +53,14 @@ extern void store_convert(Store *store);
 extern void store_close(Store *store);
 extern void store_discard(Store *store);
 extern void store_load(Store *store, Bucket *bucket);
-extern bool store_may_stay_loaded(const Store *store, const Bucket *bucket);
+extern void store_load_from(Store *store, Bucket *bucket, BucketEntry saved, bool shared);
+extern bool store_prefers_parts(const Store *store, Bucket *bucket, int nrows);
+extern bool store_may_stay_loaded(Store *store, Bucket *bucket);
+extern bool store_has_spilled(const Store *store);
 extern bool store_must_shrink(const Store *store);
 extern void store_evict(Store *store, Bucket *bucket);
-extern void store_rebalance(Store *store);
+extern void store_rebalance(Store *store, TimestampTz now);
+extern TimestampTz store_wake_at(const Store *store);
 extern Datum store_save(Store *store);
 extern StoreTotals store_totals(const Store *store);
 

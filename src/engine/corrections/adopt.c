@@ -10,12 +10,16 @@
 #include "engine/corrections/corrections.h"
 #include "engine/output/emit.h"
 #include "engine/windows/model.h"
+#include "state/parts.h"
+
+/* Each part visits all recomputed keys, so for more owed keys than this its bucket is loaded. */
+#define MAX_KEYS_BY_PARTS 256
 
 typedef struct Adoption
 {
 	Engine *engine;
 	WindowSet *windows;
-	Bucket *bucket; /* of the view */
+	Bucket *bucket; /* of the view, or a part of one; loaded */
 	List *keys;		/* of the bucket's keys that may have been left without panes */
 } Adoption;
 
@@ -26,6 +30,16 @@ note_key(Adoption *adoption, const Key *key)
 
 	*copy = key_copy(&adoption->engine->layout.keys, key);
 	adoption->keys = lappend(adoption->keys, copy);
+}
+
+static bool
+belongs_here(const Adoption *adoption, const Key *key)
+{
+	const Bucket *bucket = adoption->bucket;
+	const Bucket *whole = bucket->whole ? bucket->whole : bucket;
+
+	return store_bucket_of(&adoption->engine->store, key->hash) == whole &&
+		   (whole == bucket || part_of(key->hash, whole->parts->count) == bucket->part_number);
 }
 
 static void
@@ -68,7 +82,7 @@ copy_panes(void *arg, KeyRef *from)
 	Key stored = record_key(from->record, engine->layout.keys.form);
 	KeyRef key;
 
-	if (store_bucket_of(&engine->store, stored.hash) != adoption->bucket)
+	if (!belongs_here(adoption, &stored))
 		return;
 	key = key_find(adoption->bucket, &stored, engine->layout.keys.form);
 	if (key.record == NULL)
@@ -115,7 +129,6 @@ adopt_into(Adoption *adoption, Engine *scratch, List *owed)
 	Bucket *bucket = adoption->bucket;
 	ListCell *cell;
 
-	store_load(&engine->store, bucket);
 	if (adoption->windows->of_all_keys.count > 0)
 		bucket_visit_marked(bucket, 0, empty_panes, adoption);
 	foreach(cell, adoption->windows->of_all_keys.count > 0 ? NIL : owed)
@@ -139,6 +152,29 @@ adopt_into(Adoption *adoption, Engine *scratch, List *owed)
 	engine_release(engine, bucket);
 }
 
+static void
+adopt_into_parts(Engine *engine, Engine *scratch, WindowSet *windows, Bucket *bucket, List *keys)
+{
+	int nparts = bucket->parts->count;
+	List **owed = palloc0(sizeof(List *) * nparts);
+	ListCell *cell;
+
+	foreach(cell, keys)
+	{
+		int number = part_of(((KeyWindows *) lfirst(cell))->key.hash, nparts);
+
+		owed[number] = lappend(owed[number], lfirst(cell));
+	}
+	for (int i = 0; i < nparts; i++)
+	{
+		if (owed[i] != NIL)
+			adopt_into(&(Adoption){engine, windows, part_load(&engine->store, bucket, i)}, scratch,
+					   owed[i]);
+	}
+	parts_end_visit(bucket);
+	pfree(owed);
+}
+
 void
 adopt_panes(Engine *engine, Engine *scratch, WindowSet *windows)
 {
@@ -154,8 +190,18 @@ adopt_panes(Engine *engine, Engine *scratch, WindowSet *windows)
 	foreach(cell, list_copy(engine->store.buckets))
 	{
 		List *keys = owed[foreach_current_index(cell)];
+		bool for_all_keys = windows->of_all_keys.count > 0;
+		Bucket *bucket = lfirst(cell);
 
-		if (keys != NIL || windows->of_all_keys.count > 0)
-			adopt_into(&(Adoption){engine, windows, lfirst(cell)}, scratch, keys);
+		if (keys == NIL && !for_all_keys)
+			continue;
+		if (!for_all_keys && list_length(keys) <= MAX_KEYS_BY_PARTS &&
+			!store_has_spilled(&scratch->store) && store_prefers_parts(&engine->store, bucket, 0))
+			adopt_into_parts(engine, scratch, windows, bucket, keys);
+		else
+		{
+			store_load(&engine->store, bucket);
+			adopt_into(&(Adoption){engine, windows, bucket}, scratch, keys);
+		}
 	}
 }

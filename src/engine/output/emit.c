@@ -244,6 +244,8 @@ compute_and_emit(Engine *engine, KeyRef *key, const Emission *window)
 	int noutputs = engine->query->noutputs;
 	char *error = NULL;
 
+	if (unlikely(key->bucket->lacks_rows))
+		elog(ERROR, "cannot compute a window from a summary of its state");
 	heartbeat();
 	emitter->engine = engine;
 	emitter->key = key;

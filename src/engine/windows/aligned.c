@@ -379,6 +379,7 @@ aligned_adopt(Engine *engine, KeyRef *key, int index)
 const WindowModel aligned_model = {.lay_out = aligned_lay_out,
 								   .locate = aligned_locate,
 								   .place = aligned_place,
+								   .only_adds = slice_only_adds,
 								   .match = match_open_panes,
 								   .after_row = aligned_after_row,
 								   .advance = aligned_advance,

@@ -34,6 +34,13 @@ typedef struct WindowModel
 	 */
 	int (*match)(Engine *engine, Bucket *bucket, const uint32 *rows, int count, uint32 *unmatched);
 
+	/*
+	 * Changes no state. Is it certain that placing the row, among at most "nrows" of its key, reads
+	 * no kept row and makes nothing due by the watermark? Nothing of the key is due by then so far.
+	 */
+	bool (*only_adds)(Engine *engine, const KeyRef *key, uint32 row, int nrows,
+					  EventTime watermark);
+
 	/* Writes the result that the row completes: of a count window, or for emit_every_rows. */
 	void (*after_row)(Engine *engine, KeyRef *key, uint32 row, int index);
 

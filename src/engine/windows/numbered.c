@@ -119,6 +119,26 @@ current_end(const Engine *engine, const KeyRef *key)
 	return (((NumberedKey *) key_fields(key))->position / every + 1) * every;
 }
 
+static bool
+moves_position(const Engine *engine, uint32 row)
+{
+	const Column *closes = engine->rows.close_when;
+
+	return closes == NULL || (!closes->nulls[row] && DatumGetBool(closes->values[row]));
+}
+
+static bool
+numbered_only_adds(Engine *engine, const KeyRef *key, uint32 row, int nrows, EventTime watermark)
+{
+	int64 every = engine->query->window.count_every;
+	int64 position = key->record ? ((NumberedKey *) key_fields(key))->position : 0;
+	NumberedKey if_new = {.active_at =
+							  Max(row_time(&engine->rows, row), engine->rows.watermarks[row])};
+
+	return expires_at(engine, &if_new) > watermark &&
+		   (!moves_position(engine, row) || position % every + nrows < every);
+}
+
 /* Writes the key's incomplete window, if it has a row that no earlier window had. */
 static void
 write_current(Engine *engine, KeyRef *key, bool is_partial)
@@ -162,8 +182,7 @@ drop_dead_panes(const Engine *engine, KeyRef *key)
 static void
 numbered_after_row(Engine *engine, KeyRef *key, uint32 row, int index)
 {
-	const Column *closes = engine->rows.close_when;
-	bool moves = closes == NULL || (!closes->nulls[row] && DatumGetBool(closes->values[row]));
+	bool moves = moves_position(engine, row);
 	NumberedKey *fields = key_fields(key);
 	bool completes = moves && fields->position + 1 == current_end(engine, key);
 	int64 rows = 0;
@@ -209,6 +228,7 @@ numbered_emit_open(Engine *engine, KeyRef *key, uint8 mark)
 const WindowModel numbered_model = {.lay_out = numbered_lay_out,
 									.locate = numbered_locate,
 									.place = numbered_place,
+									.only_adds = numbered_only_adds,
 									.after_row = numbered_after_row,
 									.advance = numbered_advance,
 									.emit_open = numbered_emit_open};

@@ -209,6 +209,7 @@ rolling_adopt(Engine *engine, KeyRef *key, int index)
 const WindowModel rolling_model = {.lay_out = rolling_lay_out,
 								   .locate = rolling_locate,
 								   .place = rolling_place,
+								   .only_adds = slice_only_adds,
 								   .match = match_rolling_panes,
 								   .advance = rolling_advance,
 								   .emit_open = rolling_emit_open,

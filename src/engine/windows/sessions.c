@@ -68,6 +68,27 @@ session_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placeme
 	return true;
 }
 
+/* The row must fall in the key's last session or after it, so that no stored session is absorbed.
+ */
+static bool
+session_only_adds(Engine *engine, const KeyRef *key, uint32 row, int nrows, EventTime watermark)
+{
+	EventTime time = row_time(&engine->rows, row);
+	int last = key_npanes(key) - 1;
+
+	if (last >= 0 &&
+		(time < key_pane(key, last)->start || (key_pane(key, last)->state[0] & SESSION_FIRED)))
+		return false;
+	if (last >= 0 && time < session_at(key, last)->end)
+		return true;
+
+	/* An earlier row could have the start of a closed session, whose saved rows it must not get. */
+	return time >= engine->rows.watermarks[row] &&
+		   time_add(time, row_gap(&engine->rows, row)) > watermark &&
+		   (!window_splits(&engine->query->window) ||
+			slice_of(&engine->slices, time)->end > watermark);
+}
+
 static void
 remove_written_row(Engine *engine, const KeyRef *key, int index)
 {
@@ -355,6 +376,7 @@ session_adopt(Engine *engine, KeyRef *key, int index)
 const WindowModel session_model = {.lay_out = session_lay_out,
 								   .locate = session_locate,
 								   .place = session_place,
+								   .only_adds = session_only_adds,
 								   .match = match_open_panes,
 								   .after_row = session_after_row,
 								   .advance = session_advance,

@@ -21,6 +21,12 @@ slice_takes_row(Engine *engine, const Slice *slice, uint32 row)
 	return !is_late;
 }
 
+static inline bool
+slice_only_adds(Engine *engine, const KeyRef *key, uint32 row, int nrows, EventTime watermark)
+{
+	return slice_of(&engine->slices, row_time(&engine->rows, row))->first_end > watermark;
+}
+
 /* "index" is the number of the key's panes before the slice. */
 static inline Placement
 slice_placement(const KeyRef *key, EventTime start, int index)
