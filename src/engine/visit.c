@@ -15,6 +15,13 @@ typedef struct Work
 	EventTime watermark;
 	void (*visit_key)(void *arg, KeyRef *key);
 	uint8 mark; /* of the keys to visit; zero for all */
+
+	/*
+	 * The run's watermark is still to be reached. Evicting a bucket writes its revisions as of that
+	 * watermark, and a load takes it to be at the last one. So a bucket with changes must stay
+	 * loaded.
+	 */
+	bool is_within_run;
 } Work;
 
 static void
@@ -83,7 +90,8 @@ has_work(const BucketEntry *entry, const Work *work)
 }
 
 static void
-do_work(Engine *engine, Bucket *bucket, const uint32 *rows, int count, const Work *work)
+do_work(Engine *engine, Bucket *bucket, const uint32 *rows, int count, const Work *work,
+		bool releases)
 {
 	if (work->visit_rows != NULL)
 		work->visit_rows(engine, bucket, rows, count);
@@ -92,7 +100,8 @@ do_work(Engine *engine, Bucket *bucket, const uint32 *rows, int count, const Wor
 	if (work->visit_key != NULL)
 		bucket_visit_marked(bucket, work->mark, work->visit_key, engine);
 	bucket->rows_since_load += count;
-	engine_release(engine, bucket);
+	if (releases)
+		engine_release(engine, bucket);
 }
 
 static bool
@@ -142,7 +151,7 @@ work_on_parts(Engine *engine, Bucket *bucket, uint32 *rows, int count, const Wor
 
 		if (share > 0 || (!only_rows && has_work(&parts->entries[i], work)))
 			do_work(engine, load_part(engine, bucket, i, rows + first, share, work), rows + first,
-					share, work);
+					share, work, true);
 	}
 	parts_end_visit(bucket);
 	pfree(ends);
@@ -158,26 +167,29 @@ work_on_buckets(Engine *engine, uint32 *rows, int count, const Work *work)
 	{
 		Bucket *bucket = list_nth(buckets, i);
 		int share = ends[i] - first;
+		bool releases;
 
 		if (share == 0 && !has_work(&bucket->entry, work))
 			continue;
-		if (store_prefers_parts(&engine->store, bucket, share))
+		releases =
+			!work->is_within_run || (bucket->context == NULL && work->visit_rows != fold_rows);
+		if (releases && store_prefers_parts(&engine->store, bucket, share))
 			work_on_parts(engine, bucket, rows + first, share, work);
 		else
 		{
 			store_load(&engine->store, bucket);
-			do_work(engine, bucket, rows + first, share, work);
+			do_work(engine, bucket, rows + first, share, work, releases);
 		}
 	}
 	list_free(buckets);
 	pfree(ends);
 }
 
-/* Reorders the rows, and visits each bucket that has some. */
+/* Reorders the rows, and visits each bucket that has some. Call engine_settle() afterwards. */
 void
 engine_visit_rows(Engine *engine, uint32 *rows, int count, BucketRowsVisitor visit)
 {
-	work_on_buckets(engine, rows, count, &(Work){.visit_rows = visit});
+	work_on_buckets(engine, rows, count, &(Work){.visit_rows = visit, .is_within_run = true});
 }
 
 /* Folds the selected rows, and brings every bucket to the watermark. */

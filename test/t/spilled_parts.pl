@@ -101,5 +101,19 @@ is_exact($node, 'results are exact, also after a crash', finish => 1);
 is(sql($node, 'SELECT count(*) FROM windowstream.checkpoints JOIN windowstream.view_catalog USING (view_id)
                WHERE result <> \'counted\'::regclass'), 0, 'no piece is left behind');
 
+# The overflow has each row folded alone. The last transaction revises a window, and closes it.
+is(sql($node, <<'SQL') =~ s/^\s+//r, '80|2', 'a revision is written although its bucket spills within a run');
+DO $$ BEGIN PERFORM windowstream.drop_view(view_name) FROM windowstream.views; END $$;
+TRUNCATE events;
+CALL create_view('doubled', $$ SELECT count(*), sum(x), length(max(repeat('x', k)))
+    FROM events, generate_series(1, 2) GROUP BY windowstream.tumble(ts, '10 s') $$, '0', '30 s');
+INSERT INTO events (ts, k, x) VALUES (t(100), 900000, 0);
+SELECT windowstream.sync();
+INSERT INTO events (ts, k, x) VALUES (t(100), 1, 1e308);
+INSERT INTO events (ts, k, x) VALUES (t(85), 1, 0), (t(125), 1, 0);
+SELECT windowstream.sync();
+SELECT s(window_start), count FROM doubled WHERE window_start < t(100);
+SQL
+
 stop_cleanly($node);
 done_testing();
