@@ -90,7 +90,6 @@ typedef enum TU_UpdateIndexes
 #endif
 
 #if PG_VERSION_NUM < 170000
-#define _bt_get_endpoint(index, level, rightmost) _bt_get_endpoint(index, level, rightmost, NULL)
 #define LockHeldByMe(tag, mode, or_stronger) LockHeldByMe(tag, mode)
 #define LogLogicalMessage(prefix, message, size, transactional, flush) \
 	LogLogicalMessage(prefix, message, size, transactional)
@@ -98,6 +97,14 @@ typedef enum TU_UpdateIndexes
 #define index_insert_cleanup(index, info) ((void) 0)
 #define WaitEventExtensionNew(name) PG_WAIT_EXTENSION
 #define CreateWaitEventSet(owner, count) CreateWaitEventSet(CurrentMemoryContext, count)
+#endif
+
+#if PG_VERSION_NUM < 160000
+#define _bt_allocbuf(index, table) _bt_getbuf(index, P_NEW, BT_WRITE)
+#define _bt_finish_split(index, table, leaf, stack) _bt_finish_split(index, leaf, stack)
+#define _bt_search(index, table, key, leaf, access) _bt_search(index, key, leaf, access, NULL)
+#elif PG_VERSION_NUM < 170000
+#define _bt_search(index, table, key, leaf, mode) _bt_search(index, table, key, leaf, mode, NULL)
 #endif
 
 /* Replaces references to the GROUP BY items, which 18 introduced, with the items themselves. */

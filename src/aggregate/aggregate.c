@@ -108,6 +108,7 @@ aggregate_set_lay_out(AggregateSet *set)
 		}
 	}
 	set->state_size = (int) offset;
+	set->summary = summary_create(set);
 }
 
 /* Like aggregate_set_create(), but sets up no screening: the caller does that. */
@@ -186,6 +187,8 @@ count_rows(int offset, char *const *states, int count)
 void
 aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
+	bool summarized = set->summary != NULL && summary_add(set->summary, states, rows, count);
+
 	Assert(count <= FOLD_VECTOR_SIZE);
 	if (set->rows_offset != 0)
 		count_rows(set->rows_offset, states, count);
@@ -198,6 +201,8 @@ aggregates_add(AggregateSet *set, Arena *arena, char *const *states, const uint3
 		uint32 passing_rows[FOLD_VECTOR_SIZE];
 		int npassing = 0;
 
+		if (summarized && aggregate->is_summarized)
+			continue;
 		if (aggregate->nargs > 0 && !aggregate->kernel->takes_nulls &&
 			aggregate->args[0]->has_nulls)
 			nulls = aggregate->args[0]->nulls;

@@ -29,6 +29,7 @@
 #define FOLD_VECTOR_SIZE 512
 
 typedef struct Aggregate Aggregate;
+typedef struct IntegerSummary IntegerSummary;
 
 /* The states that make up one window. */
 typedef struct WindowStates
@@ -101,6 +102,7 @@ struct Aggregate
 	Aggref *aggref;
 	int offset;
 	int seen_offset;
+	bool is_summarized; /* the set's summary adds its rows */
 	int nargs;
 	Column **args;
 	Column *filter;
@@ -116,11 +118,12 @@ typedef struct AggregateSet
 	int *blob_offsets;
 	bool may_raise;
 	bool needs_settling;
-	bool combines;		/* some kernel reads WindowStates.combined */
-	bool minds_order;	/* the order of a state's rows may show in a result */
-	List *screens;		/* see screen.c */
-	int rows_offset;	/* of a count of the state's rows; zero unless rows can be removed */
-	bool is_reversible; /* every kernel has can_remove() */
+	bool combines;			 /* some kernel reads WindowStates.combined */
+	bool minds_order;		 /* the order of a state's rows may show in a result */
+	List *screens;			 /* see screen.c */
+	int rows_offset;		 /* of a count of the state's rows; zero unless rows can be removed */
+	bool is_reversible;		 /* every kernel has can_remove() */
+	IntegerSummary *summary; /* see summary.c; may be NULL */
 } AggregateSet;
 
 /* Returns the column that will hold an expression's value for each row. */

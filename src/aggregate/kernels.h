@@ -41,6 +41,20 @@ extern const NativeAggregate decimal_aggregates[];
 extern const NativeAggregate first_last_aggregates[];
 extern const NativeAggregate points_aggregates[];
 
+/* scalar.c. The state of a mean of integers, and of a sum that can lose rows. */
+typedef struct IntegerAverage
+{
+	int64 count;
+	int64 sum;
+} IntegerAverage;
+
+extern bool is_scalar_kernel(const Kernel *kernel);
+
+/* summary.c */
+extern IntegerSummary *summary_create(AggregateSet *set);
+extern bool summary_add(const IntegerSummary *summary, char *const *states, const uint32 *rows,
+						int count);
+
 /* native.c */
 extern const NativeAggregate *find_native_aggregate(Oid function);
 extern bool is_own_aggregate(Oid function);

@@ -84,12 +84,6 @@ static const Kernel count_kernel = {.name = "count",
 									.can_remove = has_counted_row,
 									.remove = count_remove};
 
-typedef struct IntegerAverage
-{
-	int64 count;
-	int64 sum;
-} IntegerAverage;
-
 static void
 avg_int_add(Aggregate *aggregate, Arena *arena, char *const *states, const uint32 *rows, int count)
 {
@@ -243,3 +237,14 @@ const NativeAggregate scalar_aggregates[] = {
 	{&max_int64_kernel, F_MAX_TIMESTAMPTZ},
 	{NULL},
 };
+
+bool
+is_scalar_kernel(const Kernel *kernel)
+{
+	for (const NativeAggregate *native = scalar_aggregates; native->kernel != NULL; native++)
+	{
+		if (kernel == native->kernel || kernel == native->kernel->reversible)
+			return true;
+	}
+	return false;
+}

@@ -14,7 +14,6 @@
 #include "state/store.h"
 
 #define TOUCHED_KEYS 16384
-#define RECENT_PANES 4096
 #define WINDOW_MEMO_SIZE 512
 
 /* A move of the watermark, and of the time up to which windows have lost their state. */
@@ -35,16 +34,6 @@ typedef struct PendingRows
 	uint8 round;				 /* counts the vectors */
 	uint8 touched[TOUCHED_KEYS]; /* by hash: the last round with a row for such a key */
 } PendingRows;
-
-/* The slice that a key's last row went to, while it is open and has the marks of a new row. */
-typedef struct RecentPane
-{
-	uint64 image;
-	uint64 tag; /* the bucket's visit and the key's null bits; zero if unused */
-	EventTime start;
-	uint64 length;
-	char *state;
-} RecentPane;
 
 /* Caches window arithmetic, since every key asks about the same few windows. */
 typedef struct WindowMemo
@@ -73,7 +62,7 @@ struct Engine
 	SliceCache slices;
 	WindowMemo memo[WINDOW_MEMO_SIZE];
 	PendingRows pending;
-	RecentPane *recent; /* by hash; NULL until a vector is large enough to want it */
+	struct RecentPanes *recent; /* NULL until a vector is large enough to want it */
 	struct Emitter *emitter;
 	RowJson *row_json; /* for the stream's rows */
 

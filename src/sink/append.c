@@ -4,18 +4,31 @@
  *
  * Fired windows nearly always sort after all that the result table holds, and inserting them one
  * by one, each with a search and a WAL record, would be the largest cost of a view with many keys.
- * This only fills the last leaf. Everything else, splitting it included, is left to the B-tree.
+ *
+ * When the last leaf has reached its fill factor, this starts the next: a split that moves no
+ * entry. That is the first of the two steps in which nbtree splits a page, and the tree is valid
+ * after it. nbtree takes the second, and does everything else, such as splitting the root.
  */
 #include "postgres.h"
 
+#include "access/generic_xlog.h"
 #include "access/htup_details.h"
 #include "access/nbtree.h"
-#include "access/xloginsert.h"
-#include "miscadmin.h"
 #include "storage/predicate.h"
 
 #include "compat.h"
 #include "sink/append.h"
+#include "sink/mold.h"
+
+typedef struct Appender
+{
+	Relation table;
+	Relation index;
+	TupleMold *mold;
+	TupleTableSlot **rows;
+	int count;
+	int added;
+} Appender;
 
 /* Does it hold just plain columns, in ascending order? */
 bool
@@ -31,19 +44,35 @@ index_takes_appends(Relation index)
 }
 
 static IndexTuple
-form_entry(Relation index, TupleTableSlot *row)
+next_entry(const Appender *appender)
 {
+	Form_pg_index index = appender->index->rd_index;
+	TupleTableSlot *row = appender->rows[appender->added];
 	HeapTuple tuple = ExecFetchSlotHeapTuple(row, false, NULL);
 	Datum values[INDEX_MAX_KEYS];
 	bool nulls[INDEX_MAX_KEYS];
 	IndexTuple entry;
 
-	for (int i = 0; i < IndexRelationGetNumberOfAttributes(index); i++)
-		values[i] = heap_getattr(tuple, index->rd_index->indkey.values[i], row->tts_tupleDescriptor,
-								 &nulls[i]);
-	entry = index_form_tuple(RelationGetDescr(index), values, nulls);
+	for (int i = 0; i < index->indnatts; i++)
+		values[i] =
+			heap_getattr(tuple, index->indkey.values[i], row->tts_tupleDescriptor, &nulls[i]);
+	entry = mold_index_tuple(appender->mold, values, nulls);
 	entry->t_tid = row->tts_tid;
 	return entry;
+}
+
+static bool
+is_small(IndexTuple entry)
+{
+	return IndexTupleSize(entry) <= BLCKSZ / MIN_APPENDED_ENTRIES;
+}
+
+static void
+add_to_page(Relation index, Page page, IndexTuple entry, OffsetNumber place)
+{
+	if (PageAddItem(page, (Item) entry, MAXALIGN(IndexTupleSize(entry)), place, false, false) ==
+		InvalidOffsetNumber)
+		elog(ERROR, "failed to add an entry to index \"%s\"", RelationGetRelationName(index));
 }
 
 /* An equal key could be nowhere but on this page, so this is the check for uniqueness too. */
@@ -58,22 +87,87 @@ follows_last_entry(Relation index, Page page, BTScanInsert key)
 		   _bt_compare(index, key, page, last) > 0;
 }
 
-/* Fills a private copy of the page. Returns how many of the rows it took. */
-static int
-fill_page(Relation index, Page page, TupleTableSlot **rows, int count)
+/* Adds rows up to the fill factor. Returns the entry for which the page has no room, if there is
+ * one. */
+static IndexTuple
+fill_leaf(Appender *appender, Page page)
 {
-	for (int i = 0; i < count; i++)
-	{
-		IndexTuple entry = form_entry(index, rows[i]);
-		Size size = MAXALIGN(IndexTupleSize(entry));
+	int spare = Max(BTGetTargetPageFreeSpace(appender->index), BLCKSZ / MIN_APPENDED_ENTRIES);
+	int room = (int) PageGetFreeSpace(page) - spare;
 
-		if (size > BLCKSZ / MIN_APPENDED_ENTRIES || size > PageGetFreeSpace(page))
-			return i;
-		if (PageAddItem(page, (Item) entry, size, InvalidOffsetNumber, false, false) ==
-			InvalidOffsetNumber)
-			elog(ERROR, "failed to add an entry to index \"%s\"", RelationGetRelationName(index));
+	for (; appender->added < appender->count; appender->added++)
+	{
+		IndexTuple entry = next_entry(appender);
+
+		if (!is_small(entry))
+			return NULL;
+		room -= (int) (MAXALIGN(IndexTupleSize(entry)) + sizeof(ItemIdData));
+		if (room < 0)
+			return entry;
+		add_to_page(appender->index, page, entry, InvalidOffsetNumber);
 	}
-	return count;
+	return NULL;
+}
+
+/* Gives the leaf an upper bound below the entry. Returns false if it has no room for that. */
+static bool
+add_high_key(Relation index, Page page, IndexTuple next, BTScanInsert key)
+{
+	IndexTuple last =
+		(IndexTuple) PageGetItem(page, PageGetItemId(page, PageGetMaxOffsetNumber(page)));
+	IndexTuple high_key = _bt_truncate(index, last, next, key);
+
+	if (MAXALIGN(IndexTupleSize(high_key)) > PageGetFreeSpace(page))
+		return false;
+	add_to_page(index, page, high_key, P_HIKEY);
+	return true;
+}
+
+/* Links a new leaf to the right of "left", whose image is "full". Returns it locked. */
+static Buffer
+start_leaf(Appender *appender, GenericXLogState *record, Buffer left, Page full, IndexTuple first)
+{
+	Buffer buffer = _bt_allocbuf(appender->index, appender->table);
+	Page page = GenericXLogRegisterBuffer(record, buffer, GENERIC_XLOG_FULL_IMAGE);
+	BTPageOpaque links = BTPageGetOpaque(full);
+
+	*BTPageGetOpaque(page) = (BTPageOpaqueData){
+		.btpo_prev = BufferGetBlockNumber(left), .btpo_next = P_NONE, .btpo_flags = BTP_LEAF};
+	links->btpo_next = BufferGetBlockNumber(buffer);
+	links->btpo_flags |= BTP_INCOMPLETE_SPLIT;
+	PredicateLockPageSplit(appender->index, BufferGetBlockNumber(left), links->btpo_next);
+	add_to_page(appender->index, page, first, InvalidOffsetNumber);
+	appender->added++;
+
+	/* More rows get another image of this page, so they need not be in this one. */
+	if (appender->count - appender->added < MIN_APPENDED_ENTRIES)
+		(void) fill_leaf(appender, page);
+	return buffer;
+}
+
+/* Unlocks the leaf. A NULL stack says that it has no parent, or none that searches use. */
+static void
+append_to_leaf(Appender *appender, Buffer leaf, BTStack stack, BTScanInsert key)
+{
+	Relation index = appender->index;
+	GenericXLogState *record = GenericXLogStart(index);
+	Page page = GenericXLogRegisterBuffer(record, leaf, GENERIC_XLOG_FULL_IMAGE);
+	IndexTuple overflow = fill_leaf(appender, page);
+	Buffer next = InvalidBuffer;
+
+	if (overflow != NULL && stack != NULL && add_high_key(index, page, overflow, key))
+		next = start_leaf(appender, record, leaf, page, overflow);
+	if (appender->added > 0)
+		(void) GenericXLogFinish(record);
+	else
+		GenericXLogAbort(record);
+	if (!BufferIsValid(next))
+	{
+		_bt_relbuf(index, leaf);
+		return;
+	}
+	_bt_relbuf(index, next);
+	_bt_finish_split(index, appender->table, leaf, stack);
 }
 
 /*
@@ -81,30 +175,21 @@ fill_page(Relation index, Page page, TupleTableSlot **rows, int count)
  * first were added, which is none unless they come after all that it holds. It frees nothing.
  */
 int
-index_append(Relation index, TupleTableSlot **rows, int count)
+index_append(Relation table, Relation index, TupleTableSlot **rows, int count)
 {
-	BTScanInsert key = _bt_mkscankey(index, form_entry(index, rows[0]));
-	Buffer buffer = _bt_get_endpoint(index, 0, true);
-	PGAlignedBlock copy;
-	int added = 0;
+	Appender appender = {table, index, mold_for_index(RelationGetDescr(index)), rows, count};
+	BTScanInsert key = _bt_mkscankey(index, next_entry(&appender));
+	Buffer leaf;
+	BTStack stack;
 
-	if (!BufferIsValid(buffer))
-		return 0;
 	key->scantid = NULL;
-	_bt_unlockbuf(index, buffer);
-	_bt_lockbuf(index, buffer, BT_WRITE);
-	if (follows_last_entry(index, BufferGetPage(buffer), key))
-		added = fill_page(index, memcpy(copy.data, BufferGetPage(buffer), BLCKSZ), rows, count);
-	if (added > 0)
+	stack = _bt_search(index, table, key, &leaf, BT_WRITE);
+	if (!follows_last_entry(index, BufferGetPage(leaf), key))
 	{
-		CheckForSerializableConflictIn(index, NULL, BufferGetBlockNumber(buffer));
-		START_CRIT_SECTION();
-		memcpy(BufferGetPage(buffer), copy.data, BLCKSZ);
-		MarkBufferDirty(buffer);
-		if (RelationNeedsWAL(index))
-			log_newpage_buffer(buffer, true);
-		END_CRIT_SECTION();
+		_bt_relbuf(index, leaf);
+		return 0;
 	}
-	_bt_relbuf(index, buffer);
-	return added;
+	CheckForSerializableConflictIn(index, NULL, BufferGetBlockNumber(leaf));
+	append_to_leaf(&appender, leaf, stack, key);
+	return appender.added;
 }

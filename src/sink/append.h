@@ -12,6 +12,6 @@
 #define MIN_APPENDED_ENTRIES 64
 
 extern bool index_takes_appends(Relation index);
-extern int index_append(Relation index, TupleTableSlot **rows, int count);
+extern int index_append(Relation table, Relation index, TupleTableSlot **rows, int count);
 
 #endif

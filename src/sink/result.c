@@ -28,18 +28,19 @@
 
 #include "compat.h"
 #include "shmem/registry.h"
+#include "sink/mold.h"
 #include "sink/partitions.h"
 #include "sink/result.h"
 #include "sink/result_leaf.h"
 #include "util/guard.h"
 #include "util/heartbeat.h"
 
-#define AMPLE_BYTES ((Size) 8 * 1024 * 1024)
-#define FIRST_BLOCK_BYTES (3 * AMPLE_BYTES)
+#define AMPLE_BYTES ((Size) 512 * 1024)
+#define FIRST_BLOCK_BYTES (BUFFER_BYTES / 2)
 #define BUFFER_BYTES ((Size) 48 * 1024 * 1024)
 #define ORDER_COLUMNS 3
 #define MIN_PRESORTED 512
-#define PREFETCH_DISTANCE 16
+#define PREFETCHED_CHANGES 64
 
 typedef struct Change
 {
@@ -62,6 +63,7 @@ struct ResultSink
 	bool is_partitioned;
 	int added_partitions;
 	ResultShape shape; /* of the result, and so of the changes */
+	TupleMold *mold;
 	int64 rows_written;
 	TooWideHandler on_too_wide; /* NULL if such a row raises */
 	void *too_wide_arg;
@@ -174,6 +176,7 @@ result_open(Oid result, const ViewQuery *query)
 										   ALLOCSET_DEFAULT_INITSIZE, FIRST_BLOCK_BYTES);
 	result_shape_init(&sink->shape, table, query);
 	sink->shape.columns.table = CreateTupleDescCopy(sink->shape.columns.table);
+	sink->mold = mold_for_heap(sink->shape.columns.table);
 	shape_set(&sink->shape.columns, sink->shape.emitted_at, TimestampTzGetDatum(clock_now()),
 			  false);
 	init_identity(sink, table);
@@ -318,7 +321,7 @@ static void
 add_change(ResultSink *sink, RowAction action, Datum *values, bool *nulls)
 {
 	MemoryContext previous = MemoryContextSwitchTo(sink->tuples);
-	Change change = {.tuple = heap_form_tuple(sink->shape.columns.table, values, nulls),
+	Change change = {.tuple = mold_heap_tuple(sink->mold, values, nulls),
 					 .sequence = sink->nchanges,
 					 .action = action};
 
@@ -644,21 +647,34 @@ end_of_leaf(const ResultSink *sink, int first)
 	return first;
 }
 
+/* Sorted rows lie scattered. A loop that does nothing else keeps many cache misses in flight. */
+static int
+prefetch_changes(const ResultSink *sink, int first)
+{
+	int end = Min(first + PREFETCHED_CHANGES, sink->nchanges);
+
+	for (int i = first; i < end; i++)
+	{
+		__builtin_prefetch(sink->changes[i].tuple);
+		__builtin_prefetch((char *) sink->changes[i].tuple + 64);
+		__builtin_prefetch((char *) sink->changes[i].tuple + 128);
+	}
+	pg_compiler_barrier(); /* or the loop is dropped, as having no effect */
+	return end;
+}
+
 static void
 apply_to_leaf(ResultSink *sink, int from, int until)
 {
 	IndexScanDesc scan = begin_scan(sink, sink->identity.count);
+	int prefetched = from;
 
 	for (int first = from, last = from; first < until; first = ++last)
 	{
-		const char *ahead =
-			(char *) sink->changes[Min(first + PREFETCH_DISTANCE, sink->nchanges - 1)].tuple;
-
 		CHECK_FOR_INTERRUPTS();
 		heartbeat();
-		__builtin_prefetch(ahead);
-		__builtin_prefetch(ahead + 64);
-		__builtin_prefetch(ahead + 128);
+		if (first >= prefetched)
+			prefetched = prefetch_changes(sink, first);
 		while (last + 1 < until &&
 			   compare_rows(&sink->changes[first], &sink->changes[last + 1], sink) == 0)
 			last++;

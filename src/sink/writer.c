@@ -51,6 +51,7 @@ struct TableWriter
 
 	ResultRelInfo *target;
 	TupleTableSlot *update_slot;
+	TupleDesc columns; /* a copy, since each slot would have to pin the original */
 	TupleTableSlot *slots[BULK_ROWS];
 	int nbuffered;
 	Relation ordered_index; /* the only index, if rows come in its order */
@@ -146,6 +147,7 @@ writer_open_partition(Relation table, const TableShape *shape, Relation parent, 
 		writer->target = makeNode(ResultRelInfo);
 		InitResultRelInfo(writer->target, table, 0, NULL, 0);
 		ExecOpenIndices(writer->target, false);
+		writer->columns = CreateTupleDescCopyConstr(shape->table);
 		writer->update_slot = ExecInitExtraTupleSlot(estate, shape->table, &TTSOpsHeapTuple);
 	}
 	MemoryContextSwitchTo(previous);
@@ -246,22 +248,19 @@ index_buffered(TableWriter *writer)
 {
 	int next_attempt = writer->ordered_index ? 0 : writer->nbuffered;
 
-	for (int i = 0; i < writer->nbuffered; i++)
+	for (int i = 0, added; i < writer->nbuffered; i += Max(added, 1))
 	{
+		heartbeat();
+		added = 0;
 		if (i >= next_attempt && writer->nbuffered - i >= MIN_APPENDED_ENTRIES)
 		{
-			int added =
-				index_append(writer->ordered_index, &writer->slots[i], writer->nbuffered - i);
-
-			/* After a success the page is full, and the next row splits it. */
-			i += added;
+			added = index_append(writer->table, writer->ordered_index, &writer->slots[i],
+								 writer->nbuffered - i);
 			next_attempt = added > 0 ? i : i + MIN_APPENDED_ENTRIES;
-			if (i == writer->nbuffered)
-				break;
 		}
-		heartbeat();
-		(void) ExecInsertIndexTuples(writer->target, writer->slots[i], writer->estate, false, false,
-									 NULL, NIL, false);
+		if (added == 0)
+			(void) ExecInsertIndexTuples(writer->target, writer->slots[i], writer->estate, false,
+										 false, NULL, NIL, false);
 	}
 }
 
@@ -300,7 +299,7 @@ writer_insert(TableWriter *writer, HeapTuple tuple)
 	}
 	previous = MemoryContextSwitchTo(writer->estate->es_query_cxt);
 	if (*slot == NULL)
-		*slot = ExecInitExtraTupleSlot(writer->estate, writer->shape->table, &TTSOpsHeapTuple);
+		*slot = ExecInitExtraTupleSlot(writer->estate, writer->columns, &TTSOpsHeapTuple);
 
 	/* Sorted rows lie scattered, and each is read several more times. */
 	ExecStoreHeapTuple(heap_copytuple(tuple), *slot, true);

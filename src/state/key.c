@@ -11,6 +11,7 @@
 
 #include "state/key.h"
 #include "util/equality.h"
+#include "util/vectorized.h"
 
 /* A record's header has this many null bits. */
 #define MAX_IMAGE_FIELDS 4
@@ -41,7 +42,7 @@ key_format_init(KeyFormat *format, const ViewQuery *query)
 }
 
 /* Makes the images of all rows, also of unselected ones, whose values may be garbage. */
-void
+VECTORIZED void
 keys_pack(const KeyFormat *format, Column *const *columns, int nrows, Key *keys)
 {
 	int shift = 0;

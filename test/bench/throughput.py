@@ -47,11 +47,11 @@ def headline(bench: Bench, name: str, query: Query, target: float) -> Iterator[L
 
 
 def tumble(bench: Bench) -> Iterator[Line]:
-    return headline(bench, "tumble", plain(bench), 5)
+    return headline(bench, "tumble", plain(bench), 8)
 
 
 def tumble_wide(bench: Bench) -> Iterator[Line]:
-    return headline(bench, "tumble_wide", plain(bench, WIDE), 2)
+    return headline(bench, "tumble_wide", plain(bench, WIDE), 3.5)
 
 
 def partitioned(bench: Bench) -> Iterator[Line]:
@@ -64,15 +64,15 @@ def partitioned(bench: Bench) -> Iterator[Line]:
 
 
 def hop(bench: Bench) -> Iterator[Line]:
-    return headline(bench, "hop", queries.hop(Events(bench.rows), 30), 5)
+    return headline(bench, "hop", queries.hop(Events(bench.rows), 30), 12)
 
 
 def cumulate(bench: Bench) -> Iterator[Line]:
-    return headline(bench, "cumulate", queries.cumulate(Events(bench.rows)), 5)
+    return headline(bench, "cumulate", queries.cumulate(Events(bench.rows)), 10)
 
 
 def session(bench: Bench) -> Iterator[Line]:
-    return headline(bench, "session", queries.session(Events(bench.rows, WIDE)), 8)
+    return headline(bench, "session", queries.session(Events(bench.rows, WIDE)), 15)
 
 
 def against_group_by(bench: Bench, name: str, query: Query, target: float) -> Iterator[Line]:

@@ -7,14 +7,15 @@ use lib "$FindBin::RealBin/../lib";
 use Test::More;
 use WindowStream qw(start_node sql is_exact stop_cleanly);
 
-my $node = start_node('bulk', "wal_consistency_checking = 'btree'", 'wal_level = replica');
+my $node = start_node('bulk', "wal_consistency_checking = 'btree, generic'", 'wal_level = replica');
 
 sql($node, <<'SQL');
 CREATE EXTENSION amcheck;
 CREATE TABLE events (ts timestamptz, few int2, many int8, label text, v int,
                      a bool, b bool, c bool, d bool, e bool, f bool);
 SELECT format('CALL create_view(%L, %L, ''2 s'', ''1 min'')', name, format(
-    'SELECT %s, count(*), sum(v) FROM events GROUP BY %1$s, windowstream.%s', keys, call))
+    'SELECT %s, count(*), sum(v), min(v), max(v) FROM events GROUP BY %1$s, windowstream.%s',
+    keys, call))
 FROM (VALUES ('few', 'few', $$tumble(ts, '10 s')$$),
              ('few_hop', 'few', $$hop(ts, '5 s', '20 s')$$),
              ('flags', 'a, b, c, d, e, f', $$cumulate(ts, '5 s', '20 s')$$),
@@ -34,6 +35,7 @@ CREATE UNIQUE INDEX ON reversed (window_start, window_end, many backwards) NULLS
 COMMIT;
 
 -- One row in 500 revises a fired window. Keys are negative, null and the highest too.
+-- Only some runs have a null value.
 CREATE PROCEDURE send(part int) LANGUAGE sql AS $$
     INSERT INTO events
     SELECT t(i / 1000.0 - pick(i, 1, 2000) / 1000.0 - CASE WHEN i % 500 = 0 THEN 30 ELSE 0 END),
@@ -41,7 +43,7 @@ CREATE PROCEDURE send(part int) LANGUAGE sql AS $$
            CASE pick(i, 3, 900) WHEN 0 THEN NULL WHEN 1 THEN 9223372036854775807
                 ELSE (pick(i, 4, 4000) - 2000) * 1000003::int8 END,
            repeat('x', CASE WHEN i % 700 = 0 THEN 300 ELSE 1 END) || pick(i, 5, 3000),
-           pick(i, 6, 100), false, false, false,
+           CASE WHEN i % 9000 > 0 THEN pick(i, 6, 100) - 50 END, false, false, false,
            nullif(false, pick(i, 7, 2) = 0), nullif(false, pick(i, 8, 2) = 0),
            nullif(false, pick(i, 9, 2) = 0)
     FROM generate_series(part * 15000, part * 15000 + 14999) i

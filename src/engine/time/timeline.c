@@ -11,6 +11,7 @@
 #include "postgres.h"
 
 #include "engine/time/timeline.h"
+#include "util/vectorized.h"
 
 /* The adaptive delay looks back far enough to see about so many rows beyond its quantile. */
 #define RECENT_TAIL_ROWS 20
@@ -226,7 +227,7 @@ note_oldest(Timeline *timeline, EventTime time)
 	timeline->counters->oldest_time = Min(timeline->counters->oldest_time, time);
 }
 
-static inline void
+static VECTORIZED void
 find_extremes(const Column *column, const FragmentTimes *times, EventTime *oldest,
 			  EventTime *newest)
 {
@@ -240,6 +241,27 @@ find_extremes(const Column *column, const FragmentTimes *times, EventTime *oldes
 	}
 	*oldest = lowest;
 	*newest = highest;
+}
+
+/* Lists the lagging rows first, without a branch, since they lie at random among the others. */
+static void
+note_lags(Timeline *timeline, const Rows *rows, const FragmentTimes *times)
+{
+	EventTime followed = timeline->followed;
+
+	for (int row = times->first; row < times->fragment->end;)
+	{
+		int lagging[MAX_CHUNK_ROWS];
+		int count = 0;
+
+		for (int end = Min(row + MAX_CHUNK_ROWS, times->fragment->end); row < end; row++)
+		{
+			lagging[count] = row;
+			count += stream_time(rows, row) < followed;
+		}
+		for (int i = 0; i < count; i++)
+			note_lag(timeline, rows, lagging[i]);
+	}
 }
 
 /* Takes the whole fragment at once, unless it has a row that needs judging. */
@@ -262,13 +284,8 @@ observe_good_times(Timeline *timeline, Rows *rows, const FragmentTimes *times)
 	if (newest > times->horizon)
 		return false;
 	note_rows(timeline, times, times->fragment->end - times->first);
-	for (int row = times->first;
-		 oldest < timeline->followed && !times->fragment->is_backfill && row < times->fragment->end;
-		 row++)
-	{
-		if (stream_time(rows, row) < timeline->followed)
-			note_lag(timeline, rows, row);
-	}
+	if (oldest < timeline->followed && !times->fragment->is_backfill)
+		note_lags(timeline, rows, times);
 	note_time(timeline, times, (LaneKey){times->fragment->shard, 0, ""}, newest);
 	return true;
 }

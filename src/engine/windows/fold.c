@@ -10,6 +10,7 @@
 #include "miscadmin.h"
 
 #include "engine/windows/model.h"
+#include "engine/windows/recent.h"
 #include "util/heartbeat.h"
 
 #define GATHER_BITS 12
@@ -86,7 +87,7 @@ place_row(Engine *engine, KeyRef key, uint32 row)
 	else if (placement.count != 1 && may_have_pending_rows(engine, values))
 		fold_pending(engine, key.bucket);
 	if (engine->recent != NULL)
-		recent_pane(engine->recent, values)->tag = 0;
+		recent_forget(engine->recent, values);
 	model->place(engine, &key, row, &placement);
 	pane_mark(&key, placement.first, MARKS_OF_ROW);
 	add_pending(engine, key.bucket, key_pane(&key, placement.first), row, values->hash);

@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "engine/windows/recent.h"
 #include "engine/windows/sessions.h"
 
 /* A bucket larger than this is unlikely to stay in the processor's cache. */
@@ -127,57 +128,6 @@ match_by_kind(Engine *engine, Bucket *bucket, const uint32 *rows, int count, uin
 	return match_panes(engine, bucket, rows, count, unmatched, form, false);
 }
 
-/* An image has a null bit for each of up to eight one-byte values. */
-static inline uint64
-recent_tag(uint64 visit, const Key *key)
-{
-	return visit << sizeof(key->image) | key->detail;
-}
-
-/* With few keys, most rows go where their key's last one went, which one load tells. */
-static int
-match_recent(Engine *engine, const Bucket *bucket, const uint32 *rows, int count, uint32 *others)
-{
-	const Key *keys = engine->rows.keys;
-	const Datum *times = engine->rows.times->values;
-	const uint64 visit = bucket->visit;
-	RecentPane *recent = engine->recent;
-	PendingRows *pending = &engine->pending;
-	Size nmatched = 0;
-
-	for (Size i = 0; i < (Size) count; i++)
-	{
-		uint32 row = rows[i];
-		const RecentPane *pane = recent_pane(recent, &keys[row]);
-
-		if (likely(pane->image == keys[row].image && pane->tag == recent_tag(visit, &keys[row]) &&
-				   times[row] - (uint64) pane->start < pane->length))
-		{
-			pending->states[nmatched] = pane->state;
-			pending->rows[nmatched++] = row;
-		}
-		else
-			others[i - nmatched] = row;
-	}
-	pending->count = (int) nmatched;
-	return count - (int) nmatched;
-}
-
-static void
-remember_panes(Engine *engine, const Bucket *bucket, int first)
-{
-	for (int i = first; i < engine->pending.count; i++)
-	{
-		const Key *key = &engine->rows.keys[engine->pending.rows[i]];
-		const Slice *slice =
-			slice_of(&engine->slices, row_time(&engine->rows, engine->pending.rows[i]));
-
-		*recent_pane(engine->recent, key) =
-			(RecentPane){key->image, recent_tag(bucket->visit, key), slice->start,
-						 slice->end - slice->start, engine->pending.states[i]};
-	}
-}
-
 static int
 match_by_form(Engine *engine, Bucket *bucket, const uint32 *rows, int count, uint32 *unmatched)
 {
@@ -196,19 +146,16 @@ match_open_panes(Engine *engine, Bucket *bucket, const uint32 *rows, int count, 
 	int nothers;
 	int nunmatched;
 
-	if (count < FOLD_VECTOR_SIZE || bucket->entry.nkeys > RECENT_PANES / 2 ||
-		engine->layout.keys.form == KEY_ENCODED || !window_is_aligned(&engine->query->window))
+	if (!recent_suits(engine, bucket, count))
 	{
 		if (bucket->arena.used > CACHED_BYTES)
 			prefetch_keys(bucket, engine->rows.keys, rows, count);
 		return match_by_form(engine, bucket, rows, count, unmatched);
 	}
-	if (engine->recent == NULL)
-		engine->recent = MemoryContextAllocZero(engine->context, sizeof(RecentPane) * RECENT_PANES);
-	nothers = match_recent(engine, bucket, rows, count, others);
+	nothers = recent_match(engine, bucket, rows, count, others);
 	if (nothers == 0)
 		return 0;
 	nunmatched = match_by_form(engine, bucket, others, nothers, unmatched);
-	remember_panes(engine, bucket, count - nothers);
+	recent_remember(engine, count - nothers);
 	return nunmatched;
 }

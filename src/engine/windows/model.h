@@ -133,12 +133,6 @@ counts_rows(const Engine *engine)
 	return engine->view->options.emit_every_rows != OPTION_OFF;
 }
 
-static inline RecentPane *
-recent_pane(RecentPane *recent, const Key *key)
-{
-	return &recent[key->hash / (PG_UINT32_MAX / RECENT_PANES + 1)];
-}
-
 /* With emit_every_rows, a pane ends with the number of its rows. */
 static inline int64 *
 pane_rows(const KeyRef *key, int index)

@@ -12,6 +12,7 @@
 
 #include "compat.h"
 #include "source/queue/chunk.h"
+#include "util/vectorized.h"
 
 /* Leaves room for the other columns of a queue row, within the tables' toast_tuple_target. */
 #define CHUNK_BYTES (Min(MaxHeapTupleSize, 8160) - 128)
@@ -262,8 +263,8 @@ extend_buffer(StringInfo buffer, int size)
 		} \
 	} \
 \
-	static void unpack_##type(const char *restrict packed, uint64 lowest, Datum *restrict values, \
-							  Size nrows) \
+	static VECTORIZED void unpack_##type(const char *restrict packed, uint64 lowest, \
+										 Datum *restrict values, Size nrows) \
 	{ \
 		for (Size row = 0; row < nrows; row++) \
 		{ \
