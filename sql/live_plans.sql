@@ -72,7 +72,7 @@ RESET plan_cache_mode;
 -- A join with a few rows looks its keys up. Many probes give way to one read of everything.
 CREATE TABLE wanted AS SELECT k::int8 FROM generate_series(5, 7) k;
 ANALYZE wanted, sliding;
-SELECT scan_of('SELECT * FROM wanted JOIN sliding_live USING (k)');
+SELECT scan_of('SELECT * FROM wanted w LEFT JOIN sliding_live l ON l.k = w.k + 1');
 SELECT probes, keys, windows FROM work_of('SELECT * FROM wanted JOIN sliding_live USING (k)');
 SELECT probes, keys, windows FROM work_of('SELECT * FROM wanted w LEFT JOIN sliding_live l ON l.k = w.k + 1');
 \set many 'SELECT i, (SELECT sum(sum) FROM @ WHERE k = i % 2100) FROM generate_series(1::int8, 5000) i'

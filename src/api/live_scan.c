@@ -26,10 +26,6 @@
 #include "utils/rel.h"
 #include "utils/ruleutils.h"
 #include "utils/snapmgr.h"
-#if PG_VERSION_NUM >= 180000
-#include "commands/explain_format.h"
-#include "commands/explain_state.h"
-#endif
 
 #include "api/live_scan.h"
 #include "api/unplanned.h"
@@ -171,7 +167,7 @@ update_values(LiveScan *scan)
 	scan->conditions.zone = session_timezone;
 	if (!scan->may_raise)
 		compute_values(scan);
-	else if (run_guarded(compute_values, scan) != NULL)
+	else if (run_catching(compute_values, scan, error_is_no_interruption) != NULL)
 	{
 		scan->conditions.clauses = scan->expressions = NIL;
 		scan->may_raise = false;

@@ -356,13 +356,18 @@ read_parent(Read *read)
 		bucket_visit_marked(lfirst(cell), 0, emit_key, read);
 }
 
+/*
+ * An error leaves an engine of no use. A careful read goes on after errors, which is safe only with
+ * functions that were looked up since it began: see run_guarded().
+ */
 static Engine *
 state_engine(LiveReader *reader)
 {
-	if (reader->engine == NULL)
+	if (reader->engine == NULL || reader->careful)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(reader->engine_context);
 
+		MemoryContextReset(reader->engine_context);
 		reader->engine =
 			engine_open_reader(reader->view, reader->query, reader->progress, reader->snapshot);
 		MemoryContextSwitchTo(previous);
@@ -403,14 +408,11 @@ attempt_read(void *arg)
 	ranking_finish(read->engine);
 }
 
-/* After an error, the engine and the rows so far are of no use. */
 static bool
 try_read(Read *read)
 {
 	if (run_guarded(attempt_read, read) == NULL)
 		return true;
-	read->reader->engine = NULL;
-	MemoryContextReset(read->reader->engine_context);
 	read->output.restart(read->output.arg);
 	return false;
 }

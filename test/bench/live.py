@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median
 
+from corrections import speedup
 from measure import Bench, batch_checksum, checksum, middle, progress, sync
-from report import Line, at_most, verdict
+from report import Line, at_most
 from server import execute
 
 AGGREGATES = "count(*) AS n, sum(amount) AS total, min(amount) AS low, max(amount) AS high"
 LIVE = "SELECT k, n, total, low, high FROM v0_live"
 GROUPED = f"SELECT k, {AGGREGATES} FROM events GROUP BY k"
+SUMS = "SELECT sum(k), sum(n), sum(total), min(low), max(high) FROM ({}) windows"
 ROWS_PER_KEY = 10
 READS = 2000
 REPEATS = 500
@@ -84,20 +87,20 @@ def live_key(bench: Bench) -> Iterator[Line]:
 
 
 def live_all(bench: Bench) -> Iterator[Line]:
+    """Hashing each row, as other workloads do, costs about as much as computing it here."""
     main = bench.server.main
     open_keys(bench, bench.rows // 50)
     main.run("DROP INDEX events_k_ts_idx; SELECT pg_prewarm('events')")
     bench.check(LIVE, GROUPED)
-    live, grouped = alternately(
-        bench,
-        "s",
-        1,
-        live=lambda: main.seconds(checksum(LIVE)),
-        grouped=lambda: main.seconds(batch_checksum(GROUPED)),
-    )
-    ratio = grouped / live
-    beside = f"GROUP BY: {milliseconds(grouped)}"
-    yield Line("live_all", milliseconds(live), beside, f"{ratio:.1f}", "≥ 8", verdict(ratio >= 8))
+    for name, reading in (("live_all", "{}"), ("live_all: summed", SUMS)):
+        live, grouped = alternately(
+            bench,
+            "s",
+            1,
+            live=partial(main.seconds, checksum(reading.format(LIVE))),
+            grouped=partial(main.seconds, batch_checksum(reading.format(GROUPED))),
+        )
+        yield speedup(name, live, grouped, 8)
 
 
 def live_window(bench: Bench) -> Iterator[Line]:
