@@ -27,7 +27,8 @@ local $ENV{LD_PRELOAD} = join ' ', $ENV{LD_PRELOAD} // (), "$scratch/full_disk.s
 
 my $node = start_node('stress', 'max_prepared_transactions = 50',
 	'restart_after_crash = on', 'autovacuum_naptime = 1', 'max_wal_size = 64MB',
-	'windowstream.stall_timeout = 700ms');
+	'windowstream.stall_timeout = 700ms', 'min_parallel_table_scan_size = 0',
+	'max_worker_processes = 12');
 srand $seed;
 
 # The lateness covers any disorder, so that plain GROUP BY is the answer. "strict" has none, so
@@ -58,6 +59,8 @@ CALL watch('tumbling', $$tumble(ts, '10 s')$$);
 CALL watch('sliding', $$hop(ts, '20 s', '1 minute')$$);
 CALL create_view('visits', $$ SELECT k, count(*), sum(id) FROM events WHERE id % 64 = 0
     GROUP BY k, windowstream.session(ts, '1 s') $$, '1 s', '1 day');
+CALL create_view('recent', $$ SELECT k, count(*), sum(id) FROM events WHERE id % 64 = 0
+    GROUP BY k, windowstream.rolling(ts, '2 s') $$, '1 s', '1 day');
 CALL create_view('gated', $$ SELECT sum(gate(id)) FROM events
     GROUP BY windowstream.tumble(ts, '10 s') $$, '1 s', '1 day');
 SELECT windowstream.create_view('named', $$ SELECT name, count(*) AS n FROM events JOIN names USING (k)
@@ -230,6 +233,14 @@ sub set_gate
 	                   LANGUAGE plpgsql AS 'BEGIN $body END'");
 }
 
+sub set_budget
+{
+	my ($size) = @_;
+
+	sql($node, "ALTER SYSTEM SET windowstream.max_state_memory = '$size'");
+	return $node->reload;
+}
+
 sub pick
 {
 	my (@choices) = @_;
@@ -320,6 +331,7 @@ SQL
 
 		rand() < 0.15 ? renew_view() : end_prepared(0.7);
 		set_gate(pick(@gates)) if rand() < 0.2;
+		set_budget(pick('1MB', '256MB')) if rand() < 0.2;
 		next if !inject($fault);
 		$injected{$fault}++;
 		$count--;
