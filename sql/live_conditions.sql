@@ -134,6 +134,9 @@ FROM unnest('{window_start,window_end,window_time,w}'::text[]) bound,
                   $$%s BETWEEN '2024-10-26 12:00' AND '2024-10-27 03:00' AND a = 1 AND b = 'x'$$]) spelling;
 SELECT differs(name, 'SELECT * FROM @ WHERE ' || condition) FROM kinds, conditions;
 
+-- An output that a condition reads may itself raise.
+SELECT differs('raising', 'SELECT * FROM @ WHERE r = 1');
+
 -- Dates and timestamps compare in the reader's zone, and outputs are computed in the view's.
 SET TimeZone = 'Pacific/Kiritimati';
 SELECT differs(name, 'SELECT * FROM @ WHERE ' || condition) FROM kinds, conditions
@@ -155,5 +158,21 @@ SELECT differs(name, reading) FROM kinds, (VALUES
        FROM unnest('{x,y}'::text[]) other$$),
     ('SELECT * FROM (SELECT a, n, rank() OVER (PARTITION BY w ORDER BY n) FROM @) ranked WHERE a = 1'))
     readings (reading);
+
+-- Other shapes of plans.
+CREATE TABLE few (a, b) AS VALUES (1, 'x'), (3, 'y'), (NULL, 'x');
+ANALYZE few;
+SELECT differs(name, reading) FROM unnest('{hourly,hopping,counted}'::text[]) name, unnest(ARRAY[
+    'SELECT * FROM few f WHERE EXISTS (SELECT FROM @ l WHERE l.a = f.a AND l.b = f.b AND n > 30)',
+    'SELECT * FROM few f WHERE NOT EXISTS (SELECT FROM @ l WHERE l.a = f.a AND l.b = f.b AND n > 30)',
+    'SELECT * FROM few f FULL JOIN @ l USING (a, b) WHERE l.a = 1 OR f.a IS NULL',
+    'SELECT * FROM @ l LEFT JOIN few f ON l.a = 1 AND l.b = f.b',
+    'SELECT l.* FROM few f, few g, @ l WHERE l.a = f.a AND l.b = g.b',
+    'SELECT * FROM few f LEFT JOIN (SELECT a, coalesce(b, ''y'') AS b, 1 AS one FROM @) l USING (a, b)',
+    'SELECT * FROM few f LEFT JOIN LATERAL (SELECT f.b AS c, * FROM @ WHERE a = f.a) l ON l.b = l.c',
+    'SELECT * FROM few f LEFT JOIN few g ON g.a > f.a LEFT JOIN @ l ON l.a = g.a AND l.b = f.b',
+    'SELECT l FROM few f JOIN @ l ON l.a = f.a OR l.b = f.b',
+    'SELECT x.n, y.n FROM @ x JOIN @ y USING (b, window_start) WHERE x.a = 1 AND y.a = x.a + 1',
+    'WITH RECURSIVE r (a) AS (VALUES (1) UNION SELECT l.a + 1 FROM r JOIN @ l USING (a)) TABLE r']) reading;
 
 CALL test.leave();

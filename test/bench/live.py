@@ -36,7 +36,9 @@ def open_keys(bench: Bench, keys: int) -> None:
         ANALYZE v0""")
 
 
-def alternately(bench: Bench, unit: str, scale: float, **timers: Callable[[], float]) -> list[float]:
+def alternately(
+    bench: Bench, unit: str, scale: float, **timers: Callable[[], float]
+) -> list[float]:
     """The median seconds of each timer, which take turns."""
     runs = [[timer() for timer in timers.values()] for _ in range(bench.runs)]
     times = list(zip(*runs, strict=True))
