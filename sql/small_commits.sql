@@ -84,4 +84,27 @@ UPDATE events SET v = add_another(v) * 2 WHERE k = 8;
 DELETE FROM events WHERE k = 2;
 SELECT * FROM differences(finish => true);
 
+-- A single row takes few bytes in the queue, and every value comes back from them.
+CREATE TABLE numbers (ts timestamptz, big bigint, small smallint, real float8, note text);
+CALL create_view('by_number', $$
+    SELECT big, small, real, note, count(*) FROM numbers
+    GROUP BY big, small, real, note, windowstream.tumble(ts, '1 min') $$);
+SELECT windowstream.pause('by_number') \gset
+INSERT INTO numbers VALUES (t(0), 1000, 1, 0, 'a');
+SELECT length(data) FROM windowstream.queue_commits JOIN windowstream.streams USING (stream_id)
+WHERE stream = 'numbers'::regclass;
+DO $$
+BEGIN
+    FOR bits IN 0..63 LOOP
+        INSERT INTO numbers VALUES (t(0), 1::bigint << bits, -bits, -bits, repeat('x', bits * 16));
+        COMMIT;
+        INSERT INTO numbers VALUES (t(0), ~(1::bigint << bits), NULL, 'NaN', NULL);
+        COMMIT;
+        INSERT INTO numbers VALUES (t(0), NULL, bits, NULL, ''), (t(1), bits, NULL, 0.1, NULL);
+        COMMIT;
+    END LOOP;
+END $$;
+SELECT windowstream.resume('by_number') \gset
+SELECT * FROM differences(finish => true);
+
 CALL test.leave();

@@ -16,7 +16,7 @@ static const struct
 {
 	const char *name;
 	uint32 newest_version;
-} formats[] = {[FORMAT_CHUNK] = {"queued chunk", 2},
+} formats[] = {[FORMAT_CHUNK] = {"queued chunk", 3},
 			   [FORMAT_POSITION] = {"source's position", 2},
 			   [FORMAT_TIMELINE] = {"watermark's state", 2},
 			   [FORMAT_DIRECTORY] = {"checkpoint's directory", 2},
@@ -57,7 +57,14 @@ sealed_begin(StringInfo buffer)
 Datum
 sealed_close(StringInfo buffer, Format format)
 {
-	uint32 label = formats[format].newest_version | (GetDatabaseEncoding() + 1) << ENCODING_SHIFT;
+	return sealed_close_as(buffer, formats[format].newest_version);
+}
+
+/* The same for a format of which several versions are written. */
+Datum
+sealed_close_as(StringInfo buffer, uint32 version)
+{
+	uint32 label = version | (GetDatabaseEncoding() + 1) << ENCODING_SHIFT;
 	uint32 seal[2] = {label, checksum_of(label, buffer->data + SEAL_SIZE, buffer->len - SEAL_SIZE)};
 
 	SET_VARSIZE(buffer->data, buffer->len);

@@ -42,6 +42,7 @@ typedef struct Seal
 
 extern void sealed_begin(StringInfo buffer);
 extern Datum sealed_close(StringInfo buffer, Format format);
+extern Datum sealed_close_as(StringInfo buffer, uint32 version);
 extern ByteReader sealed_read(Datum value, Format format, Seal *seal);
 extern void report_damage(const char *detail) __attribute__((noreturn));
 

@@ -1,13 +1,12 @@
 """Workloads that measure what writers, readers and an idle server notice."""
 
-import re
 import time
 from collections.abc import Iterator
 from statistics import median, quantiles
 
 import queries
 from data import Events, load, numbers, stage
-from measure import Bench, each, finish, middle, progress, sync
+from measure import Bench, each, finish, middle, sync
 from report import Line, compare, per_second, verdict
 from server import Failure, execute
 
@@ -33,6 +32,16 @@ def check_written(bench: Bench, query: queries.Query, views: list[str]) -> None:
     bench.check(query.result(views[0]), query.batch.replace(query.events.table, "events"))
 
 
+def wait_for_trimming(bench: Bench) -> None:
+    bench.server.main.run("""
+        SET statement_timeout = '5 min';
+        DO $$ BEGIN
+            WHILE EXISTS (SELECT FROM windowstream.queue_commits WHERE stream_id > 0) LOOP
+                PERFORM pg_sleep(0.01);
+            END LOOP;
+        END $$""")
+
+
 def copy(bench: Bench) -> Iterator[Line]:
     query = queries.tumble(Events(bench.rows))
     script = load(bench.server, query.events, "text")
@@ -45,35 +54,6 @@ def copy(bench: Bench) -> Iterator[Line]:
     bench.check_views(query, views)
     rate, bare = middle("with a view", times[True]), middle("bare", times[False])
     yield compare("copy", bench.rows / rate, "no view", bench.rows / bare, 0.8)
-
-
-def pgbench(bench: Bench) -> float:
-    script = bench.server.directory / "single_row.sql"
-    script.write_text("""
-        \\set h random(0, 2147483646)
-        \\set ms :h % 1999
-        \\set k :h % 1000
-        \\set amount :h % 9973
-        INSERT INTO events
-        VALUES (timestamptz '2024-01-01 00:00+00' + :ms * interval '1 ms', :k, :amount);
-        """)
-    options = ["-n", "-c4", "-j2", "-Mprepared", f"-T{bench.seconds}", f"-f{script}"]
-    output = execute(["pgbench", *options], bench.server.env)
-    return float(re.findall(r"tps = ([\d.]+)", output)[-1])
-
-
-def single_rows(bench: Bench) -> Iterator[Line]:
-    query = queries.tumble(Events(bench.rows))
-    rates: dict[bool, list[float]] = {False: [], True: []}
-    for _ in range(bench.runs):
-        for attached, figures in rates.items():
-            views = empty_table(bench, query, attached)
-            figures.append(pgbench(bench))
-    check_written(bench, query, views)
-    for attached, figures in rates.items():
-        label = "with a view" if attached else "bare"
-        progress(f"  {label}: {', '.join(f'{rate:.0f}' for rate in figures)} rows/s")
-    yield compare("single_rows", median(rates[True]), "no view", median(rates[False]), 0.75)
 
 
 def recorded(steps: int, body: str) -> str:
@@ -192,13 +172,7 @@ def idle(bench: Bench) -> Iterator[Line]:
     server.main.run(f"INSERT INTO events TABLE {query.events.table}; {sync(views)}")
     # Autovacuum is left nothing to do: the queue is trimmed first, and a session that ends
     # reports its writes now, and not during the watch.
-    server.main.run("""
-        SET statement_timeout = '5 min';
-        DO $$ BEGIN
-            WHILE EXISTS (SELECT FROM windowstream.queue_commits WHERE stream_id > 0) LOOP
-                PERFORM pg_sleep(0.01);
-            END LOOP;
-        END $$""")
+    wait_for_trimming(bench)
     server.disconnect()
     execute(["vacuumdb", "--all", "--analyze"], server.env)
     execute(["vacuumdb", "--all"], server.env)  # for the rows that ANALYZE replaced

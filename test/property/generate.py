@@ -42,6 +42,7 @@ class Generator(random.Random):
         self.rows: list[e.Row] = []
         self.children: dict[str, Query] = {}
         self.columns_made = 0
+        self.devices = 20 if seed % 2 else 1  # Many watermark_by values are saved in pieces.
         self.is_bulky = self.chance(0.04)
         # Rows that reach far back make open sessions grow over closed ones.
         self.is_wild = self.chance(0.2)
@@ -181,7 +182,7 @@ class Generator(random.Random):
             "g": self.choice([0, 0, 0, 1, 1, 2, 2, 3, 4, None]),
             "v": self.choice([*range(10), None]),
             "w": self.choice([*range(6), None]),
-            "device": self.choice([1, 1, 2, None]),
+            "device": self.choice([1, 1, 2 + len(self.rows) % self.devices, None]),
         }
         self.rows.append(row)
         return row

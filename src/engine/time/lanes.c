@@ -15,7 +15,6 @@
  */
 #include "postgres.h"
 
-#include "common/hashfn.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
@@ -26,6 +25,9 @@
 #include "util/equality.h"
 
 #define lane_at(iterator) dlist_container(Lane, node, (iterator).cur)
+
+/* So few lanes stay in the processor's cache. */
+#define MAX_CACHED_LANES 2000
 
 /* The lanes whose values have one hash, as their type computes it. */
 typedef struct Chain
@@ -41,7 +43,20 @@ typedef struct LaneSlot
 	char status;
 } LaneSlot;
 
-static inline int
+static inline uint32
+hash_key(const LaneKey *key)
+{
+	return bytes_hash(key->value, key->length) + key->shard;
+}
+
+static inline bool
+keys_equal(const LaneKey *a, const LaneKey *b)
+{
+	return a->shard == b->shard && a->length == b->length &&
+		   bytes_equal(a->value, b->value, a->length);
+}
+
+static int
 compare_keys(const LaneKey *a, const LaneKey *b)
 {
 	if (a->shard != b->shard)
@@ -55,9 +70,8 @@ compare_keys(const LaneKey *a, const LaneKey *b)
 #define SH_ELEMENT_TYPE LaneSlot
 #define SH_KEY_TYPE const LaneKey *
 #define SH_KEY key
-#define SH_HASH_KEY(table, key) \
-	(hash_bytes((const unsigned char *) (key)->value, (int) (key)->length) + (key)->shard)
-#define SH_EQUAL(table, a, b) (compare_keys(a, b) == 0)
+#define SH_HASH_KEY(table, key) hash_key(key)
+#define SH_EQUAL(table, a, b) keys_equal(a, b)
 #define SH_STORE_HASH
 #define SH_GET_HASH(table, slot) ((slot)->hash)
 #define SH_SCOPE static inline
@@ -66,12 +80,17 @@ compare_keys(const LaneKey *a, const LaneKey *b)
 #include "lib/simplehash.h"
 
 static inline Lane *
+lane_of(const LaneKey *key)
+{
+	return (Lane *) (unconstify(char *, (const char *) key) - offsetof(Lane, key));
+}
+
+static inline Lane *
 find(Lanes *lanes, LaneKey key)
 {
 	LaneSlot *slot = lane_table_lookup(lanes->table, &key);
 
-	return slot ? (Lane *) (unconstify(char *, (const char *) slot->key) - offsetof(Lane, key))
-				: NULL;
+	return slot ? lane_of(slot->key) : NULL;
 }
 
 /* The heap has the greatest at its top. Keys break ties, so that a restart finds the same lane. */
@@ -292,6 +311,37 @@ lanes_expect_shards(Lanes *lanes, int first, int nshards, const Bitmapset *retir
 	{
 		if (lanes_of_shard(lanes, shard) == 0 && !bms_is_member(shard, retired))
 			lane_changed(lanes, enter(lanes, (LaneKey){shard, 0, ""}));
+	}
+}
+
+/* Has the processor fetch the lanes of these rows side by side, instead of waiting for each. */
+void
+lanes_prefetch(Lanes *lanes, int shard, const Column *values, int first, int count,
+			   StringInfo scratch)
+{
+	uint32 hashes[LANES_PER_PREFETCH];
+	const LaneSlot *slots = lanes->table->data;
+	uint32 mask = lanes->table->sizemask;
+
+	if (lanes->count <= MAX_CACHED_LANES || values == NULL || lanes->codec.form != CODEC_BY_VALUE)
+		return;
+	for (int i = 0; i < count; i++)
+	{
+		resetStringInfo(scratch);
+		codec_write(&lanes->codec, scratch, values->values[first + i], values->nulls[first + i]);
+		hashes[i] = hash_key(&(LaneKey){shard, scratch->len, scratch->data});
+		__builtin_prefetch(&slots[hashes[i] & mask]);
+	}
+	for (int i = 0; i < count; i++)
+	{
+		uint32 place = hashes[i] & mask;
+
+		while (slots[place].status == lane_table_SH_IN_USE && slots[place].hash != hashes[i])
+			place = (place + 1) & mask;
+		if (slots[place].status != lane_table_SH_IN_USE)
+			continue;
+		__builtin_prefetch(&lane_of(slots[place].key)->newest);
+		__builtin_prefetch(lane_of(slots[place].key)->value + lanes->codec.length);
 	}
 }
 

@@ -13,7 +13,11 @@
 
 #include "catalog/pieces.h"
 #include "util/codec.h"
+#include "util/column.h"
 #include "util/times.h"
+
+/* The most rows for one call of lanes_prefetch(). */
+#define LANES_PER_PREFETCH 64
 
 /* The value is as the codec writes it, and empty for a whole shard. */
 typedef struct LaneKey
@@ -74,6 +78,8 @@ typedef struct Lanes
 /* The column is watermark_by, or NULL. */
 extern void lanes_init(Lanes *lanes, Node *column);
 extern void lanes_expect_shards(Lanes *lanes, int first, int nshards, const Bitmapset *retired);
+extern void lanes_prefetch(Lanes *lanes, int shard, const Column *values, int first, int count,
+						   StringInfo scratch);
 extern void lanes_note(Lanes *lanes, LaneKey key, EventTime time);
 extern void lanes_commit(Lanes *lanes, int shard);
 extern int64 lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout);

@@ -330,6 +330,20 @@ observe_time(Timeline *timeline, Rows *rows, const FragmentTimes *times, int row
 	note_time(timeline, times, (LaneKey){times->fragment->shard, lane->len, lane->data}, time);
 }
 
+static void
+observe_times(Timeline *timeline, Rows *rows, const FragmentTimes *times, StringInfo lane)
+{
+	const Fragment *fragment = times->fragment;
+
+	for (int row = times->first; row < fragment->end; row++)
+	{
+		if ((row - times->first) % LANES_PER_PREFETCH == 0)
+			lanes_prefetch(&timeline->lanes, fragment->shard, rows->lane_values, row,
+						   Min(fragment->end - row, LANES_PER_PREFETCH), lane);
+		observe_time(timeline, rows, times, row, lane);
+	}
+}
+
 /*
  * What was due by the rows' time happens before them, whether or not a batch ran in between.
  * One shard's commit time says nothing of the others, though.
@@ -395,10 +409,7 @@ observe_fragment(Timeline *timeline, Rows *rows, const Fragment *fragment, int f
 	else
 		set_limits(timeline, fragment->committed_at, &times);
 	if (!observe_good_times(timeline, rows, &times))
-	{
-		for (int row = first; row < end; row++)
-			observe_time(timeline, rows, &times, row, lane);
-	}
+		observe_times(timeline, rows, &times, lane);
 	watermark = timeline->counters->watermark;
 	for (int row = first; row < end; row++)
 		watermarks[row] = watermark;

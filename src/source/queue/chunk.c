@@ -13,27 +13,10 @@
 #include "compat.h"
 #include "source/queue/chunk.h"
 #include "util/vectorized.h"
+#include "source/queue/chunk_format.h"
 
 /* Leaves room for the other columns of a queue row, within the tables' toast_tuple_target. */
 #define CHUNK_BYTES (Min(MaxHeapTupleSize, 8160) - 128)
-
-/* No column has this tag. The counts of changes come under it, before the columns. */
-#define CHANGES_TAG 0
-
-typedef struct ChunkHeader
-{
-	int32 epoch;
-	uint16 nrows;
-	uint16 ncolumns;
-} ChunkHeader;
-
-typedef struct ColumnHeader
-{
-	uint16 tag;
-	uint8 width;
-	uint8 has_nulls; /* a bitmap follows the values; coded ones need none */
-	uint32 size;	 /* of what follows */
-} ColumnHeader;
 
 /* Of the values in a column. It is empty while the lowest is above the highest. */
 typedef struct ValueRange
@@ -354,7 +337,7 @@ chunk_builder_seal(const ChunkBuilder *builder, const ChangeCounts *changes, Str
 		column.size = buffer->len - start;
 		memcpy(buffer->data + start - sizeof(column), &column, sizeof(column));
 	}
-	return sealed_close(buffer, FORMAT_CHUNK);
+	return chunk_close(buffer);
 }
 
 static void
@@ -633,9 +616,15 @@ chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 	ByteReader reader = sealed_read(PointerGetDatum(whole), FORMAT_CHUNK, &seal);
 	ChunkHeader header;
 	ChunkSummary summary;
+	StringInfoData lengthened = {0};
 	Datum changes[MAX_CHUNK_ROWS];
 	bool nulls[MAX_CHUNK_ROWS];
 
+	if (seal.version == SHORT_CHUNK_VERSION)
+	{
+		lengthened = chunk_lengthen(reader);
+		reader = byte_reader(lengthened.data, lengthened.len);
+	}
 	read_field(&reader, header);
 	if (header.nrows > MAX_CHUNK_ROWS)
 		report_damage("A queued chunk has too many rows.");
@@ -652,6 +641,8 @@ chunk_read(Datum chunk, ChunkLayout *layout, RowBatch *batch)
 		summary.has_rows = header.nrows > 0;
 		batch->nrows += header.nrows;
 	}
+	if (lengthened.data != NULL)
+		pfree(lengthened.data);
 	if (PointerGetDatum(whole) != chunk)
 		pfree(whole);
 	return summary;
