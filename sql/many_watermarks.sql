@@ -42,6 +42,17 @@ INSERT INTO events SELECT t(5000 + i), i FROM generate_series(4, 29) i;
 CALL reopen_at(50);
 SELECT bytes - :bytes BETWEEN 1 AND 1200 AS added_little, timeline < 200 AS small_progress FROM saved;
 
+-- A missing piece stops the view, and does not let its watermark run ahead.
+SELECT windowstream.pause('v') \gset
+CREATE TABLE lost AS
+SELECT * FROM windowstream.checkpoints WHERE partition = 0 ORDER BY piece DESC LIMIT 1;
+DELETE FROM windowstream.checkpoints WHERE partition = 0 AND piece = (SELECT piece FROM lost);
+SELECT windowstream.resume('v') \gset
+SELECT error_text('SELECT windowstream.sync()') LIKE '%damaged%' AS fails;
+INSERT INTO windowstream.checkpoints TABLE lost;
+SELECT windowstream.resume('v') \gset
+CALL reopen_at(50);
+
 -- A new query keeps the values.
 SELECT windowstream.replace_view('v', replace(:'query', 'count(*)', 'count(*), max(ts)')) \gset
 INSERT INTO events SELECT t(6000 + i), i FROM generate_series(1000, 3000) i;

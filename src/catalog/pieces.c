@@ -79,30 +79,41 @@ pieces_delete_buckets(int32 view_id)
 	table_close(table, NoLock);
 }
 
+static void
+report_missing_piece(void)
+{
+	report_damage("A piece of the checkpoint is missing.");
+}
+
 void
-pieces_read(PieceRange range, Snapshot snapshot, RecordPlayer play, void *arg)
+pieces_read(PieceRange range, int64 min_gap, Snapshot snapshot, RecordPlayer play, void *arg)
 {
 	Relation table = extension_table_open("checkpoints", AccessShareLock);
 	ExtensionScan *scan = scan_pieces(table, range, snapshot);
 	MemoryContext scratch =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream load", ALLOCSET_DEFAULT_SIZES);
 	StringInfoData buffer;
+	int64 expected = range.first;
+	int64 bytes = 0;
+	HeapTuple tuple;
 
 	initStringInfo(&buffer);
-	for (int64 number = range.first; number < range.end; number++)
+	while ((tuple = extension_scan_next(scan)) != NULL)
 	{
-		HeapTuple tuple = extension_scan_next(scan);
 		Datum values[PIECE_COLUMNS];
 		bool nulls[PIECE_COLUMNS];
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
 		ByteReader reader;
+		int64 number;
 
 		CHECK_FOR_INTERRUPTS();
-		if (tuple != NULL)
-			heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
-		if (tuple == NULL || DatumGetInt64(values[PIECE_NUMBER]) != number)
-			report_damage("A piece of the checkpoint is missing.");
+		heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
+		number = DatumGetInt64(values[PIECE_NUMBER]);
+		if (number != expected && (buffer.len > 0 || number - expected < min_gap))
+			report_missing_piece();
+		expected = number + 1;
 		reader = sealed_read(values[PIECE_DATA], FORMAT_PIECE, NULL);
+		bytes += (int64) SEAL_SIZE + (reader.end - reader.next);
 		write_bytes(&buffer, reader.next, reader.end - reader.next);
 		reader = byte_reader(buffer.data, buffer.len);
 		play(arg, &reader);
@@ -112,6 +123,8 @@ pieces_read(PieceRange range, Snapshot snapshot, RecordPlayer play, void *arg)
 		MemoryContextSwitchTo(previous);
 		MemoryContextReset(scratch);
 	}
+	if (bytes != range.bytes)
+		report_missing_piece();
 	if (buffer.len > 0)
 		report_damage("The checkpoint ends in the middle of a record.");
 	pfree(buffer.data);

@@ -24,6 +24,7 @@ typedef struct PieceRange
 	int32 partition;
 	int64 first;
 	int64 end;
+	int64 bytes; /* of all its pieces, with their seals */
 } PieceRange;
 
 /* Stores a buffer from sealed_begin() as the piece after the range. */
@@ -36,6 +37,8 @@ extern void pieces_delete_buckets(int32 view_id);
 /* Takes the whole records from the reader, and leaves the rest. Its allocations are short-lived. */
 typedef void (*RecordPlayer)(void *arg, ByteReader *reader);
 
-extern void pieces_read(PieceRange range, Snapshot snapshot, RecordPlayer play, void *arg);
+/* Between two records, the pieces' numbers may leave out "min_gap" or more. */
+extern void pieces_read(PieceRange range, int64 min_gap, Snapshot snapshot, RecordPlayer play,
+						void *arg);
 
 #endif

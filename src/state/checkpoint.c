@@ -7,21 +7,14 @@
  */
 #include "postgres.h"
 
-#include "access/xact.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "utils/fmgroids.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/tables.h"
+#include "catalog/pieces.h"
 #include "shmem/fail_point.h"
 #include "state/checkpoint.h"
-
-/* With its headers, a piece fills a page and needs no TOAST. */
-#define PIECE_SIZE (BLCKSZ - 128)
-
-#define DATA_COLUMN 4
 
 /* In place of the number of bytes that a blob keeps. */
 #define NO_BLOB PG_UINT32_MAX
@@ -39,7 +32,6 @@ typedef struct PieceWriter
 
 typedef struct Saver
 {
-	Relation table;
 	int32 view_id;
 	bool whole;
 	Distribution distribution;
@@ -50,17 +42,21 @@ typedef struct Saver
 	MemoryContext scratch;
 } Saver;
 
+static PieceRange
+pieces_of(int32 view_id, const BucketEntry *entry)
+{
+	return (PieceRange){view_id, entry->id, entry->first_piece, entry->end_piece,
+						entry->saved_bytes};
+}
+
 static void
 write_piece(Saver *saver, PieceWriter *writer)
 {
 	BucketEntry *entry = writer->entry;
-	Datum values[] = {Int32GetDatum(saver->view_id), Int32GetDatum(entry->id),
-					  Int64GetDatum(entry->end_piece), sealed_close(&writer->piece, FORMAT_PIECE)};
-	bool nulls[lengthof(values)] = {0};
 
 	if (writer->piece.len == SEAL_SIZE)
 		return;
-	extension_table_insert(saver->table, values, nulls);
+	piece_insert(pieces_of(saver->view_id, entry), &writer->piece);
 	entry->end_piece++;
 	entry->saved_bytes += writer->piece.len;
 	sealed_begin(&writer->piece);
@@ -212,8 +208,7 @@ save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool wh
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "windowstream save", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext previous = MemoryContextSwitchTo(context);
-	Saver saver = {.table = extension_table_open("checkpoints", RowExclusiveLock),
-				   .view_id = view_id,
+	Saver saver = {.view_id = view_id,
 				   .whole = whole,
 				   .distribution = distribution,
 				   .writers = palloc(sizeof(PieceWriter) * ntargets),
@@ -238,7 +233,6 @@ save(int32 view_id, Bucket *bucket, BucketEntry **targets, int ntargets, bool wh
 	bucket->entry.marks &= ~MARK_DIRTY;
 	for (int i = 0; i < ntargets; i++)
 		write_piece(&saver, &saver.writers[i]);
-	table_close(saver.table, NoLock);
 	MemoryContextSwitchTo(previous);
 	MemoryContextDelete(context);
 }
@@ -280,32 +274,12 @@ checkpoint_distribute(int32 view_id, Bucket *bucket, BucketEntry **targets, int 
 	pfree(added);
 }
 
-/* Starts at the first live piece, so that dead ones cost nothing however many there are. */
-static ExtensionScan *
-scan_pieces(Relation table, int32 view_id, const BucketEntry *entry, Snapshot snapshot)
-{
-	int64 keys[] = {view_id, entry->id};
-
-	return extension_scan_range(table, snapshot, lengthof(keys), keys, entry->first_piece,
-								entry->end_piece - 1);
-}
-
 void
 checkpoint_delete(int32 view_id, BucketEntry *entry)
 {
-	Relation table;
-	ExtensionScan *scan;
-	HeapTuple tuple;
-
 	if (entry->first_piece == entry->end_piece)
 		return;
-	CommandCounterIncrement();
-	table = extension_table_open("checkpoints", RowExclusiveLock);
-	scan = scan_pieces(table, view_id, entry, SnapshotSelf);
-	while ((tuple = extension_scan_next(scan)) != NULL)
-		extension_tuple_delete(table, &tuple->t_self);
-	extension_scan_end(scan);
-	table_close(table, NoLock);
+	pieces_delete(pieces_of(view_id, entry));
 	entry->first_piece = entry->end_piece;
 	entry->saved_bytes = entry->saved_records = 0;
 	fail_point("checkpoint.compacting");
@@ -431,31 +405,28 @@ read_record(Bucket *bucket, ByteReader reader, int encoding, Pane *image)
 		read_pane(&ref, &reader, image);
 }
 
-/* Plays the whole records in the buffer, and leaves the rest there. */
-static void
-read_records(Bucket *bucket, StringInfo buffer, int encoding)
+typedef struct Loader
 {
-	ByteReader reader = byte_reader(buffer->data, buffer->len);
-	Pane *image = palloc(bucket->layout->pane_size);
+	Bucket *bucket;
+	int encoding;
+} Loader;
+
+static void
+play_records(void *arg, ByteReader *reader)
+{
+	Loader *loader = arg;
+	Pane *image = palloc(loader->bucket->layout->pane_size);
 	uint32 length;
 
-	while (reader.end - reader.next >= (ptrdiff_t) sizeof(length))
+	while (reader->end - reader->next >= (ptrdiff_t) sizeof(length))
 	{
-		memcpy(&length, reader.next, sizeof(length));
-		if (length > reader.end - reader.next - sizeof(length))
+		memcpy(&length, reader->next, sizeof(length));
+		if (length > reader->end - reader->next - sizeof(length))
 			break;
-		reader.next += sizeof(length);
-		read_record(bucket, byte_reader(read_bytes(&reader, length), length), encoding, image);
+		reader->next += sizeof(length);
+		read_record(loader->bucket, byte_reader(read_bytes(reader, length), length),
+					loader->encoding, image);
 	}
-	buffer->len = (int) (reader.end - reader.next);
-	if (reader.next != buffer->data)
-		memmove(buffer->data, reader.next, buffer->len);
-}
-
-static void
-report_missing_piece(void)
-{
-	report_damage("A piece of the checkpoint is missing.");
 }
 
 /*
@@ -466,45 +437,7 @@ void
 checkpoint_load(int32 view_id, const BucketEntry *entry, Snapshot snapshot, int encoding,
 				Bucket *into)
 {
-	Relation table = extension_table_open("checkpoints", AccessShareLock);
-	ExtensionScan *scan = scan_pieces(table, view_id, entry, snapshot);
-	MemoryContext scratch =
-		AllocSetContextCreate(CurrentMemoryContext, "windowstream load", ALLOCSET_DEFAULT_SIZES);
-	StringInfoData buffer;
-	int64 expected = entry->first_piece;
-	int64 bytes = 0;
-	HeapTuple tuple;
-
-	initStringInfo(&buffer);
-	while ((tuple = extension_scan_next(scan)) != NULL)
-	{
-		Datum values[DATA_COLUMN];
-		bool nulls[DATA_COLUMN];
-		MemoryContext previous = MemoryContextSwitchTo(scratch);
-		ByteReader piece;
-		int64 number;
-
-		CHECK_FOR_INTERRUPTS();
-		heap_deform_tuple(tuple, RelationGetDescr(table), values, nulls);
-		number = DatumGetInt64(values[2]);
-
-		/* The numbers jump only between a divided bucket's parts. */
-		if (number != expected && (buffer.len > 0 || number - PIECE_RANGE < expected))
-			report_missing_piece();
-		expected = number + 1;
-		piece = sealed_read(values[DATA_COLUMN - 1], FORMAT_PIECE, NULL);
-		bytes += (int64) SEAL_SIZE + (piece.end - piece.next);
-		write_bytes(&buffer, piece.next, piece.end - piece.next);
-		read_records(into, &buffer, encoding);
-		MemoryContextSwitchTo(previous);
-		MemoryContextReset(scratch);
-	}
-	if (bytes != entry->saved_bytes)
-		report_missing_piece();
-	if (buffer.len > 0)
-		report_damage("The checkpoint ends in the middle of a record.");
-	pfree(buffer.data);
-	MemoryContextDelete(scratch);
-	extension_scan_end(scan);
-	table_close(table, AccessShareLock);
+	/* The numbers jump only between a divided bucket's parts. */
+	pieces_read(pieces_of(view_id, entry), PIECE_RANGE, snapshot, play_records,
+				&(Loader){into, encoding});
 }

@@ -58,6 +58,7 @@ append_piece(LaneLog *log, StringInfo piece)
 {
 	piece_insert(log->pieces, piece);
 	log->pieces.end++;
+	log->pieces.bytes += piece->len;
 	sealed_begin(piece);
 	CHECK_FOR_INTERRUPTS();
 }
@@ -105,7 +106,7 @@ discard_pieces(Lanes *lanes)
 
 	pieces_delete(lanes->log.pieces);
 	lanes->log.pieces.first = lanes->log.pieces.end;
-	lanes->log.nrecords = 0;
+	lanes->log.pieces.bytes = lanes->log.nrecords = 0;
 	dlist_foreach(iterator, &lanes->all)
 		lane_changed(lanes, dlist_container(Lane, node, iterator.cur));
 }
@@ -129,6 +130,7 @@ lanes_write(Lanes *lanes, int32 view_id, StringInfo buffer)
 		write_field(buffer, marker);
 		write_field(buffer, log->pieces.first);
 		write_field(buffer, log->pieces.end);
+		write_field(buffer, log->pieces.bytes);
 		write_field(buffer, lanes->idle_clock);
 		write_field(buffer, lanes->forgotten_until);
 	}
@@ -206,9 +208,10 @@ lanes_read(Lanes *lanes, int32 view_id, ByteReader *reader, int encoding)
 	{
 		read_field(reader, log->pieces.first);
 		read_field(reader, log->pieces.end);
+		read_field(reader, log->pieces.bytes);
 		read_field(reader, lanes->idle_clock);
 		read_field(reader, lanes->forgotten_until);
-		pieces_read(log->pieces, SnapshotSelf, play_piece, &loader);
+		pieces_read(log->pieces, PG_INT64_MAX, SnapshotSelf, play_piece, &loader);
 	}
 	while (!reader_at_end(reader))
 	{
