@@ -31,6 +31,10 @@ SELECT s(watermark) AS watermark, s(closed_until) AS closed_until, s(newest_even
        s(next_firing_waits_for) AS waits_for, watermark_lag, lag, queued_rows, open_keys
 FROM windowstream.stats;
 SELECT * FROM windowstream.diagnose('v');
+BEGIN;
+SELECT windowstream.set_option('v', 'idle_timeout', '1 day') \gset
+SELECT remedy FROM windowstream.diagnose('v') WHERE topic = 'waiting';
+ROLLBACK;
 
 -- Each reason for quarantine is counted, and explained.
 SELECT windowstream.set_clock(t(70)) \gset

@@ -171,7 +171,8 @@ report_failure(Runner *runner, const ErrorData *error)
 
 	ereport(LOG, errmsg("windowstream view \"%s\" failed: %s", runner->name, error->message),
 			error->detail ? errdetail_internal("%s", error->detail) : 0,
-			error->hint ? errhint("%s", error->hint) : 0);
+			error->hint ? errhint("%s", error->hint) : 0,
+			error->context ? (errcontext("%s", error->context)) : 0);
 	status.failed = true;
 	status.error_at = GetCurrentTimestamp();
 	copy_text(status.error, message);

@@ -62,6 +62,12 @@ is(sql($node, "SELECT state FROM windowstream.stats WHERE view_name = 'hop'::reg
 sql($node, "SELECT windowstream.resume('hop')");
 is_exact($node, 'its rows waited, and final results are exact', finish => 1);
 
+sql($node, 'ALTER TABLE writes RENAME TO absent');
+$node->psql('postgres', "SELECT windowstream.advance_watermark('once', 'infinity')");
+ok($node->wait_for_log(qr/view "once" failed: (?:.*\n)+?.*CONTEXT:  (?:.*\n)*?.*function note\(\)/),
+	'the log names the trigger function that fails a view');
+sql($node, "ALTER TABLE absent RENAME TO writes; SELECT windowstream.resume('once')");
+
 sql($node, "SELECT windowstream.advance_watermark('once', 'infinity')");
 is(sql($node, "SELECT diff('TABLE writes', 'SELECT window_start FROM once')"),
 	'', 'with no lateness, each result was written once');

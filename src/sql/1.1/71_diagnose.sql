@@ -79,8 +79,9 @@ LATERAL (VALUES
      format('The next window fires when a row arrives with an event time of %s or later. The '
             'newest so far is %s, and only rows move the watermark%s.', awaited, s.newest_event_time,
             ', until none has come for ' || v.idle_timeout),
-     format('To fire on a quiet stream, set idle_timeout. To fire now: '
-            'SELECT windowstream.advance_watermark(%L, %L);', v.view_name, awaited - s.current_delay)),
+     format('%sTo fire now: SELECT windowstream.advance_watermark(%L, %L);',
+            CASE WHEN v.idle_timeout IS NULL THEN 'To fire on a quiet stream, set idle_timeout. ' END,
+            v.view_name, awaited - s.current_delay)),
     (waits AND k.behind > '0' AND v.source <> 'cascade', 'info', 'local_time',
      format('Windows wait up to %s longer, until no instant can give a time in them: the event time '
             'is a date, or its zone is not a constant.', date_trunc('minute', k.behind + '1 s')),
