@@ -100,4 +100,4 @@ BEGIN
     ASSERT (SELECT sum(revenue) FROM paid_live) = (SELECT sum(amount) FROM orders WHERE status = 'paid');
 END $$;
 \echo 'Every order is counted once in sales or is in its quarantine.'
-\echo 'For a server to try your own queries on: test/server start && test/server psql'
+\echo 'For a server with the extension, to try your own queries on: test/server start && test/server psql'
