@@ -55,6 +55,23 @@ TABLE queued;
 SELECT windowstream.resume('totals') \gset
 SELECT * FROM differences();
 
+-- A commit that SQL has put back, as a restore does, can be later than the one remembered.
+SELECT windowstream.pause('totals') \gset
+CALL commit_rows(1);
+INSERT INTO events (ts, k, v) VALUES (t(0), 0, 1000);
+CREATE TABLE dumped AS
+SELECT c.* FROM windowstream.queue_commits c JOIN windowstream.streams USING (stream_id)
+WHERE stream = 'events'::regclass ORDER BY number DESC LIMIT 1;
+DELETE FROM windowstream.queue_commits c USING dumped d
+WHERE (c.stream_id, c.number) = (d.stream_id, d.number);
+CALL commit_rows(1);
+UPDATE dumped SET number = number + 1, total_rows = total_rows + 1, total_bytes = total_bytes + length(data);
+INSERT INTO windowstream.queue_commits TABLE dumped;
+CALL commit_rows(1);
+SELECT max, total_rows FROM queued;
+SELECT windowstream.resume('totals') \gset
+SELECT * FROM differences();
+
 -- A prepared statement follows the trigger as it changes, and as the change is rolled back.
 PREPARE add(int) AS INSERT INTO events (ts, k, v, m) VALUES (t(1), 1, $1, 'busy');
 EXECUTE add(1);

@@ -27,6 +27,7 @@
 
 #include "catalog/release.h"
 #include "catalog/table_row.h"
+#include "shmem/queue_tails.h"
 #include "shmem/registry.h"
 #include "source/queue/chunk.h"
 #include "source/queue/mend.h"
@@ -395,6 +396,8 @@ set_aside_duplicate_commit(HeapTuple row, TupleDesc columns)
 	QueueTotals found;
 	Datum value;
 
+	/* The loaded commit may be higher than the last one that a writer stored. */
+	(void) queue_tail_take(stream_id);
 	if (no_stream || no_number || !queue_find_last(stream_id, number, number, NULL, &found))
 		return row;
 	do

@@ -297,8 +297,9 @@ queue_append_part(int64 spool, int64 part, Datum chunk)
  *
  * - Every writer takes the tail before it stores a commit, and puts its own afterwards, all under
  *	 the numbering lock. So no later commit was stored, not even by a writer that failed in between.
+ * - A commit that is inserted by SQL, as in a restore, takes the tail too.
  * - Mending and trimming delete the row, and a rollback leaves it dead.
- * - A restore, TRUNCATE or VACUUM FULL gives the table another file.
+ * - TRUNCATE, VACUUM FULL or a new extension gives the table another file.
  * - After a crash or a promotion there are no tails.
  *
  * VACUUM may have given the place to another row, which then has another stream or number.
