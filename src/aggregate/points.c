@@ -4,10 +4,10 @@
  *
  * A late row can fall between any two others, so no summary of a pane's rows is enough. A pane
  * has a blob of points in order of arrival. It only grows at its end, so a checkpoint saves just
- *the new points.
+ * the new points.
  *
  * A state that stands for several panes has a summary instead. That needs each pane's points to
- *come after those of the pane before, as they do if the time is the window's own. Otherwise the
+ * come after those of the pane before, as they do if the time is the window's own. Otherwise the
  * window's points are all sorted together.
  */
 #include "postgres.h"

@@ -15,8 +15,7 @@
 #include "engine/fingerprint.h"
 #include "engine/windows/model.h"
 
-/* Without fast paths even a few panes make a tree, so that the tests which run both ways have some.
- */
+/* Without fast paths even a few panes make a tree, so that small tests exercise trees too. */
 #define TINY_RECORD_PANES 2
 #define TINY_NODE_SIZE 3
 

@@ -87,8 +87,7 @@ follows_last_entry(Relation index, Page page, BTScanInsert key)
 		   _bt_compare(index, key, page, last) > 0;
 }
 
-/* Adds rows up to the fill factor. Returns the entry for which the page has no room, if there is
- * one. */
+/* Adds rows up to the fill factor. Returns the entry that the page has no room for, if any. */
 static IndexTuple
 fill_leaf(Appender *appender, Page page)
 {

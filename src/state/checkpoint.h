@@ -21,8 +21,7 @@ typedef enum Distribution
 	SAVE_SUMMARIES /* as for parts, but without the appended blobs */
 } Distribution;
 
-/* The hash is mixed, since its low bits choose the bucket and its high bits a place in the index.
- */
+/* Mixes the hash, whose low bits choose the bucket and whose high bits a place in its index. */
 static inline int
 part_of(uint32 hash, int nparts)
 {

@@ -149,8 +149,7 @@ part_load(Store *store, Bucket *bucket, int number)
 	return load_from(store, bucket, number, &bucket->parts->entries[number]);
 }
 
-/* Only with its rows can a part be written anew, or lose duplicates. So it gets them as it doubles.
- */
+/* A part needs its rows to be written anew or to lose duplicates. It gets them when it doubles. */
 Bucket *
 part_load_summary(Store *store, Bucket *bucket, int number)
 {

@@ -3,11 +3,11 @@
  *		All of a view's window state: buckets in shared memory, and the rest in the checkpoint.
  *
  * The checkpoint doubles as the spill. A bucket that does not fit is loaded into private memory
- * for as long as it is worked on, so buckets are split to keep them small. If that is still too
- *much for the work, the bucket is divided: see parts.h.
+ * for as long as it is worked on, so buckets are split to keep them small. If a load still costs
+ * more than the work, the bucket is divided: see parts.h.
  *
- * Neither helps with one large key that has many panes. So a worker keeps one such bucket "in
- *hand", in private memory, for as long as it is busy.
+ * Neither helps with one large key that has many panes. So a worker keeps one such bucket
+ * "in hand", in private memory, for as long as it is busy.
  */
 #include "postgres.h"
 
@@ -30,8 +30,7 @@
 /* Folding and saving a row takes about as long as loading so many bytes. */
 #define BYTES_PAID_BY_ROW 1024
 
-/* A bucket is divided after so many wasted loads, and after more if its last parts were of no use.
- */
+/* A bucket is divided after so many wasted loads, or more if its last parts had few visits. */
 #define WASTED_LOADS 2
 #define USEFUL_VISITS 16
 

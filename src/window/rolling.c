@@ -10,7 +10,7 @@
  *	start	Nov 2 01:59 EDT		Nov 2 01:00 EDT
  *
  * The zone of spec->starts is asked about the starts, and that of spec->steps about the rows'
- *times, so that each remembers its own stretch between clock changes.
+ * times, so that each remembers its own stretch between clock changes.
  */
 #include "postgres.h"
 

@@ -24,8 +24,7 @@ typedef struct Ledger Ledger;
 
 extern Ledger *ledger_create(Engine *engine);
 
-/* Before the first run. The row is as the quarantine shows it, or NULL if only its time is known.
- */
+/* Before the first run. The row is as in the quarantine, or NULL if only its time is known. */
 extern void ledger_add(Ledger *ledger, EntryKind kind, EventTime time, Jsonb *row, int64 id);
 
 /* Adds the entries of the quarantine that are not reconciled and meet a condition in SQL. */

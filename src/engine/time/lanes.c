@@ -8,8 +8,8 @@
  * There may be very many lanes, so a batch visits only those that it has rows for, and those that
  * fall idle:
  *
- * - No lane counts its own idle time. One "idle clock" runs for all, and they are listed in the
- *order in which they were last heard, so the next to fall idle is the first.
+ * - No lane counts its own idle time: one "idle clock" runs for all. Lanes are listed in the order
+ *	 in which they were last heard, so the next to fall idle is the first.
  * - A heap finds the lowest. A lane's time only rises, so it need not be ranked anew until it has
  *	 come to the top of the heap.
  */

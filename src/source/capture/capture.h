@@ -38,8 +38,7 @@ typedef struct Capture
 	NullableDatum *row;
 } Capture;
 
-/* Has this call of windowstream.capture() the form that only a trigger's WHEN clause can give it?
- */
+/* Does this call of capture() have the form that only a trigger's WHEN clause can give it? */
 extern bool capture_call_is_valid(Node *call);
 
 /* For a valid call on a row of this table. The result needs capture_open() before its first row. */

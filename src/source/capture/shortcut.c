@@ -5,8 +5,7 @@
  * PostgreSQL keeps the clause as text. It parses, plans and compiles that in every statement, which
  * for a single row costs more than the capture itself. It does so on the first row, unless
  * ri_TrigWhenExprs has a compiled clause already. So when an INSERT, UPDATE or DELETE starts, we
- *put a "shortcut" there: an ExprState whose function takes the columns from the row and captures
- *them.
+ * put a "shortcut" there: an ExprState whose function captures the row's columns.
  *
  * PostgreSQL still decides whether and when the clause is evaluated, so the same rows are captured
  * either way. Whatever gets no shortcut, such as COPY or a row routed to a partition, runs the

@@ -12,8 +12,8 @@
 
 #include "compat.h"
 #include "source/queue/chunk.h"
-#include "util/vectorized.h"
 #include "source/queue/chunk_format.h"
+#include "util/vectorized.h"
 
 /* Leaves room for the other columns of a queue row, within the tables' toast_tuple_target. */
 #define CHUNK_BYTES (Min(MaxHeapTupleSize, 8160) - 128)

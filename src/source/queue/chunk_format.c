@@ -16,9 +16,7 @@
 
 /* A short column's flags. Its width is in the bits below. */
 #define HAS_NULLS 0x10
-#define IS_CONSTANT \
-	0x20 /* the numbers are followed by one zero, which is left out with its size \
-		  */
+#define IS_CONSTANT 0x20 /* only a zero follows the numbers, and it is left out */
 #define WIDTH_BITS 0x0F
 
 #define MORE_BYTES 0x80

@@ -7,8 +7,7 @@
 
 #include "util/bytes.h"
 
-/* The version in a chunk's seal says which form the chunk has. Release 1.0 had only the long one.
- */
+/* The version in a chunk's seal says which form it has. Release 1.0 had only the long one. */
 #define LONG_CHUNK_VERSION 2
 #define SHORT_CHUNK_VERSION 3
 
