@@ -10,6 +10,10 @@ $$;
 CALL watch('hopping', $$hop(ts, '8 s', '16 s')$$);
 CALL watch('visits', $$session(ts, '1 s')$$);
 CALL watch('tumbling', $$tumble(ts, '1 s')$$);
+CALL watch('rolling', $$rolling(ts, '5 s')$$);
+SELECT windowstream.create_view('ranked', $$
+    SELECT k, count(*) FROM events GROUP BY k, windowstream.tumble(ts, '1 s') ORDER BY count(*) DESC LIMIT 1
+$$, watermark_delay => '0', allowed_lateness => '1 day');
 
 -- differences() would take too long over so many sessions.
 CREATE VIEW sessions AS
@@ -24,14 +28,19 @@ INSERT INTO events
 SELECT i, t(i * 4), 1, i FROM generate_series(1, 1500) i UNION ALL
 SELECT 10000 + i, t(6000 - i * 4), 2, i FROM generate_series(1, 1500) i UNION ALL
 SELECT 20000 + i, t(pick(i, 1, 6000)), 3, i FROM generate_series(1, 2500) i;
-SELECT windowstream.flush('tumbling');
+SELECT count(windowstream.flush(view_name)) FROM windowstream.views;
 
--- Late rows far apart revise their own windows, and none between them.
-CREATE VIEW written AS SELECT rows_written FROM windowstream.stats WHERE view_name = 'tumbling'::regclass;
-SELECT rows_written FROM written \gset
-INSERT INTO events VALUES (30001, t(4), 1, 0), (30002, t(5000), 1, 0), (30003, t(2001), 1, 0);
+-- Late rows far apart revise their own windows, and none between them. The test spoils the results,
+-- to see which are written again.
+CREATE FUNCTION put_right(view regclass, OUT windows bigint) LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format('SELECT count(*) FROM %s WHERE count >= 0 AND NOT is_partial', view) INTO windows;
+END $$;
+SELECT format('UPDATE %s SET count = -count', view_name) FROM windowstream.views ORDER BY 1 \gexec
+INSERT INTO events VALUES (30001, t(4), 1, 0), (30002, t(5000), 1, 0), (30003, t(2002), 1, 0);
 SELECT windowstream.sync();
-SELECT rows_written - :rows_written AS written FROM written;
+SELECT view_name::text COLLATE "C", put_right(view_name) FROM windowstream.views ORDER BY 1;
+SELECT format('UPDATE %s SET count = abs(count)', view_name) FROM windowstream.views ORDER BY 1 \gexec
 
 -- The state is loaded from the checkpoint, half of the windows close, and others are revised.
 SELECT count(windowstream.set_option(view_name, 'allowed_lateness', '50 min')) FROM windowstream.views;
@@ -41,7 +50,6 @@ SELECT compare('visits_live', 'TABLE sessions');
 SELECT compare(name::regclass, batch_query(format(
     'SELECT k, count(*), max(v), array_agg(id ORDER BY id) AS ids FROM events GROUP BY k, windowstream.%s', w)))
 FROM (VALUES ('hopping_live', $$hop(ts, '8 s', '16 s')$$), ('tumbling_live', $$tumble(ts, '1 s')$$)) v(name, w);
-DROP VIEW written;
 SELECT count(windowstream.drop_view(view_name)) FROM windowstream.views;
 TRUNCATE events;
 

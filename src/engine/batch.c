@@ -83,6 +83,16 @@ write_early_results(Engine *engine)
 	engine_visit_keys(engine, MARK_CHANGED, engine_ranks(engine) ? clear_changed : emit_changed);
 }
 
+/* A Top-N window that has closed was ranked as it did. */
+static bool
+must_rerank(const Engine *engine)
+{
+	const EndList *changed = &engine->reranked;
+
+	return changed->count > 0 &&
+		   changed->ranges[changed->count - 1].until > engine->counters->freed_until;
+}
+
 static void
 close_sinks(Engine *engine)
 {
@@ -203,7 +213,7 @@ run_batch(Engine *engine, const BatchOrder *order)
 	engine->careful = order->careful;
 	engine->results = NULL;
 	engine->quarantine = NULL;
-	engine->reranked_after = TIME_MAX;
+	engine->reranked.count = 0;
 	engine->fired_until = before.watermark;
 	if (engine->view->source == SOURCE_CASCADE)
 		leaves_catch_up(engine->view->stream, GetActiveSnapshot());
@@ -220,7 +230,7 @@ run_batch(Engine *engine, const BatchOrder *order)
 		engine_write_revisions(engine, lfirst(cell));
 	engine->counters->freed_until = freed_by(engine, engine->settled);
 	engine->counters->closed_until = shown_closed_until(engine);
-	if (Max(engine->reranked_after, engine->counters->freed_until) < engine->settled)
+	if (must_rerank(engine))
 		engine_visit_keys(engine, 0, aligned_rerank);
 	if (early_results_are_due(engine, order, before.watermark))
 		write_early_results(engine);

@@ -5,6 +5,7 @@
 #ifndef WINDOWSTREAM_ENGINE_INTERNAL_H
 #define WINDOWSTREAM_ENGINE_INTERNAL_H
 
+#include "engine/debts/window_set.h"
 #include "engine/engine.h"
 #include "engine/time/timeline.h"
 #include "sink/partition_drops.h"
@@ -94,7 +95,7 @@ struct Engine
 	ResultSink *results;
 	Quarantine *quarantine;
 	struct Ranking *ranking;
-	EventTime reranked_after; /* Top-N: no window that ends by this time has changed */
+	EndList reranked;		  /* Top-N: covers the fired windows that have changed */
 	bool careful;			  /* guard each row and window, since one of them raised */
 	bool keys_expired;		  /* since the results were last flushed */
 	bool may_read_table;	  /* its partitions were locked before the snapshot was taken */
@@ -117,14 +118,15 @@ typedef void (*BucketRowsVisitor)(Engine *engine, Bucket *bucket, const uint32 *
 
 /* run.c. The one way for rows to come in. It returns whether the source has more. */
 extern bool engine_consume(Engine *engine, Source *source, TimeSpan span, const BatchOrder *order);
+extern int64 engine_quarantine_row(Engine *engine, int row);
+extern Jsonb *engine_row_json(Engine *engine, uint32 row);
+
+/* visit.c */
 extern void engine_settle(Engine *engine);
 extern void engine_write_revisions(Engine *engine, Bucket *bucket);
 extern void engine_release(Engine *engine, Bucket *bucket);
 extern void engine_visit_keys(Engine *engine, uint8 mark, void (*visit)(void *arg, KeyRef *key));
 extern void engine_visit_rows(Engine *engine, uint32 *rows, int count, BucketRowsVisitor visit);
-extern bool engine_has_spilled(const Engine *engine);
-extern int64 engine_quarantine_row(Engine *engine, int row);
-extern Jsonb *engine_row_json(Engine *engine, uint32 row);
 
 /* batch.c. These bring the progress up to date in memory. The first says whether it changed. */
 extern bool engine_end_source(Engine *engine);

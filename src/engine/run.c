@@ -119,7 +119,7 @@ consume_run(Engine *engine, Source *source, TimeSpan span)
 
 	if (engine->model->gathers_keys)
 		request.capacity = GATHERED_RUN_ROWS;
-	if (engine_has_spilled(engine))
+	if (store_has_spilled(&engine->store))
 	{
 		request.capacity = Max(RUN_ROWS, (int) (SPILLED_RUN_BYTES / rows_width(rows)));
 		request.max_bytes = SPILLED_RUN_BYTES / 2;

@@ -213,9 +213,3 @@ engine_visit_keys(Engine *engine, uint8 mark, void (*visit)(void *arg, KeyRef *k
 
 	work_on_buckets(engine, no_rows, 0, &(Work){.visit_key = visit, .mark = mark});
 }
-
-bool
-engine_has_spilled(const Engine *engine)
-{
-	return store_has_spilled(&engine->store);
-}

@@ -167,11 +167,13 @@ extern void key_lower_due(const KeyRef *ref, EventTime due);
 extern void key_forget_saved_panes(const KeyRef *ref, int64 from, int64 until);
 
 /* panes.c */
+extern Pane *pane_of_long_key(const KeyRef *ref, int index);
+extern int panes_of_long_key_before(const KeyRef *ref, int64 start);
 extern Pane *pane_insert(KeyRef *ref, int index, int64 start);
 extern void panes_remove(KeyRef *ref, int first, int count);
 extern int panes_next_marked(const KeyRef *ref, uint8 mark, int from);
 extern void panes_clear_mark(const KeyRef *ref, uint8 mark);
-extern WindowStates panes_as_states(const KeyRef *ref, int first, int count);
+extern char *pane_state(const void *ref, int index);
 extern void pane_forget_saved(const KeyRef *ref, Pane *pane);
 extern void pane_copy(const KeyRef *to, Pane *pane, const KeyRef *from, const Pane *original);
 
@@ -267,19 +269,18 @@ key_npanes(const KeyRef *ref)
 	return ref->record ? tree_npanes(ref) + record_npanes(ref->record) : 0;
 }
 
-/* Neighbouring panes need not be neighbours in memory. */
+/* Neighbouring panes are neighbours in memory only if the key has no tree. */
 static inline Pane *
 key_pane(const KeyRef *ref, int index)
 {
-	if (key_has_tree(ref))
-	{
-		const Branch *tree = key_tree(ref);
+	return key_has_tree(ref) ? pane_of_long_key(ref, index) : record_pane(ref, index);
+}
 
-		if (index < tree->end)
-			return tree_pane(&ref->bucket->forest, &ref->bucket->arena, tree, index);
-		index -= tree->end;
-	}
-	return record_pane(ref, index);
+/* They are valid while the reference is. */
+static inline WindowStates
+panes_as_states(const KeyRef *ref, int first, int count)
+{
+	return (WindowStates){.count = count, .find = pane_state, .source = ref, .first_index = first};
 }
 
 static inline void *
@@ -292,18 +293,16 @@ pane_fields(const KeyRef *ref, Pane *pane)
 static inline int
 panes_before(const KeyRef *ref, int64 start)
 {
-	const Bucket *bucket = ref->bucket;
-
 	if (ref->record == NULL)
 		return 0;
-	if (key_has_tree(ref) && start < record_pane(ref, 0)->start)
-		return tree_panes_before(&bucket->forest, &bucket->arena, key_tree(ref), start);
-	return tree_npanes(ref) + array_panes_before(record_pane(ref, 0), bucket->layout->pane_size,
-												 record_npanes(ref->record), start);
+	if (key_has_tree(ref))
+		return panes_of_long_key_before(ref, start);
+	return array_panes_before(record_pane(ref, 0), ref->bucket->layout->pane_size,
+							  record_npanes(ref->record), start);
 }
 
 /* The same, and quicker if the answer is near the number of panes. */
-static inline int
+static pg_attribute_always_inline int
 panes_before_recent(const KeyRef *ref, int64 start)
 {
 	Size pane_size = ref->bucket->layout->pane_size;
@@ -330,10 +329,14 @@ key_mark(const KeyRef *ref, uint8 marks)
 static inline void
 pane_mark(const KeyRef *ref, int index, uint8 marks)
 {
-	key_pane(ref, index)->state[0] |= (char) marks;
-	if (key_has_tree(ref) && index < key_tree(ref)->end)
+	int in_record = index - tree_npanes(ref);
+	bool is_deep = in_record + SHALLOW_PANES < record_npanes(ref->record);
+
+	if (unlikely(in_record < 0))
 		tree_mark(&ref->bucket->arena, key_tree(ref), index, marks);
-	key_mark(ref, marks | (index + SHALLOW_PANES < key_npanes(ref) ? MARK_DEEP : 0));
+	(in_record < 0 ? pane_of_long_key(ref, index) : record_pane(ref, in_record))->state[0] |=
+		(char) marks;
+	key_mark(ref, marks | (is_deep ? MARK_DEEP : 0));
 }
 
 static inline uint32

@@ -10,12 +10,29 @@
 #include "state/bucket.h"
 
 #define MAX_PANES 0xffffff
+#define TREE_FIELD_SIZE MAXALIGN(sizeof(Branch))
 
-static inline Size
-record_size(const KeyRef *ref, int npanes, bool has_tree)
+/* A "long" key is one with a tree. These two are not inline, to keep the other keys' code short. */
+Pane *
+pane_of_long_key(const KeyRef *ref, int index)
 {
-	return (char *) record_pane(ref, npanes) - (char *) ref->record +
-		   (has_tree ? MAXALIGN(sizeof(Branch)) : 0);
+	const Branch *tree = key_tree(ref);
+
+	if (index < tree->end)
+		return tree_pane(&ref->bucket->forest, &ref->bucket->arena, tree, index);
+	return record_pane(ref, index - tree->end);
+}
+
+int
+panes_of_long_key_before(const KeyRef *ref, int64 start)
+{
+	const Bucket *bucket = ref->bucket;
+	const Pane *first = record_pane(ref, 0);
+
+	if (start < first->start)
+		return tree_panes_before(&bucket->forest, &bucket->arena, key_tree(ref), start);
+	return key_tree(ref)->end +
+		   array_panes_before(first, bucket->layout->pane_size, record_npanes(ref->record), start);
 }
 
 static inline Branch
@@ -25,17 +42,24 @@ copy_of_tree(const KeyRef *ref)
 }
 
 /* Keeps those of the record's panes that still fit, and puts the tree after them. */
-static inline void
+static pg_attribute_always_inline void
 resize_record(KeyRef *ref, int npanes, const Branch *tree)
 {
 	Bucket *bucket = ref->bucket;
-	ArenaRef *stored = &bucket->records[ref->position];
-	bool has_tree = tree->end > 0;
+	Size pane_size = bucket->layout->pane_size;
+	Size head = (char *) record_pane(ref, 0) - (char *) ref->record;
+	bool has_tree = unlikely(tree->end > 0);
+	Size old_size =
+		head + record_npanes(ref->record) * pane_size + (key_has_tree(ref) ? TREE_FIELD_SIZE : 0);
+	Size size = head + npanes * pane_size + (has_tree ? TREE_FIELD_SIZE : 0);
 
-	*stored = arena_resize(&bucket->arena, *stored,
-						   record_size(ref, record_npanes(ref->record), key_has_tree(ref)),
-						   record_size(ref, npanes, has_tree));
-	ref->record = arena_at(&bucket->arena, *stored);
+	if (arena_rounded_size(size) != arena_rounded_size(old_size))
+	{
+		ArenaRef *stored = &bucket->records[ref->position];
+
+		*stored = arena_resize(&bucket->arena, *stored, old_size, size);
+		ref->record = arena_at(&bucket->arena, *stored);
+	}
 	ref->record->header = (ref->record->header & (RECORD_HAS_TREE - 1)) |
 						  (has_tree ? RECORD_HAS_TREE : 0) | (uint32) npanes << RECORD_PANES_SHIFT;
 	if (has_tree)
@@ -52,7 +76,7 @@ remove_from_record(KeyRef *ref, int first, int count, const Branch *tree)
 	resize_record(ref, nleft, tree);
 }
 
-static void
+static pg_noinline void
 move_older_half_to_tree(KeyRef *ref)
 {
 	Bucket *bucket = ref->bucket;
@@ -66,7 +90,7 @@ move_older_half_to_tree(KeyRef *ref)
 	remove_from_record(ref, 0, count, &tree);
 }
 
-static Pane *
+static pg_noinline Pane *
 insert_into_tree(KeyRef *ref, int index, int64 start)
 {
 	Bucket *bucket = ref->bucket;
@@ -104,13 +128,14 @@ pane_insert(KeyRef *ref, int index, int64 start)
 	resize_record(ref, npanes + 1, &tree);
 	pane = record_pane(ref, index);
 	if (index < npanes)
-		memmove(record_pane(ref, index + 1), pane, (Size) (npanes - index) * layout->pane_size);
+		memmove((char *) pane + layout->pane_size, pane,
+				(Size) (npanes - index) * layout->pane_size);
 	memset(pane, 0, layout->pane_size);
 	pane->start = start;
 	return pane;
 }
 
-static void
+static pg_noinline void
 move_last_pane_to_record(KeyRef *ref, Branch tree)
 {
 	Bucket *bucket = ref->bucket;
@@ -168,18 +193,10 @@ panes_clear_mark(const KeyRef *ref, uint8 mark)
 		key_pane(ref, i)->state[0] &= (char) ~mark;
 }
 
-static char *
-state_of_pane(const void *ref, int index)
+char *
+pane_state(const void *ref, int index)
 {
 	return key_pane(ref, index)->state;
-}
-
-/* They are valid while the reference is. */
-WindowStates
-panes_as_states(const KeyRef *ref, int first, int count)
-{
-	return (WindowStates){
-		.count = count, .find = state_of_pane, .source = ref, .first_index = first};
 }
 
 /*

@@ -58,8 +58,7 @@ make_room(EndList *list)
 		list->ranges ? repalloc(list->ranges, sizeof(Ends) * list->capacity) : palloc(sizeof(Ends));
 }
 
-/* The list's memory is in the current context. */
-static void
+void
 end_list_add(EndList *list, Ends ends)
 {
 	int first = ranges_before(list, ends.after);

@@ -58,6 +58,9 @@ ends_common(Ends a, Ends b)
 	return (Ends){Max(a.after, b.after), Min(a.until, b.until)};
 }
 
+/* The list's memory is in the current context. */
+extern void end_list_add(EndList *list, Ends ends);
+
 /* Joins neighbouring ranges until there are at most so many. */
 extern void end_list_coarsen(EndList *list, int most);
 

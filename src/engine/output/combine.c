@@ -65,11 +65,12 @@ cached_state(const KeyRef *key, CombineCache *cache, int number)
 }
 
 /* Adds the panes from "first" up to "end", and then at most MAX_CACHED_PARTS cached states. */
-static inline void
+static pg_attribute_always_inline void
 combine(const KeyRef *key, char *into, int first, int end, char *const *cached, int ncached)
 {
 	const StateLayout *layout = key->bucket->layout;
 	char *states[COMBINED_AT_ONCE + MAX_CACHED_PARTS];
+	const Pane *array = key_has_tree(key) ? NULL : record_pane(key, 0);
 	int count = 0;
 
 	for (int i = first; i < end; i++)
@@ -81,7 +82,8 @@ combine(const KeyRef *key, char *into, int first, int end, char *const *cached, 
 			aggregates_combine(layout->aggregates, &key->bucket->arena, into, states, count);
 			count = 0;
 		}
-		states[count++] = key_pane(key, i)->state;
+		states[count++] =
+			(array ? pane_at(array, layout->pane_size, i) : pane_of_long_key(key, i))->state;
 	}
 	for (int i = 0; i < ncached; i++)
 		states[count++] = cached[i];

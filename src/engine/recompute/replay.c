@@ -85,7 +85,6 @@ replay_finish(Engine *engine)
 {
 	engine->settle_limit = TIME_MAX;
 	engine_settle(engine);
-	engine->reranked_after = TIME_MIN;
 	if (engine_ranks(engine))
 		engine_visit_keys(engine, 0, aligned_rerank);
 	ranking_finish(engine);

@@ -30,6 +30,9 @@
 /* Dead panes are cut off a key's front only in bulk, since the rest have to move. */
 #define DEAD_PANE_SHARE 16
 
+/* Every key walks each range of the windows to rank again. */
+#define MAX_RERANKED_RANGES 16
+
 typedef enum WalkAction
 {
 	WALK_FIRE,	  /* write a window that fires now */
@@ -104,6 +107,16 @@ rows_call_for_result(Engine *engine, const KeyRef *key, const Emission *window)
 }
 
 static void
+note_for_ranking(Engine *engine, Ends ends)
+{
+	MemoryContext previous = MemoryContextSwitchTo(engine->context);
+
+	end_list_add(&engine->reranked, ends);
+	end_list_coarsen(&engine->reranked, MAX_RERANKED_RANGES);
+	MemoryContextSwitchTo(previous);
+}
+
+static void
 act_on(Engine *engine, KeyRef *key, WalkAction action, Window window, int first)
 {
 	Emission emission = {.start = window.start,
@@ -115,11 +128,6 @@ act_on(Engine *engine, KeyRef *key, WalkAction action, Window window, int first)
 						 .is_new =
 							 action == WALK_FIRE && window.end > engine->counters->partial_until};
 
-	if (action == WALK_NOTE)
-	{
-		engine->reranked_after = Min(engine->reranked_after, window.end - 1);
-		return;
-	}
 	emission.count = panes_before(key, window.end) - first;
 	if (action == WALK_EARLY_BY_ROWS)
 	{
@@ -134,12 +142,13 @@ act_on(Engine *engine, KeyRef *key, WalkAction action, Window window, int first)
 static EventTime
 walk_windows(Engine *engine, KeyRef *key, Walk walk)
 {
+	EventTime after = Max(walk.after, walk.first);
 	EventTime next = TIME_MAX;
 	Window window;
 
 	if (walk.first > walk.last || walk.after >= last_end_of(engine, walk.last))
 		return TIME_MAX;
-	window = first_ending_after(engine, Max(walk.after, walk.first));
+	window = first_ending_after(engine, after);
 	while (window.lowest_end < next && window.start <= walk.last)
 	{
 		int first = panes_before(key, window.start);
@@ -156,7 +165,9 @@ walk_windows(Engine *engine, KeyRef *key, Walk walk)
 		}
 		if (window.end > walk.until)
 			next = Min(next, window.end);
-		else if (window.end > Max(walk.after, walk.first))
+		else if (walk.action == WALK_NOTE)
+			note_for_ranking(engine, (Ends){after, window.end});
+		else if (window.end > after)
 			act_on(engine, key, walk.action, window, first);
 		if (next == window.lowest_end)
 			break;
@@ -329,11 +340,15 @@ void
 aligned_rerank(void *arg, KeyRef *key)
 {
 	Engine *engine = arg;
-	EventTime closed = freed_by(engine, engine->settled);
+	Ends unclosed = {freed_by(engine, engine->settled), engine->settled};
 
-	(void) walk_windows(
-		engine, key,
-		walk_over(key, WALK_REWRITE, Max(closed, engine->reranked_after), engine->settled));
+	for (int i = 0; i < engine->reranked.count; i++)
+	{
+		Ends ends = ends_common(engine->reranked.ranges[i], unclosed);
+
+		if (!ends_are_empty(ends))
+			(void) walk_windows(engine, key, walk_over(key, WALK_REWRITE, ends.after, ends.until));
+	}
 }
 
 static bool

@@ -27,11 +27,10 @@
 /* Dead panes are cut off a key's front only in bulk, since the rest have to move. */
 #define DEAD_PANE_SHARE 8
 
-/* A key has too many panes to search them for marks. These are not saved, and are zero at first. */
+/* This is not saved, and is zero at first. */
 typedef struct RollingKey
 {
-	Ends revised; /* with MARK_REVISED: the windows whose results are out of date */
-	Ends shown;	  /* the open windows whose early results are up to date */
+	Ends shown; /* the open windows whose early results are up to date */
 } RollingKey;
 
 typedef enum WalkAction
@@ -92,24 +91,18 @@ rolling_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placeme
 
 /* The revision can wait for more rows, until the first window that it may change closes. */
 static void
-note_revision(Engine *engine, KeyRef *key, EventTime time, EventTime watermark)
+note_revision(Engine *engine, KeyRef *key, int index, EventTime time, EventTime watermark)
 {
-	RollingKey *fields = key_fields(key);
-	Ends ends = ends_holding(engine, time);
 	EventTime closed = freed_by(engine, watermark);
 
-	if (key->record->header & MARK_REVISED)
-		ends =
-			(Ends){Min(ends.after, fields->revised.after), Max(ends.until, fields->revised.until)};
-	fields->revised = ends;
-	key_mark(key, MARK_REVISED);
+	pane_mark(key, index, MARK_REVISED);
 	combine_cache_drop(key);
 	key_lower_due(key, frees_at(engine, time_add(Max(time, closed), 1)));
 }
 
 /* Says what is due for the pane of this time, which changes at this watermark. */
 static inline void
-note_change(Engine *engine, KeyRef *key, EventTime time, EventTime watermark)
+note_change(Engine *engine, KeyRef *key, int index, EventTime time, EventTime watermark)
 {
 	RollingKey *fields = key_fields(key);
 
@@ -117,7 +110,7 @@ note_change(Engine *engine, KeyRef *key, EventTime time, EventTime watermark)
 	if (time >= watermark)
 		key_lower_due(key, time + 1);
 	else
-		note_revision(engine, key, time, watermark);
+		note_revision(engine, key, index, time, watermark);
 }
 
 static void
@@ -125,7 +118,7 @@ rolling_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placemen
 {
 	if (placement->count == 0)
 		(void) pane_insert(key, placement->first, placement->start);
-	note_change(engine, key, placement->start, engine->rows.watermarks[row]);
+	note_change(engine, key, placement->first, placement->start, engine->rows.watermarks[row]);
 }
 
 static EventTime
@@ -152,18 +145,33 @@ drop_dead_panes(Engine *engine, KeyRef *key)
 	return frees_at(engine, last_end_of(engine, key, key_npanes(key) / DEAD_PANE_SHARE));
 }
 
+/* Rewrites those of the fired windows that hold a revised pane, each once. */
+static void
+write_revisions(Engine *engine, KeyRef *key, Ends fired)
+{
+	for (int i = 0; (i = panes_next_marked(key, MARK_REVISED, i)) < key_npanes(key); i++)
+	{
+		Pane *pane = key_pane(key, i);
+		Ends ends = ends_common(fired, ends_holding(engine, pane->start));
+
+		pane->state[0] &= ~MARK_REVISED;
+		if (ends_are_empty(ends))
+			continue;
+		(void) walk_windows(engine, key, WALK_REWRITE, ends);
+		fired.after = ends.until;
+	}
+}
+
 static EventTime
 rolling_advance(void *arg, KeyRef *key)
 {
 	Engine *engine = arg;
 	const Step *step = &engine->step;
-	const RollingKey *fields = key_fields(key);
 	EventTime fires_at;
 	EventTime dies_at;
 
 	if (key->record->header & MARK_REVISED)
-		(void) walk_windows(engine, key, WALK_REWRITE,
-							ends_common(fields->revised, (Ends){step->freed_from, step->from}));
+		write_revisions(engine, key, (Ends){step->freed_from, step->from});
 	key->record->header &= ~(uint32) MARK_REVISED;
 	fires_at = walk_windows(engine, key, WALK_FIRE, (Ends){step->from, step->to});
 	dies_at = drop_dead_panes(engine, key);
@@ -202,7 +210,7 @@ rolling_rewrite(Engine *engine, KeyRef *key, Ends ends, bool are_held)
 static bool
 rolling_adopt(Engine *engine, KeyRef *key, int index)
 {
-	note_change(engine, key, key_pane(key, index)->start, engine->settled);
+	note_change(engine, key, index, key_pane(key, index)->start, engine->settled);
 	return true;
 }
 

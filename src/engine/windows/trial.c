@@ -190,7 +190,7 @@ trial_fold_siblings(Engine *engine)
 
 	if (!tries_each_row(engine))
 		return;
-	while (first < rows->nselected && !engine_has_spilled(engine))
+	while (first < rows->nselected && !store_has_spilled(&engine->store))
 	{
 		uint32 *outputs = rows->selected + first;
 		int count = 1;
