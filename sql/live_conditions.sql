@@ -159,6 +159,13 @@ SELECT differs(name, reading) FROM kinds, (VALUES
     ('SELECT * FROM (SELECT a, n, rank() OVER (PARTITION BY w ORDER BY n) FROM @) ranked WHERE a = 1'))
     readings (reading);
 
+-- A subquery that the filter would not come to is not run. One that it would still narrows the work.
+SELECT differs('hourly', format('SELECT (SELECT sum(n) FROM @ WHERE %s) FROM generate_series(0, 2) i', condition))
+FROM unnest(ARRAY['i = 0 OR a = (SELECT 2 / i)', '(SELECT i = 0) OR a = (SELECT 2 / i)',
+                  'i > 0 AND a = (SELECT 2 / i) OR a = 3', 'a = CASE WHEN i > 0 THEN (SELECT 2 / i) END',
+                  'a = coalesce(nullif(i, 1), (SELECT 2 / i))']) condition;
+SELECT keys FROM work_of($$SELECT FROM hourly_live WHERE (now() IS NULL OR a = (SELECT 1)) AND b = 'x'$$);
+
 -- Other shapes of plans.
 CREATE TABLE few (a, b) AS VALUES (1, 'x'), (3, 'y'), (NULL, 'x');
 ANALYZE few;

@@ -315,8 +315,7 @@ offer_paths(PlannerInfo *root, RelOptInfo *rel, Index number, RangeTblEntry *ent
 		next_pathlist_hook(root, rel, number, entry);
 }
 
-/* Sessions that read no live view go without the hook. So do parallel workers: the call is unsafe.
- */
+/* The hook is set when a session first plans a live view, so that others do not pay for it. */
 void
 live_paths_enable(void)
 {

@@ -16,7 +16,6 @@
 #include "catalog/objectaccess.h"
 #include "commands/explain.h"
 #include "common/hashfn.h"
-#include "executor/nodeSubplan.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -36,6 +35,7 @@
 typedef struct Value
 {
 	ExprState *expression;
+	Bitmapset *parameters; /* those of the executor that it reads */
 	int16 length;
 	bool by_value;
 } Value;
@@ -60,9 +60,9 @@ typedef struct LiveScan
 	Conditions conditions;
 	List *expressions; /* of the values */
 	Value *values;
-	Bitmapset *subqueries; /* the executor's parameters that the values read */
-	bool may_raise;		   /* computing a value */
-	Bitmapset *varying;	   /* the values that have changed since the first probe */
+	Bitmapset *deferred; /* the values that, in this probe, may start a subquery */
+	bool may_raise;		 /* computing a value */
+	Bitmapset *varying;	 /* the values that have changed since the first probe */
 
 	bool is_started; /* in this probe */
 	PackedRows *rows;
@@ -92,7 +92,6 @@ begin_scan(CustomScanState *node, EState *estate, int flags)
 	scan->conditions.clauses = conditions_extract(plan->qual, INDEX_VAR, &scan->expressions);
 	scan->conditions.values = palloc(sizeof(ParamExecData) * list_length(scan->expressions));
 	scan->values = palloc(sizeof(Value) * list_length(scan->expressions));
-	scan->subqueries = parameters_of((Node *) scan->expressions);
 	foreach(cell, scan->expressions)
 	{
 		Value *value = &scan->values[foreach_current_index(cell)];
@@ -100,6 +99,7 @@ begin_scan(CustomScanState *node, EState *estate, int flags)
 		scan->conditions.values[foreach_current_index(cell)] = (ParamExecData){.isnull = true};
 		scan->may_raise |= !IsA(lfirst(cell), Param);
 		value->expression = ExecInitExpr(lfirst(cell), &node->ss.ps);
+		value->parameters = parameters_of(lfirst(cell));
 		get_typlenbyval(exprType(lfirst(cell)), &value->length, &value->by_value);
 	}
 }
@@ -118,10 +118,12 @@ restart_scan(CustomScanState *node)
 }
 
 static void
-note_value(LiveScan *scan, int number, Datum datum, bool isnull)
+compute_value(LiveScan *scan, int number)
 {
 	const Value *value = &scan->values[number];
 	ParamExecData *kept = &scan->conditions.values[number];
+	bool isnull;
+	Datum datum = ExecEvalExpr(value->expression, scan->base.ss.ps.ps_ExprContext, &isnull);
 	MemoryContext previous;
 
 	if (!isnull && value->length == -1)
@@ -141,38 +143,77 @@ note_value(LiveScan *scan, int number, Datum datum, bool isnull)
 		scan->is_stale = true;
 }
 
+static bool
+may_start_subquery(const LiveScan *scan, const Value *value)
+{
+	const ParamExecData *parameters = scan->base.ss.ps.state->es_param_exec_vals;
+
+	for (int i = -1; (i = bms_next_member(value->parameters, i)) >= 0;)
+	{
+		if (parameters[i].execPlan != NULL)
+			return true;
+	}
+	return false;
+}
+
 static void
-compute_values(void *arg)
+compute_or_defer_values(void *arg)
 {
 	LiveScan *scan = arg;
 
+	scan->deferred = NULL;
 	for (int i = 0; i < list_length(scan->expressions); i++)
 	{
-		bool isnull;
-		Datum datum =
-			ExecEvalExpr(scan->values[i].expression, scan->base.ss.ps.ps_ExprContext, &isnull);
+		if (may_start_subquery(scan, &scan->values[i]))
+			scan->deferred = bms_add_member(scan->deferred, i);
+		else
+			compute_value(scan, i);
+	}
+}
 
-		note_value(scan, i, datum, isnull);
+/* Like the filter, it stops at an arm that decides its AND or OR. Later values do not matter. */
+static void
+compute_deferred_values(LiveScan *scan, Node *condition)
+{
+	ListCell *cell;
+
+	check_stack_depth();
+	if (!is_andclause(condition) && !is_orclause(condition))
+	{
+		Bitmapset *values = bms_intersect(parameters_of(condition), scan->deferred);
+
+		for (int i = -1; (i = bms_next_member(values, i)) >= 0;)
+			compute_value(scan, i);
+		return;
+	}
+	foreach(cell, ((BoolExpr *) condition)->args)
+	{
+		compute_deferred_values(scan, lfirst(cell));
+		if (IsA(lfirst(cell), Param) &&
+			condition_is_false(&scan->conditions, lfirst(cell)) == is_andclause(condition))
+			return;
 	}
 }
 
 /*
  * The filter may never come to a value that raises, as in "$1 = '' OR k = $1::int". So then the
- * node does without the values. Subqueries must not start in the subtransaction that finds out.
+ * node does without the values. A subquery must not start in the subtransaction that finds out.
  */
 static void
 update_values(LiveScan *scan)
 {
-	ExecSetParamPlanMulti(scan->subqueries, scan->base.ss.ps.ps_ExprContext);
 	scan->conditions.zone = session_timezone;
 	if (!scan->may_raise)
-		compute_values(scan);
-	else if (run_catching(compute_values, scan, error_is_no_interruption) != NULL)
+		compute_or_defer_values(scan);
+	else if (run_catching(compute_or_defer_values, scan, error_is_no_interruption) != NULL)
 	{
 		scan->conditions.clauses = scan->expressions = NIL;
 		scan->may_raise = false;
 		scan->is_stale = true;
+		return;
 	}
+	if (scan->deferred != NULL)
+		compute_deferred_values(scan, (Node *) make_ands_explicit(scan->conditions.clauses));
 }
 
 /* The equalities with a varying value that can be hashed. */
@@ -190,8 +231,8 @@ hashed_columns(const LiveScan *scan)
 
 		if (!comparison_read(lfirst(cell), &comparison) || comparison.is_array ||
 			!bms_overlap(parameters_of(lfirst(cell)), scan->varying) ||
-			!op_hashjoinable(comparison.operator, comparison.column->vartype) ||
-			!get_op_hash_functions(comparison.operator, & functions[0], &functions[1]))
+			!op_hashjoinable(comparison.opno, comparison.column->vartype) ||
+			!get_op_hash_functions(comparison.opno, &functions[0], &functions[1]))
 			continue;
 		column = palloc(sizeof(HashedColumn));
 		column->comparison = comparison;

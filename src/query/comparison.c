@@ -50,7 +50,7 @@ condition_is_false(const Conditions *conditions, Node *condition)
 }
 
 static bool
-read_operator(Oid operator, Oid collation, List *arguments, ColumnComparison *comparison)
+read_operator(Oid opno, Oid collation, List *arguments, ColumnComparison *comparison)
 {
 	Node *column = linitial(arguments);
 	Node *value = llast(arguments);
@@ -63,18 +63,18 @@ read_operator(Oid operator, Oid collation, List *arguments, ColumnComparison *co
 	{
 		value = column;
 		column = lsecond(arguments);
-		operator= get_commutator(operator);
+		opno = get_commutator(opno);
 	}
 	if (!is_value(value) || (comparison->column = column_in(column)) == NULL)
 		return false;
 	type = lookup_type_cache(comparison->column->vartype, TYPECACHE_BTREE_OPFAMILY);
-	if (!op_in_opfamily(operator, type->btree_opf))
+	if (!op_in_opfamily(opno, type->btree_opf))
 		return false;
-	get_op_opfamily_properties(operator, type->btree_opf, false, &strategy,
-							   &comparison->column_type, &comparison->value_type);
+	get_op_opfamily_properties(opno, type->btree_opf, false, &strategy, &comparison->column_type,
+							   &comparison->value_type);
 	comparison->strategy = (StrategyNumber) strategy;
 	comparison->value = (Expr *) value;
-	comparison->operator= operator;
+	comparison->opno = opno;
 	comparison->collation = collation;
 	return comparison->column_type == type->btree_opintype;
 }
@@ -204,7 +204,7 @@ comparison_convert(const Conditions *conditions, const ColumnComparison *compari
 	Oid from = comparison->value_type;
 	Oid to = comparison->column_type;
 
-	if (!OidIsValid(comparison->operator) || has_type_of_column(comparison))
+	if (!OidIsValid(comparison->opno) || has_type_of_column(comparison))
 		return true;
 	if (is_integer(from) && is_integer(to))
 	{

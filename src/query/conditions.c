@@ -78,13 +78,13 @@ is_harmless_function(Oid function)
  * give a type its ordering, and the view itself compares its keys by that.
  */
 static bool
-is_harmless_operator(Oid operator, List * arguments)
+is_harmless_operator(Oid opno, List *arguments)
 {
 	Oid family =
 		lookup_type_cache(exprType(linitial(arguments)), TYPECACHE_BTREE_OPFAMILY)->btree_opf;
 
-	return is_harmless_function(get_opcode(operator)) || op_in_opfamily(operator, family) ||
-		   get_op_opfamily_strategy(get_negator(operator), family) == BTEqualStrategyNumber;
+	return is_harmless_function(get_opcode(opno)) || op_in_opfamily(opno, family) ||
+		   get_op_opfamily_strategy(get_negator(opno), family) == BTEqualStrategyNumber;
 }
 
 static bool

@@ -38,7 +38,7 @@ typedef struct ColumnComparison
 	const Var *column;
 	StrategyNumber strategy; /* with the column on the left */
 	Expr *value;
-	Oid operator;	   /* invalid for IS NULL, and for a boolean column by itself */
+	Oid opno;		   /* invalid for IS NULL, and for a boolean column by itself */
 	Oid collation;	   /* of the operator */
 	Oid column_type;   /* as the operator declares them */
 	Oid value_type;	   /* of an array's elements */
