@@ -4,8 +4,7 @@
  *
  * Every row comes this way, whether from a queue, a slot, a parent view or the table itself:
  *
- *	read and expand -> evaluate times -> give each row its watermark -> evaluate the rest -> fold
- *and fire
+ *	read and expand -> evaluate times -> assign watermarks -> evaluate the rest -> fold and fire
  *
  * A stream's rows get their watermarks from the timeline. An engine that recomputes has a "replay"
  * in its place, which also decides what becomes of the rows that could not be counted.

@@ -1,7 +1,6 @@
 /*
  * trial.c
- *		In a careful batch: finds the rows that make an aggregate raise, before any has counted
- *them.
+ *		In a careful batch: finds the rows that make an aggregate raise, before they are counted.
  */
 #include "postgres.h"
 
