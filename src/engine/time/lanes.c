@@ -43,6 +43,9 @@ typedef struct LaneSlot
 	char status;
 } LaneSlot;
 
+/* Not "", of which the compiler believes that bytes_equal() reads past its end. */
+static const char no_value[SHORT_BYTES];
+
 static inline uint32
 hash_key(const LaneKey *key)
 {
@@ -249,7 +252,7 @@ add_lane(Lanes *lanes, LaneKey key, Chain *chain)
 {
 	MemoryContext previous = MemoryContextSwitchTo(lanes->context);
 	Lane *lane = palloc(sizeof(Lane) + key.length);
-	Lane *stand_in = find(lanes, (LaneKey){key.shard, 0, ""});
+	Lane *stand_in = find(lanes, (LaneKey){key.shard, 0, no_value});
 	bool found;
 
 	*lane = (Lane){.key = {key.shard, key.length, lane->value},
@@ -310,7 +313,7 @@ lanes_expect_shards(Lanes *lanes, int first, int nshards, const Bitmapset *retir
 	for (int shard = first; shard < nshards; shard++)
 	{
 		if (lanes_of_shard(lanes, shard) == 0 && !bms_is_member(shard, retired))
-			lane_changed(lanes, enter(lanes, (LaneKey){shard, 0, ""}));
+			lane_changed(lanes, enter(lanes, (LaneKey){shard, 0, no_value}));
 	}
 }
 
