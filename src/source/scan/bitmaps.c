@@ -23,15 +23,26 @@
 typedef struct Gathering
 {
 	TIDBitmap *bitmap;
+	int most_listed;
 	BlockNumber blocks[GATHERED_PAGES];
 	uint16 counts[GATHERED_PAGES];
 	ItemPointerData rows[GATHERED_PAGES][MAX_LISTED_ROWS];
 } Gathering;
 
+int
+most_listed_rows(Relation table)
+{
+	const FormData_pg_class *sizes = table->rd_rel;
+
+	if (sizes->reltuples <= 0 || sizes->relpages <= 0)
+		return MAX_LISTED_ROWS;
+	return (int) Min(sizes->reltuples / (double) sizes->relpages / 2 + 1, MAX_LISTED_ROWS);
+}
+
 static void
 flush_page(Gathering *gathering, uint32 place)
 {
-	if (gathering->counts[place] > MAX_LISTED_ROWS)
+	if (gathering->counts[place] > gathering->most_listed)
 		tbm_add_page(gathering->bitmap, gathering->blocks[place]);
 	else if (gathering->counts[place] > 0)
 		tbm_add_tuples(gathering->bitmap, gathering->rows[place], gathering->counts[place], true);
@@ -67,6 +78,7 @@ search_btree(const BitmapIndexScanState *node, Relation table)
 
 	memset(gathering, 0, offsetof(Gathering, rows));
 	gathering->bitmap = bitmap;
+	gathering->most_listed = most_listed_rows(table);
 	index_rescan(scan, node->biss_ScanKeys, node->biss_NumScanKeys, NULL, 0);
 	while ((row = index_getnext_tid(scan, ForwardScanDirection)) != NULL)
 		gather_row(gathering, row);

@@ -7,10 +7,12 @@
 
 #include "nodes/execnodes.h"
 
-/* Where an index finds more rows than this on a page, reading the whole page is quicker. */
 #define MAX_LISTED_ROWS 64
 
-/* Runs a plan's bitmap node. A page with more than MAX_LISTED_ROWS may come out as lossy. */
+/* Where an index finds more rows than this on a page, reading the whole page is quicker. */
+extern int most_listed_rows(Relation table);
+
+/* Runs a plan's bitmap node. A page with more rows than that may come out as lossy. */
 extern TIDBitmap *bitmap_build(PlanState *node, Relation table);
 
 #endif

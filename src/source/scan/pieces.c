@@ -37,6 +37,7 @@ struct Cutter
 	BlockNumber next_block; /* if it has no bitmap */
 	TIDBitmap *bitmap;
 	TBMPrivateIterator *iterator;
+	int most_listed;
 };
 
 /* A serializable transaction needs the predicate locks that the executor's own scans take. */
@@ -155,23 +156,24 @@ cutter_create(List *leaves, int piece_pages)
 }
 
 static bool
-next_bitmap_page(TBMPrivateIterator *iterator, PiecePage *page)
+next_bitmap_page(const Cutter *cutter, TBMPrivateIterator *iterator, PiecePage *page)
 {
 	if (!tbm_next_page(iterator, &page->block, page->listed, MAX_LISTED_ROWS, &page->nlisted))
 		return false;
-	if (page->nlisted > MAX_LISTED_ROWS)
+	if (page->nlisted > cutter->most_listed)
 		page->nlisted = 0;
 	return true;
 }
 
 static int64
-count_bitmap_pages(TIDBitmap *bitmap)
+count_bitmap_pages(const Cutter *cutter)
 {
-	TBMPrivateIterator *iterator = tbm_begin_private_iterate(bitmap);
+	TBMPrivateIterator *iterator = tbm_begin_private_iterate(cutter->bitmap);
 	PiecePage page;
 	int64 rows = 0;
 
-	while (rows < (int64) MAX_COUNTED_PAGES * MAX_LISTED_ROWS && next_bitmap_page(iterator, &page))
+	while (rows < (int64) MAX_COUNTED_PAGES * MAX_LISTED_ROWS &&
+		   next_bitmap_page(cutter, iterator, &page))
 		rows += page.nlisted > 0 ? page.nlisted : MAX_LISTED_ROWS;
 	tbm_end_private_iterate(iterator);
 	return rows / MAX_LISTED_ROWS;
@@ -188,7 +190,8 @@ begin_leaf(Cutter *cutter, const ScanLeaf *leaf)
 	if (leaf->bitmap != NULL)
 	{
 		cutter->bitmap = bitmap_build(leaf->bitmap, table);
-		cutter->known_pages += count_bitmap_pages(cutter->bitmap);
+		cutter->most_listed = most_listed_rows(table);
+		cutter->known_pages += count_bitmap_pages(cutter);
 		cutter->iterator = tbm_begin_private_iterate(cutter->bitmap);
 	}
 	else
@@ -212,7 +215,7 @@ next_page(Cutter *cutter, PiecePage *page)
 		page->nlisted = 0;
 		return true;
 	}
-	if (next_bitmap_page(cutter->iterator, page) && page->block < cutter->nblocks)
+	if (next_bitmap_page(cutter, cutter->iterator, page) && page->block < cutter->nblocks)
 		return true;
 	tbm_end_private_iterate(cutter->iterator);
 	tbm_free(cutter->bitmap);
