@@ -138,7 +138,11 @@ fill_ring(TableScan *scan)
 
 	while (!scan->is_cut && (piece = ring_next_piece(scan->ring)) != NULL)
 	{
-		scan->is_cut = !cutter_next(scan->cutter, piece);
+		CutOutcome outcome = cutter_next(scan->cutter, piece);
+
+		if (outcome == CUT_AWAITS_SEARCH)
+			return;
+		scan->is_cut = outcome == CUT_FINISHED;
 		if (scan->is_cut)
 			ring_end_offers(scan->ring);
 		else
@@ -186,37 +190,45 @@ await_oldest(TableScan *scan, ParcelState *state)
 	return oldest;
 }
 
-static bool
-begin_next_parcel(TableScan *scan)
+/* Also says where the rows are, if somebody has packed them. NULL at the end of the scan. */
+static const Piece *
+next_piece(TableScan *scan, void **rows)
 {
 	ParcelState state;
 
+	CHECK_FOR_INTERRUPTS();
+	heartbeat();
+	start_workers(scan);
+	*rows = NULL;
+	if (scan->ring == NULL)
+		return cutter_next(scan->cutter, &scan->piece) == CUT_PIECE ? &scan->piece : NULL;
 	if (scan->parcel != NULL)
 		ring_remove_oldest(scan->ring);
 	fill_ring(scan);
 	scan->parcel = await_oldest(scan, &state);
 	if (scan->parcel == NULL)
-		return false;
+		return NULL;
 	scan->npieces++;
 	scan->npieces_read += state == PARCEL_UNREAD;
-	scan->packed = state == PARCEL_PACKED ? parcel_rows(scan->parcel) : NULL;
-	scan->next_packed = 0;
-	if (scan->packed == NULL)
-		piece_reader_begin(scan->reader, &scan->parcel->piece);
-	return true;
+	if (state == PARCEL_PACKED)
+		*rows = parcel_rows(scan->parcel);
+	return &scan->parcel->piece;
 }
 
 static bool
 begin_next_piece(TableScan *scan)
 {
-	CHECK_FOR_INTERRUPTS();
-	heartbeat();
-	start_workers(scan);
-	if (scan->ring != NULL)
-		return begin_next_parcel(scan);
-	if (!cutter_next(scan->cutter, &scan->piece))
+	const Piece *piece;
+	void *rows;
+
+	while ((piece = next_piece(scan, &rows)) != NULL && piece->is_search)
+		cutter_end_search(scan->cutter, piece, rows);
+	if (piece == NULL)
 		return false;
-	piece_reader_begin(scan->reader, &scan->piece);
+	scan->packed = rows;
+	scan->next_packed = 0;
+	if (rows == NULL)
+		piece_reader_begin(scan->reader, piece);
 	return true;
 }
 

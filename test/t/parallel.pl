@@ -160,6 +160,30 @@ my %alone = (
 	'the caller has written to the table' => 'BEGIN; DELETE FROM events WHERE false');
 is(pieces_read_for("$alone{$_}; CALL verified()"), 0, "no workers read if $_") for sort keys %alone;
 
+# Workers share a search of the index too. In "scattered" one part finds more than can be handed over.
+sql($node, <<'SQL');
+CREATE TABLE scattered AS SELECT t(i % 4 * 1000 + i % 397) AS ts FROM generate_series(1, 100000) i;
+INSERT INTO scattered VALUES (t(-100000));
+CREATE INDEX ON scattered (ts DESC);
+ANALYZE scattered;
+SELECT windowstream.create_view('of_scattered', $$
+    SELECT count(*) FROM scattered GROUP BY windowstream.tumble(ts, '100 s') $$);
+SELECT windowstream.sync();
+SQL
+my $by_index = 'SET enable_seqscan = off; SET min_parallel_table_scan_size = 0';
+my %searches = (
+	'rows in order' => [ '', 'counts', 300, 1500 ],
+	'scattered rows' => [ '', 'of_scattered', 0, 400 ],
+	'too many rows' => [ '', 'of_scattered', -100000, 1000 ],
+	'an index that is not committed' => [ 'BEGIN; REINDEX TABLE scattered', 'of_scattered', 0, 400 ]);
+for my $case (sort keys %searches)
+{
+	my ($before, $view, $since, $until) = @{ $searches{$case} };
+
+	is(sql($node, "$by_index; $before; SELECT count(*) FROM windowstream.verify('$view', t($since), t($until))"),
+		'0', "a shared search is exact with $case");
+}
+
 for my $action (qw(error exit))
 {
 	my $offset = -s $node->logfile;

@@ -20,6 +20,9 @@
 /* A piece has fewer pages if its rows could take more than this. */
 #define MAX_PACKED_SIZE ((Size) 1024 * 1024)
 
+/* The same room takes what a search of an index finds. */
+#define MIN_PACKED_SIZE ((Size) 128 * 1024)
+
 /* Padding and the defaults of added columns can make a page's values larger than the page. */
 #define BYTES_PER_PAGE ((Size) 2 * BLCKSZ)
 
@@ -91,7 +94,7 @@ offset_of_bytes(const Packer *packer)
 Size
 packer_size(const Packer *packer)
 {
-	return offset_of_bytes(packer) + packer->max_bytes;
+	return Max(offset_of_bytes(packer) + packer->max_bytes, MIN_PACKED_SIZE);
 }
 
 static void

@@ -109,17 +109,24 @@ release_table(Worker *worker)
 	worker->locked = InvalidOid;
 }
 
-/* False: somebody else wants the table, or has dropped it since the leader gave up. */
+/* False: somebody else wants it, or has dropped it since the leader gave up. */
+static bool
+try_to_lock(Oid relation)
+{
+	return ConditionalLockRelationOid(relation, AccessShareLock) &&
+		   get_rel_relkind(relation) != '\0';
+}
+
 static bool
 lock_table(Worker *worker, Oid table)
 {
 	if (table == worker->locked)
 		return true;
 	release_table(worker);
-	if (!ConditionalLockRelationOid(table, AccessShareLock))
+	if (!try_to_lock(table))
 		return false;
 	worker->locked = table;
-	return get_rel_relkind(table) != '\0';
+	return true;
 }
 
 /*
@@ -154,12 +161,16 @@ read_pieces(Ring *ring, const ScanTerms *terms)
 	while ((parcel = await_parcel(&worker)) != NULL)
 	{
 		const ScanLeaf *leaf = list_nth(terms->leaves, parcel->piece.leaf);
+		const Piece *piece = &parcel->piece;
 		bool is_packed;
 
 		fail_point("scan.piece_claimed");
-		if (!lock_table(&worker, leaf->table))
+		if (!lock_table(&worker, leaf->table) ||
+			(piece->is_search && !try_to_lock(piece->search.index)))
 			break;
-		is_packed = piece_reader_pack(worker.reader, &parcel->piece, packer, parcel_rows(parcel));
+		is_packed = piece_reader_pack(worker.reader, piece, packer, parcel_rows(parcel));
+		if (piece->is_search)
+			UnlockRelationOid(piece->search.index, AccessShareLock);
 		ring_deliver(ring, is_packed ? PARCEL_PACKED : PARCEL_UNREAD);
 		MemoryContextReset(CurrentMemoryContext);
 	}

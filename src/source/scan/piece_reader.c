@@ -189,10 +189,13 @@ piece_reader_read(PieceReader *reader, RowBatch *batch)
 }
 
 bool
-piece_reader_pack(PieceReader *reader, const Piece *piece, Packer *packer, PackedRows *packed)
+piece_reader_pack(PieceReader *reader, const Piece *piece, Packer *packer, void *room)
 {
 	piece_reader_begin(reader, piece);
-	packer_begin(packer, packed);
+	if (piece->is_search)
+		return search_part_to_list(&piece->search, reader->table, reader->terms->snapshot, room,
+								   packer_size(packer));
+	packer_begin(packer, room);
 	while (next_row(reader))
 	{
 		if (!packer_add(packer, reader->copier, reader->slot))

@@ -29,8 +29,8 @@ extern void piece_reader_begin(PieceReader *reader, const Piece *piece);
 /* Adds rows while there is room. False: the piece has no more. */
 extern bool piece_reader_read(PieceReader *reader, RowBatch *batch);
 
-/* In place of those two: packs all rows of the piece. False: they do not fit. */
-extern bool piece_reader_pack(PieceReader *reader, const Piece *piece, Packer *packer,
-							  PackedRows *packed);
+/* In place of those two: leaves the piece's PackedRows, or a search's FoundRows, in the packer's
+ * size of room. False: they do not fit. */
+extern bool piece_reader_pack(PieceReader *reader, const Piece *piece, Packer *packer, void *room);
 
 #endif

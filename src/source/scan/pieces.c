@@ -38,6 +38,9 @@ struct Cutter
 	TIDBitmap *bitmap;
 	TBMPrivateIterator *iterator;
 	int most_listed;
+	SearchPart searches[SEARCH_PARTS];
+	int searches_to_cut;
+	int searches_to_end; /* the bitmap is complete when none is left */
 };
 
 /* A serializable transaction needs the predicate locks that the executor's own scans take. */
@@ -180,6 +183,16 @@ count_bitmap_pages(const Cutter *cutter)
 }
 
 static void
+begin_bitmap_pages(Cutter *cutter)
+{
+	MemoryContext caller = MemoryContextSwitchTo(cutter->context);
+
+	cutter->known_pages += count_bitmap_pages(cutter);
+	cutter->iterator = tbm_begin_private_iterate(cutter->bitmap);
+	MemoryContextSwitchTo(caller);
+}
+
+static void
 begin_leaf(Cutter *cutter, const ScanLeaf *leaf)
 {
 	MemoryContext caller = MemoryContextSwitchTo(cutter->context);
@@ -187,20 +200,40 @@ begin_leaf(Cutter *cutter, const ScanLeaf *leaf)
 
 	cutter->nblocks = RelationGetNumberOfBlocks(table);
 	cutter->next_block = 0;
-	if (leaf->bitmap != NULL)
-	{
-		cutter->bitmap = bitmap_build(leaf->bitmap, table);
-		cutter->most_listed = most_listed_rows(table);
-		cutter->known_pages += count_bitmap_pages(cutter);
-		cutter->iterator = tbm_begin_private_iterate(cutter->bitmap);
-	}
-	else
+	cutter->most_listed = most_listed_rows(table);
+	if (leaf->bitmap == NULL)
 	{
 		cutter->known_pages += cutter->nblocks;
 		pgstat_count_heap_scan(table);
 	}
+	else if (bitmap_split_search(leaf->bitmap, table, cutter->searches))
+	{
+		cutter->bitmap = bitmap_create();
+		cutter->searches_to_cut = cutter->searches_to_end = SEARCH_PARTS;
+	}
+	else
+	{
+		cutter->bitmap = bitmap_build(leaf->bitmap, table);
+		begin_bitmap_pages(cutter);
+	}
 	table_close(table, NoLock);
 	MemoryContextSwitchTo(caller);
+}
+
+void
+cutter_end_search(Cutter *cutter, const Piece *piece, FoundRows *found)
+{
+	const ScanLeaf *leaf = list_nth(cutter->leaves, piece->leaf);
+	Relation table = table_open(leaf->table, NoLock);
+
+	if (found != NULL)
+		bitmap_add_found(cutter->bitmap, found);
+	else
+		search_part_to_bitmap(&piece->search, table, leaf->bitmap->state->es_snapshot,
+							  cutter->bitmap);
+	table_close(table, NoLock);
+	if (--cutter->searches_to_end == 0)
+		begin_bitmap_pages(cutter);
 }
 
 /* Pages from "nblocks" on were added after the snapshot, or do not exist: BRIN lists those too. */
@@ -224,20 +257,28 @@ next_page(Cutter *cutter, PiecePage *page)
 	return false;
 }
 
-bool
+CutOutcome
 cutter_next(Cutter *cutter, Piece *piece)
 {
 	for (;;)
 	{
 		piece->leaf = cutter->leaf;
 		piece->npages = 0;
+		piece->is_search = cutter->searches_to_cut > 0;
+		if (piece->is_search)
+		{
+			piece->search = cutter->searches[SEARCH_PARTS - cutter->searches_to_cut--];
+			return CUT_PIECE;
+		}
+		if (cutter->searches_to_end > 0)
+			return CUT_AWAITS_SEARCH;
 		while (piece->npages < cutter->piece_pages &&
 			   next_page(cutter, &piece->pages[piece->npages]))
 			piece->npages++;
 		if (piece->npages > 0)
-			return true;
+			return CUT_PIECE;
 		if (cutter->leaf + 1 == list_length(cutter->leaves))
-			return false;
+			return CUT_FINISHED;
 		begin_leaf(cutter, list_nth(cutter->leaves, ++cutter->leaf));
 	}
 }
@@ -249,6 +290,6 @@ cutter_known_pages(const Cutter *cutter)
 	const PlanState *bitmap = ((ScanLeaf *) linitial(cutter->leaves))->bitmap;
 
 	if (cutter->leaf < 0 && bitmap != NULL)
-		return (int64) (bitmap->plan->plan_rows / MaxHeapTuplesPerPage);
+		return bitmap_expected_pages(bitmap);
 	return cutter->known_pages;
 }

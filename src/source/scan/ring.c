@@ -27,7 +27,7 @@
 #include "source/scan/ring.h"
 #include "util/guard.h"
 
-#define RING_PARCELS 16
+#define RING_PARCELS 12
 #define RING_MAGIC 0x77735363
 #define WAIT_MS 20
 

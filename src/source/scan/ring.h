@@ -66,10 +66,10 @@ extern void ring_deliver(Ring *ring, ParcelState state);
  */
 extern bool ring_wait(Ring *ring);
 
-static inline PackedRows *
+static inline void *
 parcel_rows(Parcel *parcel)
 {
-	return (PackedRows *) ((char *) parcel + MAXALIGN(sizeof(Parcel)));
+	return (char *) parcel + MAXALIGN(sizeof(Parcel));
 }
 
 #endif
