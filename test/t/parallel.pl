@@ -151,6 +151,9 @@ ok( pieces_read_for(
 		      $$ SELECT k, count(*) FROM events WHERE k >= 0 GROUP BY k, windowstream.tumble(ts, '5 min') $$)}),
 	'and for replace_view');
 
+ok(pieces_read_for('BEGIN; ALTER TABLE events SET (fillfactor = 90); CALL verified()'),
+	"a table's other storage parameters do not limit the workers");
+
 my %alone = (
 	'they are turned off' => 'SET max_parallel_maintenance_workers = 0',
 	'the server allows none' => 'SET max_parallel_workers = 0',

@@ -61,10 +61,12 @@ parallel_workers_allowed(List *leaves)
 	foreach(cell, leaves)
 	{
 		Relation table = table_open(((ScanLeaf *) lfirst(cell))->table, NoLock);
+		int limit = RelationGetParallelWorkers(table, -1);
 
-		allowed = RelationUsesLocalBuffers(table) || may_have_changed(table)
-					  ? 0
-					  : Min(allowed, RelationGetParallelWorkers(table, allowed));
+		if (RelationUsesLocalBuffers(table) || may_have_changed(table))
+			allowed = 0;
+		else if (limit != -1)
+			allowed = Min(allowed, limit);
 		table_close(table, NoLock);
 	}
 	return allowed;
