@@ -15,6 +15,7 @@
 #include "catalog/pieces.h"
 #include "shmem/fail_point.h"
 #include "state/checkpoint.h"
+#include "state/long_records.h"
 
 /* In place of the number of bytes that a blob keeps. */
 #define NO_BLOB PG_UINT32_MAX
@@ -178,6 +179,9 @@ save_key(void *arg, KeyRef *ref)
 	memcpy(saver->record.data + count_offset, &count, sizeof(count));
 	end_record(saver, writer);
 	writer->entry->saved_records++;
+	if ((ref->record->header & MARK_DEEP) &&
+		(int) count < record_npanes(ref->record) / CHANGED_PANE_SHARE)
+		key_shorten_record(ref);
 	ref->record->header &= ~(uint32) (MARK_DIRTY | MARK_DEEP);
 	if (writer->entry != &ref->bucket->entry)
 	{
@@ -339,7 +343,7 @@ read_pane(KeyRef *ref, ByteReader *reader, Pane *image)
 	memcpy(image, read_bytes(reader, layout->pane_size), layout->pane_size);
 	index = panes_before_recent(ref, image->start);
 	if (index == key_npanes(ref) || key_pane(ref, index)->start != image->start)
-		(void) pane_insert(ref, index, image->start);
+		(void) pane_insert_in_long_record(ref, index, image->start);
 	if (layout->panes_are_spans)
 	{
 		int end = panes_before(ref, *(EventTime *) pane_fields(ref, image));

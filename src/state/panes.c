@@ -7,9 +7,13 @@
  */
 #include "postgres.h"
 
-#include "state/bucket.h"
+#include "state/long_records.h"
+
+/* How many panes of a long record may move for each that is removed. */
+#define MOVES_PER_REMOVAL 16
 
 #define MAX_PANES 0xffffff
+#define MAX_LONG_RECORD_PANES ((int) (PG_UINT32_MAX >> RECORD_PANES_SHIFT))
 #define TREE_FIELD_SIZE MAXALIGN(sizeof(Branch))
 
 /* A "long" key is one with a tree. These two are not inline, to keep the other keys' code short. */
@@ -33,6 +37,18 @@ panes_of_long_key_before(const KeyRef *ref, int64 start)
 		return tree_panes_before(&bucket->forest, &bucket->arena, key_tree(ref), start);
 	return key_tree(ref)->end +
 		   array_panes_before(first, bucket->layout->pane_size, record_npanes(ref->record), start);
+}
+
+Pane *
+panes_in_a_row(const KeyRef *ref, int index, int *count)
+{
+	const Forest *forest = &ref->bucket->forest;
+	Pane *pane = key_pane(ref, index);
+	int end =
+		index < tree_npanes(ref) ? forest->found_first + forest->found_count : key_npanes(ref);
+
+	*count = end - index;
+	return pane;
 }
 
 static inline Branch
@@ -76,14 +92,16 @@ remove_from_record(KeyRef *ref, int first, int count, const Branch *tree)
 	resize_record(ref, nleft, tree);
 }
 
-static pg_noinline void
-move_older_half_to_tree(KeyRef *ref)
+void
+key_shorten_record(KeyRef *ref)
 {
 	Bucket *bucket = ref->bucket;
 	Branch tree = copy_of_tree(ref);
-	int count = record_npanes(ref->record) / 2;
+	int count = record_npanes(ref->record) - bucket->layout->max_record_panes / 2;
 	int step = bucket->forest.node_size;
 
+	if (record_npanes(ref->record) < bucket->layout->max_record_panes)
+		return;
 	for (int first = 0; first < count; first += step)
 		tree_insert(&bucket->forest, &bucket->arena, &tree, tree.end, record_pane(ref, first),
 					Min(step, count - first));
@@ -102,19 +120,14 @@ insert_into_tree(KeyRef *ref, int index, int64 start)
 	return key_pane(ref, index);
 }
 
-/* This and the next may move the record, and any of the key's panes. */
-Pane *
-pane_insert(KeyRef *ref, int index, int64 start)
+static pg_attribute_always_inline Pane *
+insert_pane(KeyRef *ref, int index, int64 start)
 {
 	const StateLayout *layout = ref->bucket->layout;
-	Branch tree;
-	int npanes;
+	Branch tree = copy_of_tree(ref);
+	int npanes = record_npanes(ref->record);
 	Pane *pane;
 
-	if (unlikely(record_npanes(ref->record) >= layout->max_record_panes))
-		move_older_half_to_tree(ref);
-	tree = copy_of_tree(ref);
-	npanes = record_npanes(ref->record);
 	if (tree.end + npanes >= MAX_PANES)
 		ereport(
 			ERROR, errcode(ERRCODE_OUT_OF_MEMORY),
@@ -133,6 +146,24 @@ pane_insert(KeyRef *ref, int index, int64 start)
 	memset(pane, 0, layout->pane_size);
 	pane->start = start;
 	return pane;
+}
+
+/* Adding or removing a pane may move the record, and any of the key's panes. */
+Pane *
+pane_insert(KeyRef *ref, int index, int64 start)
+{
+	if (unlikely(record_npanes(ref->record) >= ref->bucket->layout->max_record_panes))
+		key_shorten_record(ref);
+	return insert_pane(ref, index, start);
+}
+
+Pane *
+pane_insert_in_long_record(KeyRef *ref, int index, int64 start)
+{
+	if (unlikely(key_npanes(ref) - index >= ref->bucket->layout->max_record_panes ||
+				 record_npanes(ref->record) == MAX_LONG_RECORD_PANES))
+		key_shorten_record(ref);
+	return insert_pane(ref, index, start);
 }
 
 static pg_noinline void
@@ -156,6 +187,9 @@ panes_remove(KeyRef *ref, int first, int count)
 
 	if (count == 0)
 		return;
+	if (unlikely(key_npanes(ref) - first >
+				 bucket->layout->max_record_panes + (int64) MOVES_PER_REMOVAL * count))
+		key_shorten_record(ref);
 	for (int i = 0; i < count && aggregates->nblobs > 0; i++)
 		aggregates_clear(aggregates, &bucket->arena, key_pane(ref, first + i)->state);
 	bucket->entry.npanes -= count;

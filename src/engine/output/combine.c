@@ -16,6 +16,7 @@
 #include "miscadmin.h"
 
 #include "engine/output/emit.h"
+#include "state/long_records.h"
 #include "util/heartbeat.h"
 
 #define LEAST_STRIDE_BITS 2
@@ -70,10 +71,11 @@ combine(const KeyRef *key, char *into, int first, int end, char *const *cached, 
 {
 	const StateLayout *layout = key->bucket->layout;
 	char *states[COMBINED_AT_ONCE + MAX_CACHED_PARTS];
-	const Pane *array = key_has_tree(key) ? NULL : record_pane(key, 0);
+	char *pane = record_pane(key, key_has_tree(key) ? 0 : first)->state;
+	int in_a_row = key_has_tree(key) ? 0 : end - first;
 	int count = 0;
 
-	for (int i = first; i < end; i++)
+	for (int i = first; i < end; i++, in_a_row--, pane += layout->pane_size)
 	{
 		if (count == COMBINED_AT_ONCE)
 		{
@@ -82,8 +84,9 @@ combine(const KeyRef *key, char *into, int first, int end, char *const *cached, 
 			aggregates_combine(layout->aggregates, &key->bucket->arena, into, states, count);
 			count = 0;
 		}
-		states[count++] =
-			(array ? pane_at(array, layout->pane_size, i) : pane_of_long_key(key, i))->state;
+		if (unlikely(in_a_row == 0))
+			pane = panes_in_a_row(key, i, &in_a_row)->state;
+		states[count++] = pane;
 	}
 	for (int i = 0; i < ncached; i++)
 		states[count++] = cached[i];

@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "engine/windows/slices.h"
+#include "state/long_records.h"
 
 /* How much of the end of a key's record a row that is a little out of order may search or move. */
 #define PREFETCHED_BYTES 512
@@ -32,7 +33,7 @@ make_panes(Bucket *bucket, Match *matches, int count)
 
 		match->index = placement.first;
 		if (placement.count == 0)
-			(void) pane_insert(&key, placement.first, match->time);
+			(void) pane_insert_in_long_record(&key, placement.first, match->time);
 		pane_mark(&key, placement.first, MARKS_OF_ROW);
 	}
 }

@@ -22,6 +22,7 @@
 #include "miscadmin.h"
 
 #include "engine/windows/slices.h"
+#include "state/long_records.h"
 #include "window/rolling.h"
 
 /* Dead panes are cut off a key's front only in bulk, since the rest have to move. */
@@ -117,7 +118,7 @@ static void
 rolling_place(Engine *engine, KeyRef *key, uint32 row, const Placement *placement)
 {
 	if (placement->count == 0)
-		(void) pane_insert(key, placement->first, placement->start);
+		(void) pane_insert_in_long_record(key, placement->first, placement->start);
 	note_change(engine, key, placement->first, placement->start, engine->rows.watermarks[row]);
 }
 
@@ -149,7 +150,15 @@ drop_dead_panes(Engine *engine, KeyRef *key)
 static void
 write_revisions(Engine *engine, KeyRef *key, Ends fired)
 {
-	for (int i = 0; (i = panes_next_marked(key, MARK_REVISED, i)) < key_npanes(key); i++)
+	int npanes = key_npanes(key);
+
+	/* A revision combines a window's panes anew, so a search of a few windows' panes adds little.
+	 */
+	if (npanes > 0 &&
+		panes_before(key, rolling_start(&engine->query->window, key_pane(key, npanes - 1)->start)) >
+			npanes / 4 * 3)
+		key_shorten_record(key);
+	for (int i = 0; (i = panes_next_marked(key, MARK_REVISED, i)) < npanes; i++)
 	{
 		Pane *pane = key_pane(key, i);
 		Ends ends = ends_common(fired, ends_holding(engine, pane->start));

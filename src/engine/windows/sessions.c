@@ -238,7 +238,7 @@ session_after_row(Engine *engine, KeyRef *key, uint32 row, int index)
  * The watermark at which the session is next written. A partial row is renewed when the watermark
  * reaches the end that it shows, or readers would take that row for a fired window.
  */
-static EventTime
+static inline EventTime
 next_write(const KeyRef *key, int index)
 {
 	const Session *session = session_at(key, index);
