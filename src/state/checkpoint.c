@@ -25,6 +25,9 @@
 #define REMOVED_KEY PG_UINT32_MAX
 #define REMOVED_PANES (PG_UINT32_MAX - 1)
 
+/* A record that is searched for changes is too long if fewer than one in so many panes have any. */
+#define CHANGED_PANE_SHARE 64
+
 typedef struct PieceWriter
 {
 	BucketEntry *entry;

@@ -132,8 +132,11 @@ AGGREGATES = AGGREGATES * 2 + SERIES
 
 WEIGHT = aggregate("sum(weight)", "weight", sum)
 
-# Its state of 300 kB a window makes a view spill.
-BULKY = Expression("length(max(rpad(id::text, 300000)))::bigint", lambda rows: 300000)
+# These make a view spill: with 300 kB for each window, or with 100 kB for each kept row.
+BULKY = [
+    Expression("length(max(rpad(id::text, 300000)))::bigint", lambda rows: 300000),
+    aggregate("count(DISTINCT rpad(id::text, 100000))", "id", lambda ids: len(set(ids)), 0),
+]
 
 # Raises in its transition function, after the other aggregates may have taken the row.
 PICKY_SUM = """\

@@ -114,7 +114,7 @@ class Generator(random.Random):
         aggregates = {"id_sum": e.ID_SUM}
         lists_ids = self.chance(0.4 if isinstance(kind, Rolling) else 0.75)
         aggregates |= {"ids": e.IDS} if lists_ids else {}
-        aggregates |= {"bulk": e.BULKY} if self.is_bulky else {}
+        aggregates |= {"bulk": self.choice(e.BULKY)} if self.is_bulky else {}
         top = None
         if isinstance(kind, Aligned) and keys and self.chance(0.3):
             by_first_key = len(keys) > 1 and self.chance(0.5)

@@ -152,8 +152,7 @@ write_revisions(Engine *engine, KeyRef *key, Ends fired)
 {
 	int npanes = key_npanes(key);
 
-	/* A revision combines a window's panes anew, so a search of a few windows' panes adds little.
-	 */
+	/* A revision reads a window's panes, so searching a few times as many adds little. */
 	if (npanes > 0 &&
 		panes_before(key, rolling_start(&engine->query->window, key_pane(key, npanes - 1)->start)) >
 			npanes / 4 * 3)
