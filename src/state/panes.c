@@ -1,7 +1,6 @@
 /*
  * panes.c
- *		Adds, removes and copies a key's panes: the newest in its record, and any others in its
- *tree.
+ *		Adds, removes and copies a key's panes: the newest in its record, any others in its tree.
  *
  * A key with a tree always has a pane in its record, where the tuned loop looks for the last one.
  */

@@ -68,8 +68,7 @@ session_locate(Engine *engine, const KeyRef *key, uint32 row, Placement *placeme
 	return true;
 }
 
-/* The row must fall in the key's last session or after it, so that no stored session is absorbed.
- */
+/* The row must fall in or after the key's last session, so that no stored one is absorbed. */
 static bool
 session_only_adds(Engine *engine, const KeyRef *key, uint32 row, int nrows, EventTime watermark)
 {
