@@ -65,13 +65,30 @@ tree_find_node(Forest *forest, const Arena *arena, const Branch *tree, int index
 	forest->found_panes = items_of(arena, branch);
 }
 
-/* Branches keep no copy of it, since a session's start can change. */
 static int64
 first_start(const Arena *arena, const Branch *branch)
 {
 	while (branch->height > 0)
 		branch = items_of(arena, branch);
 	return ((Pane *) items_of(arena, branch))->start;
+}
+
+/*
+ * The last child with a pane before the start, or else the first. The hints spare most reads of
+ * other nodes, but are checked: panes are removed, and a session's start can change.
+ */
+static inline int
+child_before(const Arena *arena, const Branch *children, int nchildren, int64 start)
+{
+	int low = 0;
+
+	for (int count = nchildren; count > 1; count -= count / 2)
+		low += children[low + count / 2].hint < start ? count / 2 : 0;
+	while (low > 0 && first_start(arena, &children[low]) >= start)
+		low--;
+	while (low + 1 < nchildren && first_start(arena, &children[low + 1]) < start)
+		low++;
+	return low;
 }
 
 int
@@ -83,12 +100,10 @@ tree_panes_before(const Forest *forest, const Arena *arena, const Branch *tree, 
 	while (branch->height > 0)
 	{
 		const Branch *children = items_of(arena, branch);
-		int low = 0;
+		int number = child_before(arena, children, branch->nitems, start);
 
-		for (int count = branch->nitems; count > 1; count -= count / 2)
-			low += first_start(arena, &children[low + count / 2]) < start ? count / 2 : 0;
-		before += panes_before_child(children, low);
-		branch = &children[low];
+		before += panes_before_child(children, number);
+		branch = &children[number];
 	}
 	return before +
 		   array_panes_before(items_of(arena, branch), forest->pane_size, branch->nitems, start);
@@ -146,6 +161,7 @@ split_child(const Forest *forest, Arena *arena, Branch *parent, int number)
 
 	insert_items(forest, arena, &right, 0,
 				 (char *) items_of(arena, left) + nkept * item_size(forest, left), nmoved);
+	right.hint = first_start(arena, &right);
 	remove_items(forest, arena, left, nkept, nmoved);
 	left->end = panes_before_child(children, number) + panes_under(arena, left);
 	if (right.height > 0)
@@ -161,6 +177,8 @@ insert_under(const Forest *forest, Arena *arena, Branch *branch, int index, cons
 	Branch *children;
 	int number;
 
+	if (index == 0)
+		branch->hint = panes->start;
 	if (branch->height == 0)
 	{
 		insert_items(forest, arena, branch, index, panes, count);

@@ -29,6 +29,7 @@ typedef struct Pane
 
 typedef struct Branch
 {
+	int64 hint; /* what its first pane's start once was */
 	ArenaRef node;
 	int32 end; /* the number of panes under this branch and those before it in its node */
 	uint16 nitems;
