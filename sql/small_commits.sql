@@ -101,6 +101,38 @@ UPDATE events SET v = add_another(v) * 2 WHERE k = 8;
 DELETE FROM events WHERE k = 2;
 SELECT * FROM differences(finish => true);
 
+-- An UPDATE that can change no captured column is counted without the trigger. Each here counts 10.
+CREATE TABLE notes (ts timestamptz, v int, base int, unread int,
+                    derived int GENERATED ALWAYS AS (base * 2) STORED);
+INSERT INTO notes SELECT t(0), i, i, i FROM generate_series(1, 10) i;
+DELETE FROM definitions;
+CALL create_view('noted', $$
+    SELECT sum(v) AS v, sum(derived) AS derived FROM notes GROUP BY windowstream.tumble(ts, '1 min') $$);
+SELECT windowstream.set_option('noted', 'correct_within', '1 day') \gset
+SELECT windowstream.sync() \gset
+UPDATE notes SET unread = 1;
+UPDATE notes SET unread = 2 WHERE false;
+UPDATE notes SET base = base + 1;
+WITH changed AS (UPDATE notes SET unread = 3 RETURNING 1) SELECT count(*) FROM changed;
+BEGIN;
+UPDATE notes SET unread = 4;
+SAVEPOINT undone;
+UPDATE notes SET unread = 5;
+ROLLBACK TO undone;
+COMMIT;
+CREATE FUNCTION bump() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.v := NEW.v + 1; RETURN NEW; END $$;
+CREATE TRIGGER bump BEFORE UPDATE ON notes FOR EACH ROW EXECUTE FUNCTION bump();
+UPDATE notes SET unread = 6;
+DROP TRIGGER bump ON notes;
+CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN RAISE WARNING 'after %', TG_LEVEL; RETURN NULL; END $$;
+CREATE TRIGGER per_statement AFTER UPDATE ON notes REFERENCING NEW TABLE AS changed EXECUTE FUNCTION tell();
+UPDATE notes SET unread = 7;
+CREATE TRIGGER per_row AFTER UPDATE ON notes FOR EACH ROW WHEN (NEW.v = 2) EXECUTE FUNCTION tell();
+UPDATE notes SET unread = 8;
+SELECT * FROM differences();
+SELECT updates FROM windowstream.stats WHERE view_name = 'noted'::regclass;
+
 -- A single row takes few bytes in the queue, and every value comes back from them.
 CREATE TABLE numbers (ts timestamptz, big bigint, small smallint, real float8, note text);
 CALL create_view('by_number', $$

@@ -44,7 +44,7 @@ struct TableScan
 	bool has_piece;
 	Parcel *parcel; /* NULL if it is "piece" */
 	Piece piece;
-	PackedRows *packed; /* NULL if the reader gives the rows */
+	PieceRows *packed; /* NULL if the reader gives the rows */
 	int next_packed;
 };
 

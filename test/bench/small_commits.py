@@ -12,6 +12,9 @@ from measure import Bench, each, progress, sync
 from report import Line, at_most, compare
 from server import execute
 
+# The machine drifts, so each round has all cases, and the ratio is the median of the rounds'.
+ROUNDS = 7
+
 SCRIPT = """
     \\set h random(0, 2147483646)
     \\set ms :h % 1999
@@ -58,14 +61,15 @@ def compare_writers(
     bench: Bench, name: str, synchronous_commit: str, targets: dict[str, float]
 ) -> Iterator[Line]:
     runs: dict[str, list[Writing]] = {view: [] for view in ("absent", *targets)}
-    for _ in range(bench.runs):
+    for _ in range(ROUNDS):
         for view, figures in runs.items():
             figures.append(write(bench, view, synchronous_commit))
     for view, figures in runs.items():
         progress(f"  view {view}: {', '.join(f'{run.rate:.0f}' for run in figures)} rows/s")
-    rate = {view: median(run.rate for run in figures) for view, figures in runs.items()}
+    bare_rate = median(run.rate for run in runs["absent"])
     for view, target in targets.items():
-        yield compare(f"{name}: {view}", rate[view], "no view", rate["absent"], target)
+        ratio = median(a.rate / b.rate for a, b in zip(runs[view], runs["absent"], strict=True))
+        yield compare(f"{name}: {view}", bare_rate * ratio, "no view", bare_rate, target)
     bare, wal = (median(run.wal_per_commit for run in runs[v]) for v in ("absent", "running"))
     yield at_most(f"{name}: WAL", f"{wal:.0f} B a commit", f"no view: {bare:.0f} B", wal / bare, 3)
 

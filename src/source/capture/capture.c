@@ -285,16 +285,23 @@ capture_change(Capture *capture, const NullableDatum *columns)
 		old_row = NULL;
 		if (replaced == NULL)
 			refuse_call();
-		spool_count(capture->spool, capture->epoch, CHANGE_UPDATE);
+		spool_count(capture->spool, capture->epoch, CHANGE_UPDATE, 1);
 		if (rows_differ(layout, replaced, capture->row))
 			spool_add_update(capture->spool, layout, replaced, capture->row);
 	}
 	else
 	{
 		if (capture->change == ROW_DELETED)
-			spool_count(capture->spool, capture->epoch, CHANGE_DELETE);
+			spool_count(capture->spool, capture->epoch, CHANGE_DELETE, 1);
 		spool_add(capture->spool, layout, capture->row);
 	}
+}
+
+void
+capture_count_updates(Capture *capture, int64 nrows)
+{
+	if (capture->spool != NULL && nrows > 0)
+		spool_count(capture->spool, capture->epoch, CHANGE_UPDATE, nrows);
 }
 
 void
@@ -319,7 +326,7 @@ capture_count_truncate(const TriggerData *data)
 								 pg_strtoint32(data->tg_trigger->tgargs[0]));
 	if (membership != NULL)
 		spool_count(spool_for_stream(membership->stream_id, membership->stream), membership->epoch,
-					CHANGE_TRUNCATE);
+					CHANGE_TRUNCATE, 1);
 }
 
 /*
@@ -339,6 +346,6 @@ capture_count_truncated_partition(Oid table)
 			membership ? spool_for_stream(membership->stream_id, membership->stream) : NULL;
 
 		if (spool != NULL && spool_is_new_statement(spool) && table != membership->stream)
-			spool_count(spool, membership->epoch, CHANGE_TRUNCATE);
+			spool_count(spool, membership->epoch, CHANGE_TRUNCATE, 1);
 	}
 }

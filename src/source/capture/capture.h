@@ -54,6 +54,9 @@ extern Capture *capture_begin(FunctionCallInfo fcinfo);
 
 extern void capture_change(Capture *capture, const NullableDatum *columns);
 
+/* For updated rows in which no captured column has changed. */
+extern void capture_count_updates(Capture *capture, int64 nrows);
+
 /* Queues or counts a row. It is inline because it runs for every row written. */
 static inline void
 capture_columns(Capture *capture, const NullableDatum *columns)
@@ -63,7 +66,7 @@ capture_columns(Capture *capture, const NullableDatum *columns)
 	else if (likely(capture->layout != NULL))
 		spool_add(capture->spool, capture->layout, columns);
 	else if (capture->spool != NULL)
-		spool_count(capture->spool, capture->epoch, capture->kind);
+		spool_count(capture->spool, capture->epoch, capture->kind, 1);
 }
 
 /* The same for the row in the arguments of windowstream.capture(). */

@@ -10,6 +10,9 @@
  * PostgreSQL still decides whether and when the clause is evaluated, so the same rows are captured
  * either way. Whatever gets no shortcut, such as COPY or a row routed to a partition, runs the
  * clause itself.
+ *
+ * For a row trigger, an UPDATE also fetches each old row again. Where the rows would only be
+ *counted, the statement does without the trigger, and its own count of rows is taken at its end.
  */
 #include "postgres.h"
 
@@ -49,9 +52,11 @@ typedef struct Shortcut
 {
 	ExprState state;
 	Condition condition;
+	bool counts_at_end; /* the trigger is not tested for any row */
 } Shortcut;
 
 static ExecutorStart_hook_type next_start_hook;
+static ExecutorFinish_hook_type next_finish_hook;
 
 static Datum
 evaluate(ExprState *state, ExprContext *context, bool *isnull)
@@ -182,7 +187,7 @@ find_condition(Relation table, const char *text, Condition *condition)
 static ExprState *
 make_shortcut(Relation table, const Trigger *trigger)
 {
-	Shortcut *shortcut = palloc(sizeof(Shortcut));
+	Shortcut *shortcut = palloc0(sizeof(Shortcut));
 
 	find_condition(table, trigger->tgqual, &shortcut->condition);
 	if (shortcut->condition.ncalls == 0)
@@ -214,6 +219,68 @@ add_shortcuts(ResultRelInfo *target, int event)
 	}
 }
 
+/* The table of an UPDATE that changes es_processed rows, all there and all in one run; or NULL. */
+static ResultRelInfo *
+plain_update_target(const QueryDesc *query)
+{
+	const PlannedStmt *plan = query->plannedstmt;
+	List *targets = query->estate->es_opened_result_relations;
+
+	if (query->operation != CMD_UPDATE || !plan->canSetTag || plan->hasReturning ||
+		plan->hasModifyingCTE || list_length(targets) != 1 ||
+		((ResultRelInfo *) linitial(targets))->ri_RootResultRelInfo != NULL)
+		return NULL;
+	return linitial(targets);
+}
+
+/* NULL unless a shortcut stands for the only trigger that runs after each row's update. */
+static Shortcut *
+sole_update_shortcut(const ResultRelInfo *target)
+{
+	ExprState *found = NULL;
+
+	for (int i = 0; target->ri_TrigDesc != NULL && i < target->ri_TrigDesc->numtriggers; i++)
+	{
+		if (!TRIGGER_TYPE_MATCHES(target->ri_TrigDesc->triggers[i].tgtype, TRIGGER_TYPE_ROW,
+								  TRIGGER_TYPE_AFTER, TRIGGER_TYPE_UPDATE))
+			continue;
+		if (found != NULL || target->ri_TrigWhenExprs[i] == NULL ||
+			target->ri_TrigWhenExprs[i]->evalfunc != evaluate ||
+			target->ri_TrigDesc->triggers[i].tgnattr > 0)
+			return NULL;
+		found = target->ri_TrigWhenExprs[i];
+	}
+	return (Shortcut *) found;
+}
+
+/* A BEFORE trigger can change any column. */
+static bool
+may_change_columns(ResultRelInfo *target, EState *estate, const Call *call)
+{
+	Bitmapset *assigned = ExecGetAllUpdatedCols(target, estate);
+
+	for (int i = 0; i < call->ncolumns; i++)
+	{
+		if (target->ri_TrigDesc->trig_update_before_row ||
+			bms_is_member(call->columns[i] - FirstLowInvalidHeapAttributeNumber, assigned))
+			return true;
+	}
+	return false;
+}
+
+/* The statement has its own copy of the table's triggers. */
+static void
+skip_trigger_if_only_counting(QueryDesc *query)
+{
+	ResultRelInfo *target = plain_update_target(query);
+	Shortcut *shortcut = target ? sole_update_shortcut(target) : NULL;
+
+	if (shortcut == NULL || may_change_columns(target, query->estate, shortcut->condition.calls))
+		return;
+	shortcut->counts_at_end = true;
+	target->ri_TrigDesc->trig_update_after_row = false;
+}
+
 static void
 on_executor_start(QueryDesc *query, int flags)
 {
@@ -230,7 +297,20 @@ on_executor_start(QueryDesc *query, int flags)
 	caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
 	foreach(cell, query->estate->es_opened_result_relations)
 		add_shortcuts(lfirst(cell), event);
+	skip_trigger_if_only_counting(query);
 	MemoryContextSwitchTo(caller);
+}
+
+static void
+on_executor_finish(QueryDesc *query)
+{
+	ResultRelInfo *target = plain_update_target(query);
+	Shortcut *shortcut = target ? sole_update_shortcut(target) : NULL;
+
+	if (shortcut != NULL && shortcut->counts_at_end)
+		capture_count_updates(shortcut->condition.calls[0].capture,
+							  (int64) query->estate->es_processed);
+	next_finish_hook(query);
 }
 
 void
@@ -238,4 +318,6 @@ shortcut_init(void)
 {
 	next_start_hook = ExecutorStart_hook ? ExecutorStart_hook : standard_ExecutorStart;
 	ExecutorStart_hook = on_executor_start;
+	next_finish_hook = ExecutorFinish_hook ? ExecutorFinish_hook : standard_ExecutorFinish;
+	ExecutorFinish_hook = on_executor_finish;
 }

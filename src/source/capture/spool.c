@@ -395,9 +395,9 @@ changes_of_epoch(Spool *spool, int32 epoch)
 }
 
 void
-spool_count(Spool *spool, int32 epoch, ChangeKind kind)
+spool_count(Spool *spool, int32 epoch, ChangeKind kind, int64 count)
 {
-	changes_of_epoch(spool, epoch)->counts[kind]++;
+	changes_of_epoch(spool, epoch)->counts[kind] += count;
 }
 
 void

@@ -14,7 +14,7 @@ extern Spool *spool_for_stream(int32 stream_id, Oid stream);
 extern void spool_add(Spool *spool, ChunkLayout *layout, const NullableDatum *row);
 extern void spool_add_update(Spool *spool, ChunkLayout *layout, const NullableDatum *old_row,
 							 const NullableDatum *new_row);
-extern void spool_count(Spool *spool, int32 epoch, ChangeKind kind);
+extern void spool_count(Spool *spool, int32 epoch, ChangeKind kind, int64 count);
 extern void spool_add_bulk_change(Spool *spool, int32 epoch, const BulkChange *change);
 
 /* A transaction callback that is registered after this call can still add to a spool at commit. */

@@ -5,7 +5,7 @@
 #ifndef WINDOWSTREAM_PIECE_READER_H
 #define WINDOWSTREAM_PIECE_READER_H
 
-#include "source/scan/packed_rows.h"
+#include "source/scan/piece_rows.h"
 #include "source/scan/pieces.h"
 
 /* What all the processes of one scan must agree on. */
@@ -29,7 +29,7 @@ extern void piece_reader_begin(PieceReader *reader, const Piece *piece);
 /* Adds rows while there is room. False: the piece has no more. */
 extern bool piece_reader_read(PieceReader *reader, RowBatch *batch);
 
-/* In place of those two: leaves the piece's PackedRows, or a search's FoundRows, in the packer's
+/* In place of those two: leaves the piece's PieceRows, or a search's FoundRows, in the packer's
  * size of room. False: they do not fit. */
 extern bool piece_reader_pack(PieceReader *reader, const Piece *piece, Packer *packer, void *room);
 

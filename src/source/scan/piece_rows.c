@@ -1,5 +1,5 @@
 /*
- * packed_rows.c
+ * piece_rows.c
  *		The rows of one piece, column by column and without pointers, for another process to take.
  *
  *	| counts | each column's values | each column's nulls | each column's has_nulls | bytes |
@@ -14,7 +14,7 @@
 #include "utils/lsyscache.h"
 
 #include "compat.h"
-#include "source/scan/packed_rows.h"
+#include "source/scan/piece_rows.h"
 #include "source/scan/pieces.h"
 
 /* A piece has fewer pages if its rows could take more than this. */
@@ -26,7 +26,7 @@
 /* Padding and the defaults of added columns can make a page's values larger than the page. */
 #define BYTES_PER_PAGE ((Size) 2 * BLCKSZ)
 
-struct PackedRows
+struct PieceRows
 {
 	int nrows;
 	Datum values[FLEXIBLE_ARRAY_MEMBER];
@@ -47,8 +47,8 @@ struct Packer
 	int max_rows;
 	Size max_bytes;
 
-	/* These point into the PackedRows in hand. */
-	PackedRows *packed;
+	/* These point into the PieceRows in hand. */
+	PieceRows *packed;
 	RowBatch rows;
 	bool *has_nulls;
 	char *bytes;
@@ -87,7 +87,7 @@ packer_piece_pages(const Packer *packer)
 static Size
 offset_of_bytes(const Packer *packer)
 {
-	return MAXALIGN(offsetof(PackedRows, values) +
+	return MAXALIGN(offsetof(PieceRows, values) +
 					((sizeof(Datum) + 1) * packer->max_rows + 1) * packer->ncolumns);
 }
 
@@ -98,7 +98,7 @@ packer_size(const Packer *packer)
 }
 
 static void
-point_into(Packer *packer, PackedRows *packed)
+point_into(Packer *packer, PieceRows *packed)
 {
 	Size rows = packer->max_rows;
 	bool *nulls = (bool *) (packed->values + rows * packer->ncolumns);
@@ -111,7 +111,7 @@ point_into(Packer *packer, PackedRows *packed)
 }
 
 void
-packer_begin(Packer *packer, PackedRows *packed)
+packer_begin(Packer *packer, PieceRows *packed)
 {
 	point_into(packer, packed);
 	packer->rows.nrows = 0;
@@ -177,7 +177,7 @@ unpack_references(const Packer *packer, RowBatch *batch)
 }
 
 bool
-packer_unpack(Packer *packer, PackedRows *packed, int *next, RowBatch *batch)
+packer_unpack(Packer *packer, PieceRows *packed, int *next, RowBatch *batch)
 {
 	int count = Min(packed->nrows - *next, batch->capacity - batch->nrows);
 	int end = *next + count;
