@@ -10,8 +10,7 @@
  *
  * - No lane counts its own idle time: one "idle clock" runs for all. Lanes are listed in the order
  *	 in which they were last heard, so the next to fall idle is the first.
- * - A heap finds the lowest. A lane's time only rises, so it need not be ranked anew until it has
- *	 come to the top of the heap.
+ * - A heap finds the lowest: see lane_ranks.c.
  */
 #include "postgres.h"
 
@@ -59,16 +58,6 @@ keys_equal(const LaneKey *a, const LaneKey *b)
 		   bytes_equal(a->value, b->value, a->length);
 }
 
-static int
-compare_keys(const LaneKey *a, const LaneKey *b)
-{
-	if (a->shard != b->shard)
-		return a->shard < b->shard ? -1 : 1;
-	if (a->length != b->length)
-		return a->length < b->length ? -1 : 1;
-	return memcmp(a->value, b->value, a->length);
-}
-
 #define SH_PREFIX lane_table
 #define SH_ELEMENT_TYPE LaneSlot
 #define SH_KEY_TYPE const LaneKey *
@@ -94,25 +83,6 @@ find(Lanes *lanes, LaneKey key)
 	LaneSlot *slot = lane_table_lookup(lanes->table, &key);
 
 	return slot ? lane_of(slot->key) : NULL;
-}
-
-/* The heap has the greatest at its top. Keys break ties, so that a restart finds the same lane. */
-static int
-compare_ranks(const pairingheap_node *a, const pairingheap_node *b, void *arg)
-{
-	const Lane *left = pairingheap_const_container(Lane, rank, a);
-	const Lane *right = pairingheap_const_container(Lane, rank, b);
-
-	if (left->ranked_time != right->ranked_time)
-		return left->ranked_time < right->ranked_time ? 1 : -1;
-	return compare_keys(&right->key, &left->key);
-}
-
-static void
-rank(Lanes *lanes, Lane *lane)
-{
-	lane->ranked_time = lane->newest;
-	pairingheap_add(lanes->ranks, &lane->rank);
 }
 
 static inline void
@@ -161,11 +131,11 @@ void
 lanes_init(Lanes *lanes, Node *column)
 {
 	*lanes = (Lanes){.table = lane_table_create(CurrentMemoryContext, 8, NULL),
-					 .ranks = pairingheap_allocate(compare_ranks, NULL),
 					 .forgotten_until = PG_INT64_MIN,
 					 .log.pieces.partition = LANES_PARTITION,
 					 .context = CurrentMemoryContext};
 	dlist_init(&lanes->all);
+	ranks_init(&lanes->ranks);
 	if (column != NULL)
 		init_values(lanes, column);
 }
@@ -193,9 +163,8 @@ forget(Lanes *lanes, Lane *lane)
 	lanes->count--;
 	lfirst_int(list_nth_cell(lanes->shard_counts, lane->key.shard))--;
 	dlist_delete(&lane->node);
-	pairingheap_remove(lanes->ranks, &lane->rank);
 	(void) lane_table_delete(lanes->table, &lane->key);
-	pfree(lane);
+	ranks_forget(&lanes->ranks, lane);
 }
 
 static Datum
@@ -270,7 +239,7 @@ add_lane(Lanes *lanes, LaneKey key, Chain *chain)
 	lfirst_int(list_nth_cell(lanes->shard_counts, key.shard))++;
 	lanes->count++;
 	dlist_push_tail(&lanes->all, &lane->node);
-	rank(lanes, lane);
+	ranks_add(&lanes->ranks, lane);
 
 	/* Drop the lane with no value, by which a shard holds the watermark until its first row. */
 	if (stand_in != NULL)
@@ -429,34 +398,17 @@ lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout)
 	return PG_INT64_MAX;
 }
 
-/* The lane that holds the watermark back, or NULL if all lanes are idle. */
-Lane *
-lanes_lowest(Lanes *lanes)
-{
-	while (!pairingheap_is_empty(lanes->ranks))
-	{
-		Lane *top = pairingheap_container(Lane, rank, pairingheap_first(lanes->ranks));
-
-		if (top->ranked_time == top->newest)
-			return top;
-		(void) pairingheap_remove_first(lanes->ranks);
-		rank(lanes, top);
-	}
-	return NULL;
-}
-
 void
 lanes_convert_times(Lanes *lanes, EventTime (*convert)(void *arg, EventTime time), void *arg)
 {
 	dlist_iter iterator;
 
-	pairingheap_reset(lanes->ranks);
 	dlist_foreach(iterator, &lanes->all)
 	{
 		lane_at(iterator)->newest = convert(arg, lane_at(iterator)->newest);
 		lane_at(iterator)->pending = convert(arg, lane_at(iterator)->pending);
-		rank(lanes, lane_at(iterator));
 	}
+	ranks_renew(&lanes->ranks);
 	lanes->log.is_outdated = true;
 }
 

@@ -6,7 +6,6 @@
 #define WINDOWSTREAM_LANES_H
 
 #include "lib/ilist.h"
-#include "lib/pairingheap.h"
 #include "nodes/bitmapset.h"
 #include "nodes/pg_list.h"
 #include "utils/hsearch.h"
@@ -31,8 +30,6 @@ typedef struct LaneKey
 typedef struct Lane
 {
 	struct Chain *chain; /* NULL unless equal values can have other bytes */
-	pairingheap_node rank;
-	EventTime ranked_time; /* what "newest" was when the lane took its place in the heap */
 	dlist_node node;
 	int64 heard_at; /* by the idle clock: when it last had a row */
 	EventTime newest;
@@ -40,8 +37,19 @@ typedef struct Lane
 	LaneKey key;
 	int unsaved_place; /* in Lanes.unsaved, from one; or zero */
 	bool heard;		   /* since the idle clock last moved */
+	bool is_forgotten; /* only the ranks still have it */
 	char value[FLEXIBLE_ARRAY_MEMBER];
 } Lane;
+
+typedef struct LaneRank LaneRank;
+
+typedef struct LaneRanks
+{
+	LaneRank *heap;
+	int count;
+	int capacity;
+	int nforgotten;
+} LaneRanks;
 
 /* The saved lanes: see lanes_saved.c. */
 typedef struct LaneLog
@@ -56,7 +64,7 @@ typedef struct Lanes
 {
 	struct lane_table_hash *table; /* by the bytes of the value that each lane began with */
 	dlist_head all;				   /* in the order of heard_at */
-	pairingheap *ranks;			   /* the lowest ranked_time first */
+	LaneRanks ranks;
 	int64 count;
 	List *shard_counts; /* how many lanes each shard has */
 	List *pending;
@@ -83,9 +91,15 @@ extern void lanes_prefetch(Lanes *lanes, int shard, const Column *values, int fi
 extern void lanes_note(Lanes *lanes, LaneKey key, EventTime time);
 extern void lanes_commit(Lanes *lanes, int shard);
 extern int64 lanes_pass_time(Lanes *lanes, int64 elapsed, int64 timeout);
-extern Lane *lanes_lowest(Lanes *lanes);
 extern void lanes_convert_times(Lanes *lanes, EventTime (*convert)(void *arg, EventTime time),
 								void *arg);
+
+/* lane_ranks.c. The lowest lane holds the watermark back. There is none if all are idle. */
+extern Lane *lanes_lowest(Lanes *lanes);
+extern void ranks_init(LaneRanks *ranks);
+extern void ranks_add(LaneRanks *ranks, Lane *lane);
+extern void ranks_forget(LaneRanks *ranks, Lane *lane); /* which frees it, now or later */
+extern void ranks_renew(LaneRanks *ranks);				/* after a lane's time has fallen */
 
 /* For lanes_saved.c. */
 extern void lane_changed(Lanes *lanes, Lane *lane);
