@@ -123,7 +123,7 @@ write_arguments(const Aggregate *aggregate, Codec *codecs, uint32 row, StringInf
 static inline char *
 window_state(const WindowStates *states, int number)
 {
-	return states->only ? states->only : states->find(states->source, states->first_index + number);
+	return states->find ? states->find(states->source, states->first_index + number) : states->only;
 }
 
 static inline bool

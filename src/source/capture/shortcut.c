@@ -12,7 +12,7 @@
  * clause itself.
  *
  * For a row trigger, an UPDATE also fetches each old row again. Where the rows would only be
- *counted, the statement does without the trigger, and its own count of rows is taken at its end.
+ * counted, the statement does without the trigger, and its own count of rows is taken at its end.
  */
 #include "postgres.h"
 
