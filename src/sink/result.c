@@ -712,11 +712,16 @@ result_flush(ResultSink *sink)
 	sink->bytes = 0;
 }
 
-/* Call it where no window is half put: its halves would interleave in the index, which is slow. */
+/*
+ * Call it where no window is half put: its halves would interleave in the index, which is slow.
+ * Sessions that fire together began far apart, so it takes many for several to share an index page.
+ */
 void
 result_flush_if_ample(ResultSink *sink)
 {
-	if (sink->bytes > AMPLE_BYTES)
+	bool of_sessions = sink->shape.query->window.kind == WINDOW_SESSION;
+
+	if (sink->bytes > (of_sessions ? FIRST_BLOCK_BYTES : AMPLE_BYTES))
 		result_flush(sink);
 }
 
