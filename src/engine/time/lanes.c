@@ -43,7 +43,7 @@ typedef struct LaneSlot
 } LaneSlot;
 
 /* Not "", of which the compiler believes that bytes_equal() reads past its end. */
-static const char no_value[SHORT_BYTES];
+static const char no_value[SHORT_BYTES + 1];
 
 static inline uint32
 hash_key(const LaneKey *key)
