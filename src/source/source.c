@@ -118,3 +118,9 @@ sources_maintain(void)
 
 	return Min(Min(trim_at, logical_at), triggers_at);
 }
+
+void
+sources_expect_drops(void)
+{
+	logical_expect_drops();
+}

@@ -194,4 +194,7 @@ source_wants_backfill(const View *view, const ViewQuery *query)
  */
 extern TimestampTz sources_maintain(void);
 
+/* Has the next sources_maintain() look for what dropped views have left. */
+extern void sources_expect_drops(void);
+
 #endif

@@ -230,6 +230,10 @@ read_catalog(void *arg)
 			release_runner(lfirst(cell));
 	}
 	database_has_views = views != NIL;
+
+	/* A commit is visible before its invalidations come, and the worker may exit without them. */
+	if (!database_has_views)
+		sources_expect_drops();
 	seat_catalog_read(my_seat, results, streams);
 }
 

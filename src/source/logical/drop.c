@@ -279,6 +279,12 @@ note_dropped_slots(Oid relation)
 		maintenance_due = TIME_MIN;
 }
 
+void
+logical_expect_drops(void)
+{
+	maintenance_due = TIME_MIN;
+}
+
 /* Each slot has its own transaction, as dropping one cannot be rolled back. */
 static TimestampTz
 maintain_slots(void)

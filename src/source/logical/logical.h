@@ -32,6 +32,7 @@ extern void logical_accept_columns(const View *view);
 
 /* Outside any transaction: drops the slots of dropped views. Returns when to call it again. */
 extern TimestampTz logical_maintain(void);
+extern void logical_expect_drops(void);
 
 extern void logical_before_drop_extension(void);
 
